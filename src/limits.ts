@@ -1,0 +1,20 @@
+/** Bounds on input, far above what real code brings. docs/limits.md lists them. */
+export const LIMITS = {
+  fileBytes: 16 * 1024 * 1024,
+  nesting: 200,
+  referenceDepth: 250,
+  moduleDepth: 32,
+  moduleInstances: 20_000,
+  instancesPerBlock: 20_000,
+  /** A value's members, nested ones included, plus a unit for every 16 characters. */
+  valueSize: 1_000_000,
+  yamlAliases: 1_000,
+  evaluationSteps: 20_000_000,
+} as const;
+
+/** Input went past a bound. The message names the bound; whoever catches it adds the place. */
+export class LimitError extends Error {
+  constructor(what: string, limit: number) {
+    super(`${what} is past the limit of ${limit}`);
+  }
+}

@@ -1,0 +1,22 @@
+import type { Range, SourceFile } from "../../hcl/source.js";
+import type { FileSystem } from "../file-system.js";
+import type { Value } from "../values/value.js";
+
+/** What a built-in function may ask of the evaluator. */
+export interface CallContext {
+  /** The call. */
+  readonly at: Range;
+  readonly files: FileSystem;
+  /** The absolute form of a path given to `file()` and its kin; nothing if it leads outside the repository. */
+  resolvePath(path: string): string | undefined;
+  /** Reads a resolved path, once per run. Throws as `readSource` does. */
+  readSource(path: string): SourceFile;
+  /** Renders a template, with `variables` as its only names. */
+  renderTemplate(template: SourceFile, variables: Value): Value;
+  /** Tells of a read of one key by name, as `lookup` does it. */
+  noteRead(collection: Value, key: Value): void;
+  /** Gives the unknown for something that could not be seen, and a line in `--verbose`. */
+  skip(reason: string): Value;
+  /** Counts work against the limit on evaluation steps. */
+  spend(steps: number): void;
+}

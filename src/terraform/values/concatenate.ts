@@ -1,0 +1,76 @@
+import { deepMarks, joinMarks, marked } from "./marks.js";
+import { derived } from "./symbols.js";
+import {
+  checkLength,
+  checkSize,
+  EvaluationError,
+  isPrimitive,
+  type Marks,
+  primitiveText,
+  sizeOf,
+  type Span,
+  string,
+  type StringValue,
+  type UnknownValue,
+  type Value,
+} from "./value.js";
+
+type Part = StringValue | UnknownValue;
+
+class PartsBuilder {
+  readonly parts: Part[] = [];
+  private text = "";
+  private spans: Span[] = [];
+  private size = 0;
+
+  add(piece: Value): void {
+    this.size = checkSize(this.size + sizeOf(piece));
+    if (isPrimitive(piece)) {
+      const text = primitiveText(piece);
+      checkLength(this.text.length + text.length);
+      if (piece.at) this.spans.push({ offset: this.text.length, length: text.length, at: piece.at, value: piece });
+      else if (piece.kind === "string") {
+        for (const span of piece.spans ?? []) this.spans.push({ ...span, offset: span.offset + this.text.length });
+      }
+      this.text += text;
+    } else if (piece.kind !== "unknown") {
+      throw new EvaluationError(`a ${piece.kind} cannot be part of a string`);
+    } else if (piece.parts) {
+      for (const part of piece.parts) this.add(marked(part, piece.marks));
+    } else {
+      this.flush();
+      this.parts.push(piece);
+    }
+  }
+
+  flush(): void {
+    if (this.text) this.parts.push(string(this.text, this.spans));
+    this.text = "";
+    this.spans = [];
+  }
+}
+
+/**
+ * Joins values as a template does. A piece with `at` becomes a span that holds it; a string without gives its own spans.
+ * With holes, the result is a partly known string.
+ */
+export function concatenate(pieces: readonly Value[]): StringValue | UnknownValue {
+  const builder = new PartsBuilder();
+  let marks: Marks | undefined;
+  for (const piece of pieces) {
+    builder.add(piece);
+    marks = joinMarks(marks, deepMarks(piece));
+  }
+  builder.flush();
+  const { parts } = builder;
+  const [only] = parts;
+  if (!only) return marked(string(""), marks);
+  if (parts.length === 1 && (only.kind === "string" || only.type === "string")) return marked(only, marks);
+  const whole = derived(parts, (symbols) => `"${symbols.map(asTemplateText(parts)).join("")}"`, "string");
+  return { ...whole, parts, marks };
+}
+
+function asTemplateText(parts: readonly Part[]): (symbol: string, index: number) => string {
+  return (symbol, index) =>
+    parts[index]?.kind === "string" ? symbol.slice(1, -1).replaceAll("${", () => "$${") : `\${${symbol}}`;
+}
