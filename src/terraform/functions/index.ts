@@ -1,0 +1,67 @@
+import { unlessItFails } from "../values/convert.js";
+import { deepMarks, joinMarks, marked, shapeMarks } from "../values/marks.js";
+import { derived, mapChoice } from "../values/symbols.js";
+import { EvaluationError, type Marks, sizeOf, unknown, type Value } from "../values/value.js";
+import { Arguments, type Builtin, NOT_KNOWN } from "./builtin.js";
+import type { CallContext } from "./context.js";
+//IMPORTS
+
+const FAMILIES: Record<string, Builtin>[] = [];
+
+export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(FAMILIES.flatMap((family) => Object.entries(family)));
+
+/** A call is tried for each combination of its arguments' choices, up to this many. */
+const MOST_COMBINATIONS = 16;
+
+function allMarks(values: readonly Value[], marksOf: (value: Value) => Marks | undefined): Marks | undefined {
+  return values.reduce<Marks | undefined>((marks, value) => joinMarks(marks, marksOf(value)), undefined);
+}
+
+function sidesOf(value: Value): number {
+  return value.kind === "unknown" && value.choice
+    ? sidesOf(value.choice.whenTrue) + sidesOf(value.choice.whenFalse)
+    : 1;
+}
+
+function run(name: string, builtin: Builtin, args: readonly Value[], context: CallContext): Value | undefined {
+  try {
+    return builtin.run(new Arguments(args), context);
+  } catch (error) {
+    if (error === NOT_KNOWN) return undefined;
+    if (error instanceof EvaluationError) error.message = `${name}: ${error.message}`;
+    throw error;
+  }
+}
+
+function overChoices(name: string, args: readonly Value[], context: CallContext): Value | undefined {
+  const index = args.findIndex((arg) => sidesOf(arg) > 1);
+  const choice = args[index];
+  if (choice?.kind !== "unknown") return undefined;
+  if (args.reduce((product, arg) => product * sidesOf(arg), 1) > MOST_COMBINATIONS) return undefined;
+  return mapChoice(choice, (side) => unlessItFails(() => callFunction(name, args.with(index, side), context)));
+}
+
+/** Calls a built-in function, other than `try` and `can`. Throws `EvaluationError` where Terraform certainly fails. */
+export function callFunction(fullName: string, args: readonly Value[], context: CallContext): Value {
+  const name = fullName.replace(/^core::/, "");
+  const builtin = BUILTINS.get(name);
+  if (!builtin) return marked(unknown(`the result of ${name}() is not known before a plan`), allMarks(args, deepMarks));
+  const [least, most] = builtin.arity;
+  if (args.length < least || args.length > most) throw new EvaluationError(`${name}: wrong number of arguments`);
+
+  const call = { name, args };
+  const symbolic = (): ReturnType<typeof derived> =>
+    derived(args, (symbols) => `${name}(${symbols.join(", ")})`, builtin.returns);
+  const result = run(name, builtin, args, context);
+  if (builtin.marks === "selects" && result) return marked(result, allMarks(args.slice(0, 2), shapeMarks));
+  context.spend(args.reduce((sum, arg) => sum + sizeOf(arg), result ? sizeOf(result) : 1));
+  if (!result) return overChoices(name, args, context) ?? { ...symbolic(), call };
+
+  // A result that is an argument or a member of one keeps its own history.
+  let value: Value = result.at && result.kind !== "string" ? result : { ...result, call };
+  if (value.kind === "list" || value.kind === "object") {
+    if (value.extent !== "exact" && value.symbol === undefined) value = { ...value, symbol: symbolic().symbol };
+    if (builtin.marks === "rearranges") return { ...value, shape: joinMarks(value.shape, allMarks(args, shapeMarks)) };
+  }
+  return builtin.marks === "manages" ? value : marked(value, allMarks(args, deepMarks));
+}

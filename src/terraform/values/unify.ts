@@ -1,0 +1,17 @@
+import { commonTypeOf } from "./common-type.js";
+import { convert } from "./convert.js";
+import { EvaluationError, type Value } from "./value.js";
+
+/** The chosen branch of a conditional, in the type that it shares with the other. */
+export function unifyBranch(chosen: Value, other: Value): Value {
+  if (chosen.kind === "string" || chosen.kind === "null" || other.kind === "null") return chosen;
+  // An unknown beside a number may be a string all the same, so it learns no type here.
+  if (chosen.kind === "unknown" && !chosen.choice && other.kind !== "string") return chosen;
+  const type = commonTypeOf([chosen, other]);
+  try {
+    return type ? convert(chosen, type) : chosen;
+  } catch (error) {
+    if (error instanceof EvaluationError) return chosen;
+    throw error;
+  }
+}
