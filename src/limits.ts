@@ -2,7 +2,8 @@
 export const LIMITS = {
   fileBytes: 16 * 1024 * 1024,
   nesting: 200,
-  referenceDepth: 250,
+  /** Expressions inside expressions, through references too. */
+  evaluationDepth: 500,
   moduleDepth: 32,
   moduleInstances: 20_000,
   instancesPerBlock: 20_000,

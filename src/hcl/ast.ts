@@ -166,15 +166,4 @@ export interface For extends Range {
 }
 
 export type Expression =
-  | Literal
-  | Template
-  | Wrapped
-  | Tuple
-  | ObjectLiteral
-  | Reference
-  | Access
-  | Call
-  | Unary
-  | Binary
-  | Conditional
-  | For;
+  Literal | Template | Wrapped | Tuple | ObjectLiteral | Reference | Access | Call | Unary | Binary | Conditional | For;

@@ -62,7 +62,10 @@ const CAUSES = new Map([
   ["ENOSPC", "the disk is full"],
   ["EISDIR", "it is a folder"],
   ["ENOTDIR", "a part of its path is not a folder"],
-  ["ERR_ENCODING_INVALID_ENCODED_DATA", "its encoding is not UTF-8 (UTF-16, perhaps, or it is binary); save it as UTF-8"],
+  [
+    "ERR_ENCODING_INVALID_ENCODED_DATA",
+    "its encoding is not UTF-8 (UTF-16, perhaps, or it is binary); save it as UTF-8",
+  ],
 ]);
 
 /** Why a file operation failed, in a user's words. */

@@ -1,0 +1,61 @@
+import type { Body, Expression, Step, TemplatePart } from "./ast.js";
+
+function keysIn(steps: readonly Step[]): Expression[] {
+  return steps.flatMap((step) => (step.kind === "index" ? [step.key] : step.kind === "splat" ? keysIn(step.each) : []));
+}
+
+export function childrenOf(node: TemplatePart): readonly TemplatePart[] {
+  switch (node.kind) {
+    case "literal":
+    case "text":
+      return [];
+    case "template":
+      return node.parts;
+    case "if":
+      return [node.condition, ...node.whenTrue, ...node.whenFalse];
+    case "loop":
+      return [node.collection, ...node.body];
+    case "wrapped":
+      return [node.inner];
+    case "tuple":
+      return node.items;
+    case "object":
+      return node.items.flatMap(({ key, value }) => [key, value]);
+    case "reference":
+      return keysIn(node.steps);
+    case "access":
+      return [node.target, ...keysIn(node.steps)];
+    case "call":
+      return node.args;
+    case "unary":
+      return [node.operand];
+    case "binary":
+      return [node.left, node.right];
+    case "conditional":
+      return [node.condition, node.whenTrue, node.whenFalse];
+    case "for":
+      return [node.collection, node.key, node.value, node.filter].filter((child) => child !== undefined);
+  }
+}
+
+/** Visits a node and everything under it. It keeps its own stack, as a chain of operators has no bound on depth. */
+export function walk(root: TemplatePart, visit: (node: TemplatePart) => void): void {
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    visit(node);
+    for (const child of childrenOf(node).toReversed()) pending.push(child);
+  }
+}
+
+/** The expressions of a body's attributes, those in nested blocks too. */
+export function expressionsIn(body: Body): Expression[] {
+  return [...body.attributes.map(({ expression }) => expression), ...body.blocks.flatMap(expressionsIn)];
+}
+
+export function attributeOf(body: Body, name: string): Expression | undefined {
+  return body.attributes.find((attribute) => attribute.name === name)?.expression;
+}
+
+export function literalString(expression: Expression | undefined): string | undefined {
+  return expression?.kind === "literal" && typeof expression.value === "string" ? expression.value : undefined;
+}

@@ -1,0 +1,101 @@
+import type { Call, Expression } from "../../hcl/ast.js";
+import { parseTemplate } from "../../hcl/parser.js";
+import { SyntaxFailure } from "../../hcl/scanner.js";
+import type { Range, SourceFile } from "../../hcl/source.js";
+import type { CallContext } from "../functions/context.js";
+import { callFunction } from "../functions/index.js";
+import { deepMarks, joinMarks, marked } from "../values/marks.js";
+import { certainlyHas, member } from "../values/members.js";
+import { derived, eitherOrBoth } from "../values/symbols.js";
+import { bool, EvaluationError, isWhollyKnown, type Marks, string, type Value } from "../values/value.js";
+import { evaluate } from "./evaluate.js";
+import type { Run } from "./run.js";
+import type { Scope } from "./scope.js";
+
+export function evaluateCall(call: Call, scope: Scope): Value {
+  const { run } = scope;
+  const name = call.name.replace(/^core::/, "");
+  if (name === "try" && !call.expandsLast) return firstThatWorks(call.args, call, scope);
+  if (name === "can" && call.args.length === 1 && call.args[0]) return works(call.args[0], scope);
+
+  let args = call.args.map((argument) => evaluate(argument, scope));
+  const last = args.at(-1);
+  if (call.expandsLast && last) {
+    if (last.kind !== "list" && last.kind !== "unknown") return run.fail(call, "only a list can be expanded", [last]);
+    if (last.kind === "unknown" || last.extent !== "exact") {
+      run.mayFail = true;
+      return derived(args, (symbols) => `${name}(${symbols.join(", ")}...)`);
+    }
+    args = [...args.slice(0, -1), ...last.items.map((item) => marked(item, last.marks))];
+  }
+  const result = run.guard(call, args, () => callFunction(name, args, callContext(call, run)));
+  run.mayFail ||= result.kind === "unknown" || !args.every(isWhollyKnown);
+  return call.expandsLast && last?.kind === "list" ? marked(result, joinMarks(last.marks, last.shape)) : result;
+}
+
+function succeeds(result: Value): Value {
+  // A known result does not name the unknowns on the way to it, so nothing names the chance that they fail.
+  return isWhollyKnown(result) ? { kind: "unknown", type: "bool" } : derived([result], ([of]) => `can(${of})`, "bool");
+}
+
+function firstThatWorks(candidates: readonly Expression[], call: Call, scope: Scope): Value {
+  const { run } = scope;
+  let passedOver: Marks | undefined;
+  for (const [index, candidate] of candidates.entries()) {
+    const attempt = run.attempt(() => evaluate(candidate, scope));
+    const { result, failure, mayFail } = attempt;
+    if (index === candidates.length - 1) run.adopt(attempt);
+    else if (failure) {
+      passedOver = joinMarks(passedOver, failure.marks);
+      continue;
+    } else if (mayFail) {
+      const fallback = run.attempt(() => firstThatWorks(candidates.slice(index + 1), call, scope));
+      run.mayFail ||= fallback.mayFail || fallback.failure !== undefined;
+      return marked(fallback.failure ? result : eitherOrBoth(succeeds(result), result, fallback.result), passedOver);
+    }
+    return marked(result, passedOver);
+  }
+  return run.fail(call, "try needs an argument");
+}
+
+function works(expression: Expression, scope: Scope): Value {
+  const { result, failure, mayFail } = scope.run.attempt(() => evaluate(expression, scope));
+  if (failure) return marked(bool(false), failure.marks);
+  return mayFail ? succeeds(result) : marked(bool(true), deepMarks(result));
+}
+
+const templates = new WeakMap<SourceFile, Expression>();
+
+function renderTemplate(file: SourceFile, variables: Value, run: Run): Value {
+  let template = templates.get(file);
+  try {
+    templates.set(file, (template ??= parseTemplate(file)));
+  } catch (error) {
+    if (!(error instanceof SyntaxFailure)) throw error;
+    return run.skip(error.problem, `the template does not parse: ${error.message}`);
+  }
+  return evaluate(template, {
+    run,
+    resolve: ({ name }) => {
+      if (variables.kind === "object" && variables.extent !== "open" && !variables.entries.has(name)) {
+        throw new EvaluationError(`the template is given no variable "${name}"`);
+      }
+      run.mayFail ||= !certainlyHas(variables, string(name));
+      return { value: member(variables, string(name)), stepsUsed: 0 };
+    },
+  });
+}
+
+export function callContext(at: Range, run: Run): CallContext {
+  const { access } = run;
+  return {
+    at,
+    files: access.files,
+    resolvePath: (path) => access.resolvePath(path),
+    readSource: (path) => access.readSource(path),
+    renderTemplate: (template, variables) => renderTemplate(template, variables, run),
+    noteRead: (collection, key) => run.noteRead(collection, key, at),
+    skip: (reason) => run.skip(at, reason),
+    spend: (steps) => run.spend(steps),
+  };
+}

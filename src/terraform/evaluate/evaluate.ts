@@ -1,0 +1,196 @@
+import type { Binary, Conditional, Expression, Literal, ObjectLiteral, Reference, Step } from "../../hcl/ast.js";
+import { type Range, textOf } from "../../hcl/source.js";
+import { LIMITS, LimitError } from "../../limits.js";
+import { toPrimitive } from "../values/convert.js";
+import { joinMarks, marked } from "../values/marks.js";
+import { certainlyHas, member } from "../values/members.js";
+import { applyBinary, applyUnary } from "../values/operators.js";
+import { derived, eitherOrBoth, mapChoice, symbolic } from "../values/symbols.js";
+import { unifyBranch } from "../values/unify.js";
+import { EvaluationError, list, located, type Marks, object, string, unknown, type Value } from "../values/value.js";
+import { evaluateCall } from "./calls.js";
+import { evaluateFor } from "./for.js";
+import { boundValue, type Resolved, type Scope } from "./scope.js";
+import { evaluateTemplate } from "./template.js";
+
+const EXACT_DIGITS = 15;
+
+/** The value of an expression, placed at that expression. A failure is noted in the run and gives an unknown. */
+export function evaluate(expression: Expression, scope: Scope, key?: Range): Value {
+  const { run } = scope;
+  run.spend(1);
+  if (expression.kind === "literal") return literal(expression, key);
+  if ((run.depth += 1) > LIMITS.evaluationDepth)
+    throw new LimitError("the depth of evaluation", LIMITS.evaluationDepth);
+  const value = compute(expression, scope);
+  run.depth -= 1;
+  return located(value, expression, key);
+}
+
+function compute(expression: Exclude<Expression, Literal>, scope: Scope): Value {
+  switch (expression.kind) {
+    case "reference":
+      return reference(expression, scope);
+    case "template":
+      return evaluateTemplate(expression.parts, expression, scope);
+    case "object":
+      return objectLiteral(expression, scope);
+    case "tuple":
+      return list(expression.items.map((item) => evaluate(item, scope)));
+    case "call":
+      return evaluateCall(expression, scope);
+    case "conditional":
+      return conditional(expression, scope);
+    case "wrapped":
+      return evaluate(expression.inner, scope);
+    case "access":
+      return follow(evaluate(expression.target, scope), expression.steps, scope);
+    case "for":
+      return evaluateFor(expression, scope);
+    case "binary":
+      return binary(expression, scope);
+    case "unary": {
+      const operand = evaluate(expression.operand, scope);
+      scope.run.mayFail ||= operand.kind === "unknown";
+      return scope.run.guard(expression, [operand], () => applyUnary(expression.operator, operand));
+    }
+  }
+}
+
+function literal(at: Literal, key: Range | undefined): Value {
+  const { value } = at;
+  if (typeof value === "string") return { kind: "string", value: value.normalize(), at, key };
+  if (typeof value === "boolean") return { kind: "bool", value, at, key };
+  if (value === null) return { kind: "null", at, key };
+  const isExact = Number.isSafeInteger(value)
+    ? at.end - at.start <= EXACT_DIGITS + 1
+    : at.end - at.start <= EXACT_DIGITS;
+  return isExact && Number.isFinite(value)
+    ? { kind: "number", value, at, key }
+    : { ...symbolic(textOf(at), "number"), at, key };
+}
+
+function reference(expression: Reference, scope: Scope): Value {
+  const bound = boundValue(scope, expression.name);
+  let resolved: Resolved;
+  try {
+    resolved = bound ? { value: bound, stepsUsed: 0 } : scope.resolve(expression, scope);
+  } catch (error) {
+    if (!(error instanceof EvaluationError)) throw error;
+    return scope.run.fail(expression, error.message);
+  }
+  return follow(resolved.value, expression.steps, scope, resolved.stepsUsed, expression);
+}
+
+export function keyOf(step: Exclude<Step, { kind: "splat" }>, scope: Scope): Value {
+  return step.kind === "index" ? evaluate(step.key, scope) : { kind: "string", value: step.name };
+}
+
+function follow(start: Value, steps: readonly Step[], scope: Scope, first = 0, whole?: Range): Value {
+  const { run } = scope;
+  let value = start;
+  for (let index = first, step = steps[index]; step; step = steps[(index += 1)]) {
+    const target = value;
+    if (step.kind === "splat") {
+      value = splat(target, step.each, step, scope);
+      continue;
+    }
+    const key = keyOf(step, scope);
+    if (target.read) run.noteRead(target, key, { file: step.file, start: (whole ?? step).start, end: step.end });
+    run.mayFail ||= !certainlyHas(target, key);
+    value = run.guard(step, [target, key], () => {
+      if (step.kind === "attribute" && target.kind === "list") throw new EvaluationError("a list has no attributes");
+      return member(target, key);
+    });
+  }
+  return value;
+}
+
+function splat(target: Value, each: readonly Step[], at: Range, scope: Scope): Value {
+  if (target.kind === "null") return marked(list([]), target.marks);
+  if (target.kind === "unknown") {
+    scope.run.mayFail = true;
+    if (target.choice) return scope.run.attempt(() => mapChoice(target, (side) => splat(side, each, at, scope))).result;
+    const names = each.map((step) => (step.kind === "splat" ? unknown() : keyOf(step, scope)));
+    return derived([target, ...names], ([of, ...keys]) => `${of}[*]${keys.map((key) => `[${key}]`).join("")}`);
+  }
+  if (target.kind !== "list") return list([follow(target, each, scope)]);
+  const results = target.items.map((item, index) => {
+    const element = target.read && target.extent === "exact" ? member(target, { kind: "number", value: index }) : item;
+    // A member that may be missing cannot make the whole fail for certain.
+    const result = item.when
+      ? scope.run.attempt(() => follow(element, each, scope)).result
+      : follow(element, each, scope);
+    return { ...result, when: item.when };
+  });
+  scope.run.mayFail ||= target.extent !== "exact";
+  const flavor = target.flavor === "tuple" ? "tuple" : "list";
+  const symbol =
+    target.symbol && each.every(({ kind }) => kind === "attribute") ? target.symbol + textOf(at) : undefined;
+  return { ...list(results, flavor, target.extent === "open"), marks: target.marks, shape: target.shape, symbol };
+}
+
+function objectLiteral(expression: ObjectLiteral, scope: Scope): Value {
+  const entries = new Map<string, Value>();
+  let open = false;
+  let shape: Marks | undefined;
+  for (const item of expression.items) {
+    const name =
+      item.key.kind === "literal" && typeof item.key.value === "string"
+        ? string(item.key.value)
+        : evaluateAs("string", item.key, scope);
+    const value = evaluate(item.value, scope, item.key);
+    shape = joinMarks(shape, name.marks);
+    if (name.kind === "string") entries.set(name.value, marked(value, name.marks));
+    else open = true;
+  }
+  return shape ? { ...object(entries, "object", open), shape } : object(entries, "object", open);
+}
+
+/** Evaluates where the language wants one primitive type, and no null. */
+export function evaluateAs(type: "string" | "bool", expression: Expression, scope: Scope): Value {
+  const value = evaluate(expression, scope);
+  if (value.kind === type) return value;
+  scope.run.mayFail ||= value.kind === "unknown";
+  if (value.kind === "null") return scope.run.fail(expression, `a ${type} is needed here, not null`, [value]);
+  return scope.run.guard(expression, [value], () => toPrimitive(value, type));
+}
+
+function binary(expression: Binary, scope: Scope): Value {
+  const { run } = scope;
+  const { operator } = expression;
+  const left = evaluate(expression.left, scope);
+  const attempt = run.attempt(() => evaluate(expression.right, scope));
+  const right = attempt.result;
+  // Whether `false && x.y` gets past a failure on its right depends on the release of Terraform.
+  const mayShortCircuit =
+    (operator === "&&" || operator === "||") && (left.kind !== "bool" || left.value === (operator === "||"));
+  if (mayShortCircuit && attempt.failure) run.mayFail = true;
+  else run.adopt(attempt);
+  run.mayFail ||= operator !== "==" && operator !== "!=" && (left.kind === "unknown" || right.kind === "unknown");
+  return run.guard(expression, [left, right], () => applyBinary(operator, left, right));
+}
+
+/** Only these can change when they are converted to the other branch's type. */
+function isConvertible({ kind }: Value): boolean {
+  return kind === "number" || kind === "bool" || kind === "list" || kind === "object";
+}
+
+function conditional(expression: Conditional, scope: Scope): Value {
+  const { run } = scope;
+  const condition = evaluateAs("bool", expression.condition, scope);
+  if (condition.kind !== "bool") {
+    const whenTrue = run.attempt(() => evaluate(expression.whenTrue, scope)).result;
+    const whenFalse = run.attempt(() => evaluate(expression.whenFalse, scope)).result;
+    return eitherOrBoth(condition, unifyBranch(whenTrue, whenFalse), unifyBranch(whenFalse, whenTrue));
+  }
+  const attempt = run.attempt(() => evaluate(condition.value ? expression.whenTrue : expression.whenFalse, scope));
+  const { result: chosen, failure } = attempt;
+  run.adopt({ ...attempt, failure: failure && { ...failure, marks: joinMarks(failure.marks, condition.marks) } });
+  if (!isConvertible(chosen)) return marked(chosen, condition.marks);
+  const wasHypothetical = run.isHypothetical;
+  run.isHypothetical = true;
+  const other = run.attempt(() => evaluate(condition.value ? expression.whenFalse : expression.whenTrue, scope));
+  run.isHypothetical = wasHypothetical;
+  return marked(unifyBranch(chosen, other.result), condition.marks);
+}
