@@ -1,0 +1,39 @@
+import { list, type ListValue, object, type ObjectValue, type Value } from "../../terraform/values/value.js";
+import { convertedScalar, withSides } from "./scalars.js";
+import type { Conversion } from "./schema.js";
+
+/** The same list, from the same place, with other members. */
+export function withItems(source: ListValue, items: readonly Value[], open = source.extent === "open"): ListValue {
+  const { extent, size } = list(items, "list", open);
+  return { ...source, items, extent, size };
+}
+
+/** The same object, from the same place, with other members. */
+export function withEntries(
+  source: ObjectValue,
+  entries: ReadonlyMap<string, Value>,
+  open = source.extent === "open",
+): ObjectValue {
+  const { extent, size } = object(entries, "object", open);
+  return { ...source, entries, extent, size };
+}
+
+/** In JSON syntax, a block that stands alone need not be in a list. */
+export function asBlockList(value: Value): Value {
+  if (value.kind !== "object") return value;
+  return { ...list([{ ...value, when: undefined }], "list"), at: value.at, key: value.key, when: value.when };
+}
+
+/** A list or map of scalars with each member converted. The provider never sees null members. */
+export function convertedMembers(value: Value, conversion: Conversion): Value {
+  if (value.kind === "list") {
+    const items = value.items.filter((item) => item.kind !== "null").map((item) => convertedScalar(item, conversion));
+    return withItems(value, items);
+  }
+  if (value.kind !== "object") return withSides(value, (side) => convertedMembers(side, conversion));
+  const entries = new Map<string, Value>();
+  for (const [key, member] of value.entries) {
+    if (member.kind !== "null") entries.set(key, convertedScalar(member, conversion));
+  }
+  return withEntries(value, entries);
+}
