@@ -1,6 +1,7 @@
 import { DEFAULT_KUBERNETES } from "../lab/api-server.js";
 import { servedOpenApi } from "./openapi.js";
 import { type ProviderSchema, providerSchema, RELEASES } from "./provider-schema.js";
+import { removedData } from "./removed-data.js";
 import { typedData } from "./typed-data.js";
 import { writeData } from "./write-data.js";
 
@@ -12,3 +13,4 @@ for (const release of RELEASES) releases.set(release, await providerSchema(relea
 const apis = [await servedOpenApi(OLD_KUBERNETES), await servedOpenApi(DEFAULT_KUBERNETES)];
 
 await writeData("provider/types.json", await typedData(releases, apis), 2);
+await writeData("provider/removed-arguments.json", removedData(releases), 2);

@@ -1,8 +1,10 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import semver from "semver";
+import { OLDEST_SCHEMA } from "../../src/kubernetes/api-kinds.js";
 import { kindsData } from "./kinds-data.js";
 import { type OpenApi, servedOpenApi } from "./openapi.js";
+import { schemaData } from "./schema-data.js";
 import { writeData } from "./write-data.js";
 
 /** The newest release of each minor that conda-forge has. */
@@ -24,3 +26,5 @@ for (const file of await readdir(folder)) {
 const documents = new Map([...found].sort(([a], [b]) => a - b));
 
 await writeData("kubernetes/kinds.json", kindsData(documents), 1);
+const recent = [...documents].filter(([minor]) => minor >= Number(OLDEST_SCHEMA.split(".")[1]));
+await writeData("kubernetes/schemas.json", schemaData(new Map(recent)), 2);

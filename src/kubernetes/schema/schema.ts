@@ -1,0 +1,24 @@
+export type ScalarKind = "string" | "integer" | "number" | "boolean" | "int-or-string" | "quantity";
+
+/** What the API takes at one place in an object. */
+export interface Schema {
+  /** An `object` has named fields, and a `map` takes any key. */
+  readonly type: ScalarKind | "list" | "map" | "object" | "any";
+  readonly fields?: ReadonlyMap<string, Schema>;
+  /** The items of a list, or the values of a map. */
+  readonly members?: Schema;
+  /** The server rejects an object without these. */
+  readonly required?: readonly string[];
+  /** The object keeps fields that the schema does not name. */
+  readonly open?: boolean;
+  readonly allowed?: readonly (string | number | boolean)[];
+}
+
+export const ANYTHING: Schema = { type: "any" };
+
+/** The schema of a field, key or index below `schema`. Nothing if the schema has no such place, or does not say. */
+export function schemaAt(schema: Schema, path: readonly (string | number)[]): Schema | undefined {
+  let place: Schema | undefined = schema;
+  for (const step of path) place = place?.members ?? place?.fields?.get(String(step));
+  return place;
+}

@@ -1,0 +1,18 @@
+import { load } from "../../package-files.js";
+
+/** An argument, block or attribute that a release of the provider stopped taking in its old form. */
+export interface RemovedArgument {
+  /** Terraform names without indexes, as `spec.container.resources.limits`. */
+  readonly path: string;
+  readonly change: "removed" | "now-attribute" | "now-block" | "now-read-only";
+  /** It could only be read, as `load_balancer_ingress`. */
+  readonly wasReadOnly?: true;
+  /** The first release without it. */
+  readonly removedIn: string;
+}
+
+/** What a resource type, a data source or the block `provider "kubernetes"` has lost since provider 1.13. */
+export function removedArguments(mode: "resource" | "data" | "provider", type: string): readonly RemovedArgument[] {
+  const data = load("#data/provider/removed-arguments.json") as Readonly<Record<string, readonly RemovedArgument[]>>;
+  return data[`${mode}.${type}`] ?? [];
+}
