@@ -22,7 +22,7 @@ export interface Builtin {
   /**
    * How the arguments' marks reach the result. By default all of them taint all of it.
    * - rearranges: members keep their own, and the arguments' shapes give the result's shape;
-   * - selects: the result is a member, chosen by the arguments' shapes;
+   * - selects: the result is a member, chosen by the first argument's shape;
    * - manages: `run` sees to them.
    */
   readonly marks?: "rearranges" | "selects" | "manages";

@@ -4,9 +4,37 @@ import { derived, mapChoice } from "../values/symbols.js";
 import { EvaluationError, type Marks, sizeOf, unknown, type Value } from "../values/value.js";
 import { Arguments, type Builtin, NOT_KNOWN } from "./builtin.js";
 import type { CallContext } from "./context.js";
-//IMPORTS
+import { COLLECTIONS } from "./collections.js";
+import { CONVERSIONS } from "./conversions.js";
+import { ENCODINGS } from "./encodings.js";
+import { FILES } from "./files.js";
+import { FORMAT } from "./format.js";
+import { HASHES } from "./hashes.js";
+import { MANIFESTS } from "./manifests.js";
+import { MAPS } from "./maps.js";
+import { NETWORKS } from "./networks.js";
+import { NUMERIC } from "./numeric.js";
+import { REGULAR_EXPRESSIONS } from "./regular-expressions.js";
+import { SETS } from "./sets.js";
+import { STRINGS } from "./strings.js";
+import { TIMES } from "./times.js";
 
-const FAMILIES: Record<string, Builtin>[] = [];
+const FAMILIES = [
+  COLLECTIONS,
+  CONVERSIONS,
+  ENCODINGS,
+  FILES,
+  FORMAT,
+  HASHES,
+  MANIFESTS,
+  MAPS,
+  NETWORKS,
+  NUMERIC,
+  REGULAR_EXPRESSIONS,
+  SETS,
+  STRINGS,
+  TIMES,
+];
 
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(FAMILIES.flatMap((family) => Object.entries(family)));
 
@@ -53,12 +81,11 @@ export function callFunction(fullName: string, args: readonly Value[], context: 
   const symbolic = (): ReturnType<typeof derived> =>
     derived(args, (symbols) => `${name}(${symbols.join(", ")})`, builtin.returns);
   const result = run(name, builtin, args, context);
-  if (builtin.marks === "selects" && result) return marked(result, allMarks(args.slice(0, 2), shapeMarks));
+  if (builtin.marks === "selects" && result) return marked(result, allMarks(args.slice(0, 1), shapeMarks));
   context.spend(args.reduce((sum, arg) => sum + sizeOf(arg), result ? sizeOf(result) : 1));
   if (!result) return overChoices(name, args, context) ?? { ...symbolic(), call };
 
-  // A result that is an argument or a member of one keeps its own history.
-  let value: Value = result.at && result.kind !== "string" ? result : { ...result, call };
+  let value: Value = result === args[0] ? result : { ...result, call };
   if (value.kind === "list" || value.kind === "object") {
     if (value.extent !== "exact" && value.symbol === undefined) value = { ...value, symbol: symbolic().symbol };
     if (builtin.marks === "rearranges") return { ...value, shape: joinMarks(value.shape, allMarks(args, shapeMarks)) };

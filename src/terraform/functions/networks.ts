@@ -1,0 +1,90 @@
+import type IpAddr from "ipaddr.js";
+import { load } from "../../package-files.js";
+import { bool, string, type Value } from "../values/value.js";
+import { type Arguments, fail, type Family, NOT_KNOWN, stringList } from "./builtin.js";
+
+interface Network {
+  readonly first: bigint;
+  readonly bits: number;
+  readonly prefix: number;
+}
+
+const library = (): typeof IpAddr => load("ipaddr.js") as typeof IpAddr;
+
+function sizeOf(bits: number, prefix: number): bigint {
+  return 1n << BigInt(bits - prefix);
+}
+
+function parseNetwork(text: string): Network {
+  const [, address = "", length] = /^([\d.]+|[\da-f:]+)\/(\d+)$/i.exec(text) ?? [];
+  if (!text.includes("/")) fail("the prefix is not in CIDR notation");
+  // Go and the library disagree on unusual spellings, such as leading zeros.
+  if (!library().IPv4.isValidFourPartDecimal(address) && !library().IPv6.isValid(address)) throw NOT_KNOWN;
+  const bytes = library().parse(address).toByteArray();
+  const [bits, prefix] = [bytes.length * 8, Number(length)];
+  if (prefix > bits) fail("the prefix is longer than the address");
+  const value = bytes.reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+  return { first: value - (value % sizeOf(bits, prefix)), bits, prefix };
+}
+
+function addressText(value: bigint, bits: number): string {
+  // Go writes these as IPv4 addresses.
+  if (bits === 128 && value >> 32n === 0xffffn) throw NOT_KNOWN;
+  const address = library().fromByteArray([...Buffer.from(value.toString(16).padStart(bits / 4, "0"), "hex")]);
+  return "toRFC5952String" in address ? address.toRFC5952String() : address.toString();
+}
+
+function cidrhost(args: Arguments): Value {
+  const { first, bits, prefix } = parseNetwork(args.text(0));
+  const size = sizeOf(bits, prefix);
+  const host = BigInt(args.integer(1));
+  if (host >= size || host < -size) fail("the network has no such host");
+  return string(addressText(first + (host < 0n ? size + host : host), bits));
+}
+
+function cidrsubnet(args: Arguments): Value | undefined {
+  const { first, bits, prefix } = parseNetwork(args.text(0));
+  const [added, index] = [args.integer(1), BigInt(args.integer(2))];
+  if (added < 0 || index < 0n) return undefined;
+  if (prefix + added > bits || index >> BigInt(added) > 0n) fail("the network has no such subnet");
+  return string(`${addressText(first + index * sizeOf(bits, prefix + added), bits)}/${prefix + added}`);
+}
+
+function cidrsubnets(args: Arguments): Value {
+  const { first, bits, prefix } = parseNetwork(args.text(0));
+  let next = first;
+  const subnets = args.all.slice(1).map((_, index) => {
+    const added = args.integer(index + 1);
+    if (added < 1 || added > 32 || prefix + added > bits) fail("the prefix cannot be extended by that much");
+    const size = sizeOf(bits, prefix + added);
+    const start = ((next + size - 1n) / size) * size;
+    next = start + size;
+    if (next > first + sizeOf(bits, prefix)) fail("the network has no room for the subnets");
+    return `${addressText(start, bits)}/${prefix + added}`;
+  });
+  return stringList(subnets);
+}
+
+function cidrcontains(args: Arguments): Value {
+  const outer = parseNetwork(args.text(0));
+  const text = args.text(1);
+  const inner = parseNetwork(text.includes("/") ? text : `${text}/${text.includes(":") ? 128 : 32}`);
+  if (inner.bits !== outer.bits) fail("the addresses are of different families");
+  const offset = inner.first - outer.first;
+  return bool(inner.prefix >= outer.prefix && offset >= 0n && offset < sizeOf(outer.bits, outer.prefix));
+}
+
+export const NETWORKS: Family = {
+  cidrcontains: { arity: [2, 2], returns: "bool", run: cidrcontains },
+  cidrhost: { arity: [2, 2], returns: "string", run: cidrhost },
+  cidrnetmask: {
+    arity: [1, 1],
+    returns: "string",
+    run(args) {
+      const { bits, prefix } = parseNetwork(args.text(0));
+      return bits === 32 ? string(addressText(sizeOf(32, 0) - sizeOf(32, prefix), 32)) : fail("IPv6 has no netmask");
+    },
+  },
+  cidrsubnet: { arity: [3, 3], returns: "string", run: cidrsubnet },
+  cidrsubnets: { arity: [1, Infinity], run: cidrsubnets },
+};
