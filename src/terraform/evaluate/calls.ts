@@ -4,9 +4,11 @@ import { SyntaxFailure } from "../../hcl/scanner.js";
 import type { Range, SourceFile } from "../../hcl/source.js";
 import type { CallContext } from "../functions/context.js";
 import { callFunction } from "../functions/index.js";
+import { convert } from "../values/convert.js";
 import { deepMarks, joinMarks, marked } from "../values/marks.js";
 import { certainlyHas, member } from "../values/members.js";
 import { derived, eitherOrBoth } from "../values/symbols.js";
+import { parseType } from "../values/types.js";
 import { bool, EvaluationError, isWhollyKnown, type Marks, string, type Value } from "../values/value.js";
 import { evaluate } from "./evaluate.js";
 import type { Run } from "./run.js";
@@ -17,6 +19,8 @@ export function evaluateCall(call: Call, scope: Scope): Value {
   const name = call.name.replace(/^core::/, "");
   if (name === "try" && !call.expandsLast) return firstThatWorks(call.args, call, scope);
   if (name === "can" && call.args.length === 1 && call.args[0]) return works(call.args[0], scope);
+  const [subject, constraint] = call.args;
+  if (name === "convert" && subject && constraint) return converted(subject, constraint, scope);
 
   let args = call.args.map((argument) => evaluate(argument, scope));
   const last = args.at(-1);
@@ -31,6 +35,14 @@ export function evaluateCall(call: Call, scope: Scope): Value {
   const result = run.guard(call, args, () => callFunction(name, args, callContext(call, run)));
   run.mayFail ||= result.kind === "unknown" || !args.every(isWhollyKnown);
   return call.expandsLast && last?.kind === "list" ? marked(result, joinMarks(last.marks, last.shape)) : result;
+}
+
+/** The second argument of `convert` is a type, not a value. */
+function converted(subject: Expression, constraint: Expression, scope: Scope): Value {
+  const value = evaluate(subject, scope);
+  const type = parseType(constraint, (fallback) => evaluate(fallback, scope));
+  scope.run.mayFail ||= !isWhollyKnown(value);
+  return scope.run.guard(subject, [value], () => convert(value, type));
 }
 
 function succeeds(result: Value): Value {

@@ -10,6 +10,7 @@ import { unifyBranch } from "../values/unify.js";
 import { EvaluationError, list, located, type Marks, object, string, unknown, type Value } from "../values/value.js";
 import { evaluateCall } from "./calls.js";
 import { evaluateFor } from "./for.js";
+import type { Attempt } from "./run.js";
 import { boundValue, type Resolved, type Scope } from "./scope.js";
 import { evaluateTemplate } from "./template.js";
 
@@ -142,7 +143,18 @@ function objectLiteral(expression: ObjectLiteral, scope: Scope): Value {
     const value = evaluate(item.value, scope, item.key);
     shape = joinMarks(shape, name.marks);
     if (name.kind === "string") entries.set(name.value, marked(value, name.marks));
-    else open = true;
+    else {
+      open = true;
+      // This key may be one of those before it, and the last one wins.
+      scope.run.spend(entries.size);
+      for (const [earlier, kept] of entries) {
+        const replaced = derived(
+          [name, value, kept],
+          ([k, v, old]) => `(${k} == ${JSON.stringify(earlier)} ? ${v} : ${old})`,
+        );
+        entries.set(earlier, { ...replaced, at: kept.at, key: kept.key });
+      }
+    }
   }
   return shape ? { ...object(entries, "object", open), shape } : object(entries, "object", open);
 }
@@ -159,21 +171,28 @@ export function evaluateAs(type: "string" | "bool", expression: Expression, scop
 function binary(expression: Binary, scope: Scope): Value {
   const { run } = scope;
   const { operator } = expression;
-  const left = evaluate(expression.left, scope);
-  const attempt = run.attempt(() => evaluate(expression.right, scope));
-  const right = attempt.result;
-  // Whether `false && x.y` gets past a failure on its right depends on the release of Terraform.
-  const mayShortCircuit =
-    (operator === "&&" || operator === "||") && (left.kind !== "bool" || left.value === (operator === "||"));
-  if (mayShortCircuit && attempt.failure) run.mayFail = true;
-  else run.adopt(attempt);
+  const first = run.attempt(() => evaluate(expression.left, scope));
+  const second = run.attempt(() => evaluate(expression.right, scope));
+  const [left, right] = [first.result, second.result];
+  // Whether `false && x.y` gets past a failure on its other side depends on the release of Terraform.
+  const adopt = (side: Attempt<Value>, { result: other, failure }: Attempt<Value>): void => {
+    const mayDecide =
+      (operator === "&&" || operator === "||") &&
+      !failure &&
+      (other.kind !== "bool" || other.value === (operator === "||"));
+    if (mayDecide && side.failure) run.mayFail = true;
+    else run.adopt(side);
+  };
+  adopt(first, second);
+  adopt(second, first);
   run.mayFail ||= operator !== "==" && operator !== "!=" && (left.kind === "unknown" || right.kind === "unknown");
   return run.guard(expression, [left, right], () => applyBinary(operator, left, right));
 }
 
 /** Only these can change when they are converted to the other branch's type. */
-function isConvertible({ kind }: Value): boolean {
-  return kind === "number" || kind === "bool" || kind === "list" || kind === "object";
+function isConvertible(value: Value): boolean {
+  if (value.kind === "unknown") return value.type !== "string" && (value.type ?? value.choice) !== undefined;
+  return value.kind !== "string" && value.kind !== "null";
 }
 
 function conditional(expression: Conditional, scope: Scope): Value {

@@ -2,7 +2,7 @@ import type { TemplateIf, TemplateLoop, TemplatePart } from "../../hcl/ast.js";
 import type { Range } from "../../hcl/source.js";
 import { walk } from "../../hcl/walk.js";
 import { concatenate } from "../values/concatenate.js";
-import { deepMarks, marked, shapeMarks } from "../values/marks.js";
+import { deepMarks, markedOverall, shapeMarks } from "../values/marks.js";
 import { elementsOf } from "../values/members.js";
 import { eitherOrBoth } from "../values/symbols.js";
 import { checkSize, sizeOf, string, type Value } from "../values/value.js";
@@ -16,7 +16,8 @@ export function evaluateTemplate(parts: readonly TemplatePart[], at: Range, scop
 }
 
 function piece(part: TemplatePart, scope: Scope): Value {
-  if (part.kind === "text") return { kind: "string", value: part.value, at: part };
+  if (part.kind === "text")
+    return string(part.value.normalize(), [{ offset: 0, length: part.value.normalize().length, at: part }]);
   if (part.kind === "if") return branch(part, scope);
   if (part.kind === "loop") return loop(part, scope);
   const value = evaluate(part, scope);
@@ -34,7 +35,7 @@ function branch(directive: TemplateIf, scope: Scope): Value {
   const condition = evaluateAs("bool", directive.condition, scope);
   const render = (holds: boolean): Value =>
     evaluateTemplate(holds ? directive.whenTrue : directive.whenFalse, directive, scope);
-  if (condition.kind === "bool") return { ...marked(render(condition.value), condition.marks), at: directive };
+  if (condition.kind === "bool") return { ...markedOverall(render(condition.value), condition.marks), at: directive };
   const result = scope.run.attempt(() => eitherOrBoth(condition, render(true), render(false))).result;
   return result.kind === "unknown" ? { ...result, at: directive, spansLines: holdsLines(directive) } : result;
 }
@@ -58,5 +59,5 @@ function loop(directive: TemplateLoop, scope: Scope): Value {
     size = checkSize(size + sizeOf(round));
     return round;
   });
-  return { ...marked(concatenate([string(""), ...rounds]), shapeMarks(collection)), at: directive };
+  return { ...markedOverall(concatenate([string(""), ...rounds]), shapeMarks(collection)), at: directive };
 }

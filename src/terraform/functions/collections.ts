@@ -59,8 +59,12 @@ function concat(args: Arguments): Value {
     }
   }
   const result = builder.build();
-  const allLists = args.all.every((arg) => arg.kind === "list" && arg.flavor === "list");
-  return allLists && commonTypeOf(result.items) ? convert(result, { kind: "list", element: ANY }) : result;
+  // Lists come to share one type; with a tuple among them, every member keeps its own.
+  const type = args.all.every((arg) => arg.kind !== "list" || arg.flavor === "list")
+    ? commonTypeOf(args.all)
+    : undefined;
+  if (type?.kind === "unseen") return convert(result, { kind: "list", element: type });
+  return type?.kind === "list" && args.all.every((arg) => arg.kind === "list") ? convert(result, type) : result;
 }
 
 function mayBeList(value: Value): boolean {

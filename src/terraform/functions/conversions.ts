@@ -1,5 +1,5 @@
 import { convert } from "../values/convert.js";
-import { deepMarks, marked, SENSITIVE } from "../values/marks.js";
+import { deepMarks, marked, markedOverall, SENSITIVE } from "../values/marks.js";
 import { ANY, type Type } from "../values/types.js";
 import { bool, type Marks, type Value } from "../values/value.js";
 import type { Builtin, Family } from "./builtin.js";
@@ -20,7 +20,7 @@ function conversion(type: Type): Builtin {
 
 function withoutSecrecy(value: Value): Value {
   const marks: Marks | undefined = value.marks?.assumed.length ? { ...value.marks, sensitive: false } : undefined;
-  return { ...value, marks };
+  return { ...value, marks, overall: value.overall && marks };
 }
 
 export const CONVERSIONS: Family = {
@@ -30,7 +30,7 @@ export const CONVERSIONS: Family = {
   tonumber: conversion({ kind: "number" }),
   toset: conversion({ kind: "set", element: ANY }),
   tostring: conversion({ kind: "string" }),
-  sensitive: { arity: [1, 1], marks: "manages", run: (args) => marked(args.nullable(0), SENSITIVE) },
+  sensitive: { arity: [1, 1], marks: "manages", run: (args) => markedOverall(args.nullable(0), SENSITIVE) },
   nonsensitive: { arity: [1, 1], marks: "manages", run: (args) => withoutSecrecy(args.nullable(0)) },
   issensitive: {
     arity: [1, 1],

@@ -51,6 +51,10 @@ function sidesOf(value: Value): number {
     : 1;
 }
 
+function breadthOf(value: Value): number {
+  return 1 + (value.kind === "list" ? value.items.length : value.kind === "object" ? value.entries.size : 0);
+}
+
 function run(name: string, builtin: Builtin, args: readonly Value[], context: CallContext): Value | undefined {
   try {
     return builtin.run(new Arguments(args), context);
@@ -82,7 +86,9 @@ export function callFunction(fullName: string, args: readonly Value[], context: 
     derived(args, (symbols) => `${name}(${symbols.join(", ")})`, builtin.returns);
   const result = run(name, builtin, args, context);
   if (builtin.marks === "selects" && result) return marked(result, allMarks(args.slice(0, 1), shapeMarks));
-  context.spend(args.reduce((sum, arg) => sum + sizeOf(arg), result ? sizeOf(result) : 1));
+  // A function that passes members on does not look inside them.
+  const cost = result && builtin.marks ? breadthOf(result) : args.reduce((sum, arg) => sum + sizeOf(arg), 1);
+  context.spend(cost + (result?.kind === "string" ? sizeOf(result) : 0));
   if (!result) return overChoices(name, args, context) ?? { ...symbolic(), call };
 
   let value: Value = result === args[0] ? result : { ...result, call };

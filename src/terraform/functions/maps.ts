@@ -1,8 +1,8 @@
-import { commonTypeOf } from "../values/common-type.js";
+import { typeOf } from "../values/common-type.js";
 import { convert, toPrimitive, unlessItFails } from "../values/convert.js";
 import { deepMarks, joinMarks, marked, shapeMarks } from "../values/marks.js";
 import { derived, eitherOrBoth, negated } from "../values/symbols.js";
-import { ANY } from "../values/types.js";
+import { ANY, type Type } from "../values/types.js";
 import {
   checkSize,
   type Condition,
@@ -10,6 +10,7 @@ import {
   type Marks,
   NULL,
   object,
+  type ObjectValue,
   sortedEntries,
   string,
   type Value,
@@ -66,9 +67,15 @@ function merge(args: Arguments): Value {
   return { ...object(entries, isMap ? "map" : "object", open), shape };
 }
 
-function elementKind(map: Extract<Value, { kind: "object" }>): string {
-  const type = commonTypeOf([...map.entries.values()]);
-  return type?.kind === "any"
+/** The members of a map share a type, so the first one shows it. */
+function elementType(map: ObjectValue): Type {
+  const [first] = map.entries.values();
+  return map.element ?? (first ? typeOf(first) : ANY);
+}
+
+function elementKind(map: ObjectValue): string {
+  const type = elementType(map);
+  return type.kind === "any"
     ? "any"
     : JSON.stringify(type, (_, part: unknown) => (part instanceof Map ? [...part].sort() : part));
 }
@@ -89,7 +96,7 @@ function lookup(args: Arguments, context: CallContext): Value | undefined {
   const found = member && marked({ ...member, when: undefined, read: member.read ?? read }, key.marks);
   if (found && (!member.when || !fallback)) return found;
   if (!fallback) return fail("the map has no such key");
-  const element = map.flavor === "map" ? (commonTypeOf([...map.entries.values()]) ?? ANY) : ANY;
+  const element = map.flavor === "map" ? elementType(map) : ANY;
   const otherwise = marked(
     unlessItFails(() => convert(fallback, element)),
     key.marks,

@@ -52,6 +52,8 @@ function cidrsubnet(args: Arguments): Value | undefined {
 
 function cidrsubnets(args: Arguments): Value {
   const { first, bits, prefix } = parseNetwork(args.text(0));
+  // Terraform finds no room in a network that starts at address zero.
+  if (first === 0n) throw NOT_KNOWN;
   let next = first;
   const subnets = args.all.slice(1).map((_, index) => {
     const added = args.integer(index + 1);

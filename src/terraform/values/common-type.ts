@@ -1,7 +1,7 @@
 import { ANY, type AttributeType, type Type } from "./types.js";
 import type { Value } from "./value.js";
 
-/** Nulls and empty collections do not remember their types, so they fit any. */
+/** A null does not remember its type, so it fits any. */
 export function typeOf(value: Value): Type {
   switch (value.kind) {
     case "null":
@@ -14,9 +14,9 @@ export function typeOf(value: Value): Type {
     case "list":
       if (value.flavor === "tuple" && value.extent === "exact")
         return { kind: "tuple", items: value.items.map(typeOf) };
-      return collectionType(value.flavor === "set" ? "set" : "list", value.items);
+      return collectionType(value.flavor === "set" ? "set" : "list", value.items, value.element);
     case "object": {
-      if (value.flavor === "map") return collectionType("map", [...value.entries.values()]);
+      if (value.flavor === "map") return collectionType("map", [...value.entries.values()], value.element);
       if (value.extent !== "exact") return { kind: "unseen", symbol: value.symbol };
       return { kind: "object", attributes: new Map([...value.entries].map(([key, v]) => [key, { type: typeOf(v) }])) };
     }
@@ -25,8 +25,8 @@ export function typeOf(value: Value): Type {
   }
 }
 
-function collectionType(kind: "list" | "set" | "map", members: readonly Value[]): Type {
-  const element = commonTypeOf(members);
+function collectionType(kind: "list" | "set" | "map", members: readonly Value[], declared: Type | undefined): Type {
+  const element = declared ?? commonTypeOf(members);
   return element ? { kind, element } : { kind: "unseen" };
 }
 
@@ -45,6 +45,7 @@ function commonType(types: readonly Type[]): Type | undefined {
     if (kinds.has("string")) return { kind: "string" };
     return unseen ?? (kinds.size === 1 ? seen[0] : undefined);
   }
+  if (unseen) return unseen;
   if (only("tuple", "list", "set")) {
     const tuples = seen.flatMap((type) => (type.kind === "tuple" ? [type.items] : []));
     const [first] = tuples;
@@ -52,7 +53,11 @@ function commonType(types: readonly Type[]): Type | undefined {
       const items = first.map((_, index) => commonType(tuples.map((tuple) => tuple[index] ?? ANY)));
       return items.every((item) => item !== undefined) ? { kind: "tuple", items } : undefined;
     }
-    return commonCollection(kinds.has("set") && !kinds.has("list") ? "set" : "list", seen);
+    if (!kinds.has("set")) return commonCollection("list", seen);
+    // Beside a set, Terraform builds no new type: it takes the list's, or else the set's.
+    const kind = kinds.has("list") ? "list" : "set";
+    const leading = seen.filter((type) => type.kind === kind && memberTypes(type)[0]?.kind !== "any");
+    return commonCollection(kind, leading.length > 0 ? leading : seen);
   }
   if (!only("object", "map")) return undefined;
   const objects = seen.flatMap((type) => (type.kind === "object" ? [type.attributes] : []));

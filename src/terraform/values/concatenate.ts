@@ -1,4 +1,5 @@
-import { deepMarks, joinMarks, marked } from "./marks.js";
+import { deepMarks, joinMarks, marked, markedOverall } from "./marks.js";
+import { overallMarks } from "./spans.js";
 import { derived } from "./symbols.js";
 import {
   checkLength,
@@ -30,13 +31,17 @@ class PartsBuilder {
       checkLength(this.text.length + text.length);
       if (piece.at) this.spans.push({ offset: this.text.length, length: text.length, at: piece.at, value: piece });
       else if (piece.kind === "string") {
-        for (const span of piece.spans ?? []) this.spans.push({ ...span, offset: span.offset + this.text.length });
+        const spans = piece.spans ?? [];
+        // Marks on the whole piece survive only in a span that holds it.
+        const whole = piece.overall && spans[0] && { offset: 0, length: text.length, at: spans[0].at, value: piece };
+        for (const span of whole ? [whole] : spans)
+          this.spans.push({ ...span, offset: span.offset + this.text.length });
       }
       this.text += text;
     } else if (piece.kind !== "unknown") {
       throw new EvaluationError(`a ${piece.kind} cannot be part of a string`);
     } else if (piece.parts) {
-      for (const part of piece.parts) this.add(marked(part, piece.marks));
+      for (const part of piece.parts) this.add(markedOverall(part, overallMarks(piece)));
     } else {
       this.flush();
       this.parts.push(piece);

@@ -84,6 +84,10 @@ export function convert(value: Value, type: Type): Value {
 
 /** A number or bool becomes a string if the unknown that it must agree with is one. */
 function besideUnseen(value: Value, symbol: string | undefined): Value {
+  if (value.kind === "unknown" && value.type !== "string") {
+    if (value.choice) return convertChoice(value, { kind: "unseen", symbol });
+    return value.type ? { ...value, type: undefined } : value;
+  }
   if (value.kind !== "number" && value.kind !== "bool") return value;
   const isString: UnknownValue = { kind: "unknown", symbol: symbol && shortSymbol(`isstring(${symbol})`) };
   const side = { ...value, when: undefined };
@@ -118,7 +122,14 @@ function rebuilt<T extends ListValue | ObjectValue>(original: ListValue | Object
   return inPlaceOf(original, { ...result, shape, symbol: result.symbol ?? original.symbol });
 }
 
+/** An empty collection has no members to show its type, so it carries it. */
+function emptied<T extends ListValue | ObjectValue>(value: T, flavor: T["flavor"], wanted: Type): T {
+  const element = wanted.kind === "any" ? value.element : wanted;
+  return value.flavor === flavor && value.element === element ? value : { ...value, flavor, element };
+}
+
 function toList(value: ListValue, flavor: "list" | "set", element: Type): Value {
+  if (value.size === 1 && value.extent === "exact") return emptied(value, flavor, element);
   const items = toElements(value.items, element);
   if (value.flavor === flavor && same(items, value.items)) return value;
   const open = value.extent === "open";
@@ -136,6 +147,7 @@ function toTuple(value: ListValue, types: readonly Type[]): Value {
 }
 
 function toMap(value: ObjectValue, element: Type): Value {
+  if (value.size === 1 && value.extent === "exact") return emptied(value, "map", element);
   const members = [...value.entries.values()];
   const converted = toElements(members, element);
   if (value.flavor === "map" && same(converted, members)) return value;

@@ -15,6 +15,11 @@ export function marked<T extends Value>(value: T, marks: Marks | undefined): T {
   return joined === value.marks ? value : { ...value, marks: joined };
 }
 
+/** As `marked`, for marks that must reach every line if the value is a text that is taken apart. */
+export function markedOverall<T extends Value>(value: T, marks: Marks | undefined): T {
+  return marks ? { ...marked(value, marks), overall: joinMarks(value.overall, marks) } : value;
+}
+
 /** What the number and the names of a collection's members rest on. */
 export function shapeMarks(value: Value): Marks | undefined {
   return value.kind === "list" || value.kind === "object" ? joinMarks(value.marks, value.shape) : value.marks;

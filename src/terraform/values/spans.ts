@@ -35,9 +35,9 @@ export function overallMarks(text: Text): Marks | undefined {
   if (!overallMarksByText.has(text)) {
     const explained = marksOfPieces(text);
     const assumed = text.marks.assumed.filter((assumption) => !explained?.assumed.includes(assumption));
-    // Secrecy is never narrowed by inference: the whole text may be secret as well as a piece of it.
-    const sensitive = text.marks.sensitive && (!explained?.sensitive || text.call?.name === "sensitive");
-    overallMarksByText.set(text, sensitive || assumed.length > 0 ? { sensitive, assumed } : undefined);
+    const sensitive = text.marks.sensitive && !explained?.sensitive;
+    const unexplained = sensitive || assumed.length > 0 ? { sensitive, assumed } : undefined;
+    overallMarksByText.set(text, joinMarks(text.overall, unexplained));
   }
   return overallMarksByText.get(text);
 }
@@ -76,5 +76,5 @@ export function sliceText(text: StringValue, start: number, end = text.value.len
   const last = firstIndex(all, (span) => span.offset > end || (span.offset === end && span.length > 0));
   const spans = all.slice(first, last).map((span) => clip(span, start, end));
   const marks = spans.reduce((sum, span) => joinMarks(sum, span.value?.marks), overallMarks(text));
-  return { ...string(text.value.slice(start, end), spans), marks };
+  return { ...string(text.value.slice(start, end), spans), marks, overall: text.overall };
 }

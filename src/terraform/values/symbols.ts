@@ -108,7 +108,8 @@ export function mapChoice(value: UnknownValue, change: (side: Value) => Value): 
 export function eitherOrBoth(condition: Value, whenTrue: Value, whenFalse: Value): Value {
   const symbol = symbolOf(whenTrue);
   const sameFlavor = !("flavor" in whenTrue && "flavor" in whenFalse) || whenTrue.flavor === whenFalse.flavor;
-  if (symbol === undefined || !sameFlavor || symbol !== symbolOf(whenFalse)) return either(condition, whenTrue, whenFalse);
+  if (symbol === undefined || !sameFlavor || symbol !== symbolOf(whenFalse))
+    return either(condition, whenTrue, whenFalse);
   // Keep the side that reads a resource: it says which object is meant.
   const [kept, other] = whenFalse.read && !whenTrue.read ? [whenFalse, whenTrue] : [whenTrue, whenFalse];
   return { ...kept, marks: joinMarks(kept.marks, deepMarks(other)) };

@@ -5,8 +5,7 @@ import { EvaluationError, type Value } from "./value.js";
 /** The chosen branch of a conditional, in the type that it shares with the other. */
 export function unifyBranch(chosen: Value, other: Value): Value {
   if (chosen.kind === "string" || chosen.kind === "null" || other.kind === "null") return chosen;
-  // An unknown beside a number may be a string all the same, so it learns no type here.
-  if (chosen.kind === "unknown" && !chosen.choice && other.kind !== "string") return chosen;
+
   const type = commonTypeOf([chosen, other]);
   try {
     return type ? convert(chosen, type) : chosen;

@@ -1,5 +1,6 @@
 import type { Range } from "../../hcl/source.js";
 import { LIMITS, LimitError } from "../../limits.js";
+import type { Type } from "./types.js";
 
 /** The default of a variable that nothing here sets. */
 export interface Assumption {
@@ -32,6 +33,8 @@ export interface Provenance {
   /** The same value one reference earlier. The end of this chain is where it was written. */
   readonly from?: Value;
   readonly marks?: Marks;
+  /** For a text: those of its marks that taint every line, even if an interpolated piece has them too. */
+  readonly overall?: Marks;
   /** The function that computed it. */
   readonly call?: { readonly name: string; readonly args: readonly Value[] };
   readonly read?: Read;
@@ -84,6 +87,8 @@ interface Collection extends Provenance {
   readonly shape?: Marks;
   /** Names a collection that is not exact, so that it equals itself and its unlisted members have names. */
   readonly symbol?: string;
+  /** The type of the members that an empty list, set or map would have. */
+  readonly element?: Type;
 }
 
 export interface ListValue extends Collection {

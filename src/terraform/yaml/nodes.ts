@@ -59,14 +59,15 @@ export class NodeReader {
     if (isAlias(node)) value = this.alias(node);
     else if (isScalar(node)) value = this.scalar(node, territory);
     else value = isMap(node) ? this.mapping(node, territory, depth) : this.sequence(node, territory, depth);
-    if (isAlias(node) || isScalar(node) || node.flow) this.reached = node.range[1];
+
     if (node.tag && !/^tag:yaml\.org,2002:(str|map|seq)$/.test(node.tag)) {
       value = marked(unknown("a YAML tag is not evaluated"), deepMarks(value));
     }
     const [start] = node.range;
-    let end = this.reached;
-    while (end > start && /\s/.test(this.origins.text.charAt(end - 1))) end -= 1;
-    value = { ...value, at: this.origins.rangeOf(start, end), key: undefined, when: undefined };
+    if (isAlias(node) || isScalar(node) || node.flow) {
+      this.reached = start + this.origins.text.slice(start, node.range[1]).trimEnd().length;
+    }
+    value = { ...value, at: this.origins.rangeOf(start, this.reached), key: undefined, when: undefined };
     if (!isAlias(node) && node.anchor) this.anchors.set(node.anchor, value);
     return value;
   }
@@ -86,8 +87,11 @@ export class NodeReader {
 
   private scalar(node: Scalar.Parsed, territory: Territory): Value {
     const [start, end] = node.range;
-    const text = node.source.normalize();
+
     const isBlock = node.type === "BLOCK_LITERAL" || node.type === "BLOCK_FOLDED";
+    // The library adds a line end to a block that ends the text without one. Terraform does not.
+    const isCutShort = isBlock && end === this.origins.text.length && !/\n *$/.test(this.origins.text.slice(start));
+    const text = (isCutShort ? node.source.replace(/\n$/, "") : node.source).normalize();
     const isPlain = node.type === "PLAIN" && !node.tag;
     const isEmpty = isPlain && text === "";
     const marks = this.origins.marksOf(start, end);

@@ -8,10 +8,11 @@ const ENCODERS = ["yamlencode", "jsonencode", "provider::kubernetes::manifest_en
 /** Text keeps no difference between tuples, lists and sets, or between objects and maps. */
 function asDecoded(value: Value): Value {
   if (value.kind === "unknown") return value.choice ? inPlaceOf(value, mapChoice(value, asDecoded)) : value;
-  if (value.kind === "list") return { ...value, ...list(value.items.map(asDecoded), "tuple", value.extent === "open") };
+  if (value.kind === "list")
+    return { ...value, ...list(value.items.map(asDecoded), "tuple", value.extent === "open"), element: undefined };
   if (value.kind !== "object") return value;
   const entries = new Map([...value.entries].map(([key, member]) => [key, asDecoded(member)]));
-  return { ...value, ...object(entries, "object", value.extent === "open") };
+  return { ...value, ...object(entries, "object", value.extent === "open"), element: undefined };
 }
 
 /** The value that was encoded to make `text`, with its provenance and its unknowns. */
@@ -27,6 +28,6 @@ export function encodedValue(text: Value, encoders: readonly string[] = ENCODERS
   // The text has the marks of everything in the value. Only those that it gained later taint the whole.
   const inner = deepMarks(value);
   const assumed = text.marks.assumed.filter((assumption) => !inner?.assumed.includes(assumption));
-  const sensitive = text.marks.sensitive && (!inner?.sensitive || text.call.name === "sensitive");
+  const sensitive = text.marks.sensitive && (!inner?.sensitive || text.overall?.sensitive === true);
   return sensitive || assumed.length > 0 ? marked(value, { sensitive, assumed }) : value;
 }
