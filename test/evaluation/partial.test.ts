@@ -49,6 +49,7 @@ describe("functions that terraform console cannot answer alone", () => {
     ["yamldecode(provider::kubernetes::manifest_encode({ a = var.x }))", "{a = var.x}"],
     ['cidrcontains("10.0.0.0/8", "10.1.2.3")', "true"],
     ['cidrcontains("10.0.0.0/16", "10.0.0.0/8")', "false"],
+    ['length(replace(format("%999s", ""), " ", "👍🏽é"))', "1998"],
     ['urldecode("a+b%21")', '"a b!"'],
     ['base64gunzip("H4sIAAAAAAAAA8vIBACsKpPYAgAAAA==")', '"hi"'],
   ])("%s is %s", (text, expected) => {

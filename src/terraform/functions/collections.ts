@@ -11,6 +11,7 @@ import {
   checkSize,
   compareStrings,
   type Condition,
+  isPrimitive,
   isWhollyKnown,
   list,
   type ListValue,
@@ -110,11 +111,16 @@ function coalesce(args: Arguments): Value | undefined {
 }
 
 function coalescelist(args: Arguments): Value | undefined {
+  if (
+    args.all.some((arg) => isPrimitive(arg) || arg.kind === "object" || (arg.kind === "list" && arg.flavor === "set"))
+  ) {
+    fail("each argument must be a list or a tuple");
+  }
   let marks: Marks | undefined;
   for (const [index, arg] of args.all.entries()) {
     if (arg.kind !== "null") {
       const candidate = args.sequence(index);
-      if (candidate.flavor === "set") fail("a set is not a list");
+
       if (candidate.items.some((item) => !item.when)) return marked(candidate, marks);
       if (candidate.extent !== "exact") return undefined;
       marks = joinMarks(marks, candidate.shape);
@@ -133,7 +139,10 @@ function compact(args: Arguments): Value {
     const symbol = symbolOf(blank);
     return [onlyWhen(text, [symbol === undefined ? unnamedCondition() : negated(symbol)])];
   });
-  return { ...list(kept, "list", source.extent === "open"), shape: deepMarks(source) };
+  return convert(
+    { ...list(kept, "list", source.extent === "open"), shape: deepMarks(source) },
+    { kind: "list", element: { kind: "string" } },
+  );
 }
 
 function contains(args: Arguments): Value | undefined {
@@ -201,10 +210,8 @@ function matchkeys(args: Arguments): Value | undefined {
   if (![...keys, ...wanted].every(isWhollyKnown)) return undefined;
   const nameOf = (key: Value): string | undefined => symbolOf(convert(key, type));
   const names = new Set(wanted.map(nameOf));
-  return list(
-    values.filter((_, index) => names.has(nameOf(keys[index] ?? NULL))),
-    "list",
-  );
+  const matching = values.filter((_, index) => names.has(nameOf(keys[index] ?? NULL)));
+  return convert(list(matching, "list"), { kind: "list", element: commonTypeOf(values) ?? ANY });
 }
 
 function truthOfAll(operator: "&&" | "||"): Builtin {

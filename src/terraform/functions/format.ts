@@ -1,5 +1,5 @@
 import { concatenate } from "../values/concatenate.js";
-import { toPrimitive } from "../values/convert.js";
+import { convert, toPrimitive } from "../values/convert.js";
 import { isExact } from "../values/numbers.js";
 import { derived } from "../values/symbols.js";
 import { checkLength, checkSize, list, sizeOf, string, type Value } from "../values/value.js";
@@ -150,7 +150,7 @@ function formatlist(args: Arguments): Value | undefined {
     size = checkSize(size + sizeOf(row));
     return row;
   });
-  return list(rows, "list");
+  return convert(list(rows, "list"), { kind: "list", element: { kind: "string" } });
 }
 
 export const FORMAT: Family = {

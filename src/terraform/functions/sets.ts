@@ -1,4 +1,4 @@
-import { commonTypeOf } from "../values/common-type.js";
+import { commonType, typeOf } from "../values/common-type.js";
 import { convert } from "../values/convert.js";
 import { setOf } from "../values/sets.js";
 import { symbolOf } from "../values/symbols.js";
@@ -8,7 +8,8 @@ import { type Arguments, type Builtin, fail, type Family } from "./builtin.js";
 /** The members of each argument, all in one type. */
 function operands(args: Arguments): Value[][] {
   const sets = args.all.map((_, index) => args.elements(index));
-  const type = commonTypeOf(sets.flat()) ?? fail("the sets must have one type");
+  const declared = args.all.flatMap((arg) => (arg.kind === "list" && arg.element ? [arg.element] : []));
+  const type = commonType([...sets.flat().map(typeOf), ...declared]) ?? fail("the sets must have one type");
   return sets.map((members) => members.map((member) => convert(member, type)));
 }
 

@@ -35,7 +35,7 @@ export function commonTypeOf(values: readonly Value[]): Type | undefined {
   return commonType(values.map(typeOf));
 }
 
-function commonType(types: readonly Type[]): Type | undefined {
+export function commonType(types: readonly Type[]): Type | undefined {
   const unseen = types.find((type) => type.kind === "unseen");
   const seen = types.filter((type) => type.kind !== "any" && type.kind !== "unseen");
   const kinds = new Set(seen.map((type) => type.kind));
