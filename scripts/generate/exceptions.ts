@@ -40,12 +40,14 @@ export const SUCCESSORS: Readonly<Record<string, string>> = {
 /** Arguments at the top of a resource that steer the provider. */
 export const PROVIDER_ONLY = /^(id|timeouts|wait_.*|auto_approve|target_state|.*_wo_revision)$/;
 
-/** Arguments that the provider accepts and never sends, as "Definition.argument". */
+/** Arguments that the provider accepts and never sends, as "version.Definition.argument". */
 export const NEVER_SENT: ReadonlySet<string> = new Set([
-  "AzureFileVolumeSource.secret_namespace",
-  "HorizontalPodAutoscalerSpec.target_cpu_utilization_percentage",
-  "LocalObjectReference.namespace",
-  "Volume.local",
+  "v1.AzureFileVolumeSource.secret_namespace",
+  "v1.LocalObjectReference.namespace",
+  "v1.Volume.ceph_fs",
+  "v1.Volume.local",
+  "v2.HorizontalPodAutoscalerSpec.target_cpu_utilization_percentage",
+  "v2beta2.HorizontalPodAutoscalerSpec.target_cpu_utilization_percentage",
 ]);
 
 type Exception = Pick<Field, "api" | "conversion" | "layout" | "dropsZero" | "onlyWith">;

@@ -62,7 +62,8 @@ export class FieldMapper {
   }
 
   private field(name: string, member: Member, target: Target, planned: unknown): Field<number> {
-    const label = `${target[0]?.split(".").at(-1)}.${name}`;
+    const [version, definition] = target[0]?.split(".").slice(-2) ?? [];
+    const label = `${definition}.${name}`;
     const exception = EXCEPTIONS[label] ?? {};
     const nested = (inner: Target): number | undefined => member.block && this.map(member.block, inner, planned);
     const own: Field<number> = {
@@ -72,14 +73,15 @@ export class FieldMapper {
       computed: member.computed || undefined,
       sensitive: member.sensitive || undefined,
     };
+    if (NEVER_SENT.has(`${version}.${label}`)) return { ...own, fields: nested([]) };
     if (exception.layout === "inline") return { ...own, ...exception, fields: nested(target) };
 
-    const owners = target.map((definition) => this.definitions[definition]?.properties ?? {});
+    const owners = target.map((owner) => this.definitions[owner]?.properties ?? {});
     const api = exception.api ?? apiNameFor(name, owners.flatMap(Object.keys));
     const properties = owners.flatMap((owner) => owner[api ?? ""] ?? []);
     const [property] = properties;
     if (!property) {
-      if (target.length > 0 && !NEVER_SENT.has(label) && !PROVIDER_ONLY.test(name)) this.unplaced.add(label);
+      if (target.length > 0 && !PROVIDER_ONLY.test(name)) this.unplaced.add(label);
       return { ...own, fields: nested([]) };
     }
 

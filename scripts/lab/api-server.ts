@@ -62,14 +62,20 @@ function hasEnded(child: ChildProcess): boolean {
 }
 
 function send(port: number, token: string, method: string, path: string, body?: unknown): Promise<Reply> {
-  const headers = { authorization: `Bearer ${token}`, accept: "application/json", "content-type": "application/json" };
+  const payload = body === undefined ? "" : JSON.stringify(body);
+  const headers = {
+    authorization: `Bearer ${token}`,
+    accept: "application/json",
+    "content-type": "application/json",
+    "content-length": Buffer.byteLength(payload),
+  };
   return new Promise((resolve, reject) => {
     // The server signs its own certificate when it starts.
     request({ host: "127.0.0.1", port, method, path, headers, rejectUnauthorized: false }, (response) => {
       text(response).then((content) => resolve({ status: response.statusCode ?? 0, body: content }), reject);
     })
       .on("error", reject)
-      .end(body === undefined ? undefined : JSON.stringify(body));
+      .end(payload);
   });
 }
 
@@ -121,8 +127,8 @@ export async function startServer(version: string, { slot = 0, flags = [] }: Ser
     `--service-account-signing-key-file=${join(folder, "signing.key")}`,
     "--service-account-issuer=https://localhost",
     "--service-cluster-ip-range=10.96.0.0/16",
-    // The first needs a controller to make accounts, and the others would call webhooks that do not exist.
-    "--disable-admission-plugins=ServiceAccount,MutatingAdmissionWebhook,ValidatingAdmissionWebhook",
+    // These would change what a pod says, wait for a controller or call webhooks that do not exist.
+    "--disable-admission-plugins=DefaultTolerationSeconds,ServiceAccount,MutatingAdmissionWebhook,ValidatingAdmissionWebhook",
     ...(semver.lt(version, "1.20.0") ? ["--insecure-port=0"] : []),
     ...flags,
   ];

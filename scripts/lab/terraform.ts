@@ -30,7 +30,7 @@ async function addToMirror(mirror: string, name: ProviderName, version: string):
   await symlink(join(binary.parentPath, binary.name), join(slot, binary.name));
 }
 
-/** Without these, a case cannot reach the user's own cluster or take the user's settings. */
+/** With these gone and a home of its own, a case takes neither the user's settings nor their cluster. */
 function cleanEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(KUBE|TF_|HELM_)/.test(name)));
 }
@@ -60,6 +60,7 @@ export async function withWorkspace<T>(
     const kubeconfig = options.server?.kubeconfig ?? join(root, "no-cluster");
     const env = {
       ...cleanEnvironment(),
+      HOME: root,
       CHECKPOINT_DISABLE: "1",
       TF_IN_AUTOMATION: "1",
       TF_INPUT: "0",

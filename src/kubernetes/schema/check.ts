@@ -24,7 +24,7 @@ function nearestName(name: string, candidates: Iterable<string>): string | undef
   const { distance } = load("fastest-levenshtein") as typeof Levenshtein;
   const plain = (text: string): string => text.replace(/[-_]/g, "").toLowerCase();
   let nearest: string | undefined;
-  let least = Math.max(2, Math.ceil(name.length / 3));
+  let least = name.length < 4 ? 2 : 3;
   for (const candidate of candidates) {
     const steps = distance(plain(name), plain(candidate));
     if (steps < least) [nearest, least] = [candidate, steps];

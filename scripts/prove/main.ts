@@ -1,0 +1,27 @@
+import { proveCases } from "./cases.js";
+import { proveObjects } from "./objects.js";
+import type { Proof } from "./proof.js";
+import { proveRequiredFields } from "./required-fields.js";
+
+/** Proofs by the name that selects them. Any other name is a rule, or RULE/CASE, for the proof of the cases. */
+const PROOFS: Readonly<Record<string, Proof>> = {
+  cases: proveCases,
+  objects: proveObjects,
+  "required-fields": proveRequiredFields,
+};
+
+const names = process.argv.slice(2);
+const rules = names.filter((name) => !Object.hasOwn(PROOFS, name));
+const failures: string[] = [];
+
+// An exit, unlike a signal, stops the lab's servers.
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
+
+for (const [name, proof] of Object.entries(PROOFS)) {
+  if (names.length === 0 || names.includes(name) || (name === "cases" && rules.length > 0)) {
+    failures.push(...(await proof(rules)));
+  }
+}
+for (const failure of failures) console.error(`\n${failure}`);
+console.log(failures.length === 0 ? "\nEverything holds." : `\n${failures.length} did not hold.`);
+process.exitCode = failures.length === 0 ? 0 : 1;
