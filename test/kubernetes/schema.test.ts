@@ -121,10 +121,10 @@ describe("schemaOfDefinition", () => {
   });
 
   it("reports what it does not", () => {
-    expect(faults({ spec: { teir: "hot", tier: "warm", extra: { on: 1 }, tags: { a: [] } } }, schema).sort()).toEqual([
+    expect(faults({ spec: { tiers: "hot", tier: "warm", extra: { on: 1 }, tags: { a: [] } } }, schema).sort()).toEqual([
       "missing-field spec.size",
       "not-in-enum spec.tier",
-      "unknown-field spec.teir → tier",
+      "unknown-field spec.tiers → tier",
       "wrong-type spec.extra.on",
       "wrong-type spec.tags.a",
     ]);

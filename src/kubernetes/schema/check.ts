@@ -1,6 +1,5 @@
 import type { ErrorObject } from "ajv";
-import type * as Levenshtein from "fastest-levenshtein";
-import { load } from "../../package-files.js";
+import { nearest } from "../../nearest.js";
 import { isPrimitive, primitiveText, type Value } from "../../terraform/values/value.js";
 import type { Schema } from "./schema.js";
 import { validatorOf } from "./validators.js";
@@ -20,18 +19,6 @@ export interface CheckOptions {
   readonly coerce: boolean;
 }
 
-function nearestName(name: string, candidates: Iterable<string>): string | undefined {
-  const { distance } = load("fastest-levenshtein") as typeof Levenshtein;
-  const plain = (text: string): string => text.replace(/[-_]/g, "").toLowerCase();
-  let nearest: string | undefined;
-  let least = name.length < 4 ? 2 : 3;
-  for (const candidate of candidates) {
-    const steps = distance(plain(name), plain(candidate));
-    if (steps < least) [nearest, least] = [candidate, steps];
-  }
-  return nearest;
-}
-
 /** One level of a value as JSON. Members stand as null, whatever they are. */
 function outline(value: Value, schema: Schema, coerce: boolean): unknown {
   if (isPrimitive(value)) return coerce && schema.type === "string" ? primitiveText(value) : value.value;
@@ -49,8 +36,8 @@ function faultOf(error: ErrorObject, value: Value, schema: Schema, path: Path): 
   if (params.propertyName !== undefined && value.kind === "object") {
     const member = value.entries.get(params.propertyName);
     if (!member || member.kind === "null") return undefined;
-    const nearest = nearestName(params.propertyName, schema.fields?.keys() ?? []);
-    return { kind: "unknown-field", path: [...path, params.propertyName], value: member, nearest };
+    const meant = nearest(params.propertyName, schema.fields?.keys() ?? []);
+    return { kind: "unknown-field", path: [...path, params.propertyName], value: member, nearest: meant };
   }
   if (error.keyword !== "enum") return { kind: "wrong-type", path, value, expected: schema.type };
   // The server takes an empty string as "not set".
