@@ -17,13 +17,18 @@ import {
 
 const PLAIN_NAME = /^[A-Za-z_][\w-]*$/;
 
+function readSymbol({ read }: Value): string | undefined {
+  // Instances whose keys are merely unknown share an address.
+  return read && !read.address.includes("[?]") ? [read.address, ...read.path].join(".") : undefined;
+}
+
 function unknownMember(collection: Value, key: Value): UnknownValue {
   const name = isPrimitive(key) ? primitiveText(key) : "";
   // The members that are listed say nothing about this one, so their marks stay behind.
   const whole: Value =
-    collection.kind === "unknown" || !("symbol" in collection)
-      ? collection
-      : { kind: "unknown", symbol: collection.symbol, marks: shapeMarks(collection) };
+    "extent" in collection && collection.extent !== "exact"
+      ? { kind: "unknown", symbol: collection.symbol ?? readSymbol(collection), marks: shapeMarks(collection) }
+      : collection;
   return derived([whole, key], ([of, index]) => (PLAIN_NAME.test(name) ? `${of}.${name}` : `${of}[${index}]`));
 }
 
