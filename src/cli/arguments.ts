@@ -1,0 +1,85 @@
+import parse from "yargs-parser";
+import type { LintOptions } from "../engine/options.js";
+import { UsageError } from "../engine/result.js";
+import { didYouMean } from "../nearest.js";
+import { type CommandName, COMMANDS, COMMON_FLAGS, type Flag } from "./flags.js";
+
+/** A command line that has been checked against the flags of its command. */
+export class Arguments {
+  readonly command: CommandName;
+  readonly positionals: readonly string[];
+  private readonly values: Readonly<Record<string, unknown>>;
+
+  constructor(argv: readonly string[]) {
+    const [first = ""] = argv;
+    const isNamed = Object.hasOwn(COMMANDS, first);
+    this.command = isNamed ? (first as CommandName) : "lint";
+    const flags = Object.entries<Flag>({ ...COMMANDS[this.command].flags, ...COMMON_FLAGS });
+    const named = (type: Flag["type"]): string[] =>
+      flags.filter(([, flag]) => flag.type === type).map(([name]) => name);
+    const { _: positionals, ...values } = parse(argv.slice(isNamed ? 1 : 0), {
+      string: named("string"),
+      boolean: named("boolean"),
+      alias: Object.fromEntries(flags.flatMap(([name, { alias }]) => (alias ? [[name, alias]] : []))),
+      configuration: {
+        "camel-case-expansion": false,
+        "dot-notation": false,
+        "parse-positional-numbers": false,
+        "boolean-negation": false,
+        "strip-aliased": true,
+      },
+    });
+    this.positionals = positionals.map(String);
+    this.values = values;
+    const known = new Map(flags);
+    for (const name of Object.keys(values)) this.check(name, known);
+  }
+
+  has(name: string): boolean {
+    return this.values[name] === true;
+  }
+
+  all(name: string): string[] {
+    return [this.values[name] ?? []].flat().map(String);
+  }
+
+  /** The last one given. */
+  get(name: string): string | undefined {
+    return this.all(name).at(-1);
+  }
+
+  get lintOptions(): LintOptions {
+    return {
+      paths: this.positionals,
+      config: this.get("config"),
+      kubernetesVersion: this.get("kubernetes-version"),
+      providerVersion: this.get("provider-version"),
+      varFiles: this.all("var-file"),
+      variables: Object.fromEntries(this.all("var").map(splitVariable)),
+    };
+  }
+
+  private check(name: string, known: ReadonlyMap<string, Flag>): void {
+    const flag = known.get(name);
+    const spelt = name.length === 1 ? `-${name}` : `--${name}`;
+    if (!flag)
+      throw new UsageError(
+        `${spelt} is not an option of this command${didYouMean(
+          spelt,
+          [...known.keys()].map((other) => `--${other}`),
+        )}`,
+      );
+    for (const value of this.all(name)) {
+      if (value === "") throw new UsageError(`${spelt} needs a value`);
+      if (flag.choices?.includes(value) === false)
+        throw new UsageError(`${spelt} must be one of ${flag.choices.join(", ")}, not "${value}"`);
+    }
+  }
+}
+
+function splitVariable(text: string): [string, string] {
+  const equals = text.indexOf("=");
+  // The text is not quoted back: it may be a secret.
+  if (equals < 1) throw new UsageError("--var takes NAME=VALUE");
+  return [text.slice(0, equals), text.slice(equals + 1)];
+}

@@ -1,0 +1,15 @@
+import { render } from "../../index.js";
+import { renderedYaml } from "../../report/rendered-yaml.js";
+import { count } from "../../report/text.js";
+import type { Arguments } from "../arguments.js";
+import { emit, tellRemarks } from "../output.js";
+import { EXIT, type Terminal } from "../terminal.js";
+
+export async function renderCommand(args: Arguments, terminal: Terminal): Promise<number> {
+  const result = await render({ ...args.lintOptions, cwd: terminal.cwd });
+  tellRemarks(result, args, terminal);
+  emit(renderedYaml(result), args.get("output"), terminal);
+  if (result.skipped.length > 0 && !args.has("verbose"))
+    terminal.err(`${count(result.skipped.length, "thing")} could not be seen; --verbose says why.\n`);
+  return result.errors.length > 0 ? EXIT.incomplete : EXIT.clean;
+}

@@ -1,0 +1,68 @@
+import { FORMATS } from "../report/index.js";
+
+export interface Flag {
+  readonly type: "string" | "boolean";
+  readonly describe: string;
+  /** It may be given several times. */
+  readonly repeats?: true;
+  readonly choices?: readonly string[];
+  readonly alias?: string;
+}
+
+export interface Command {
+  /** The arguments after its name, as yargs writes them. */
+  readonly positionals: string;
+  readonly describe: string;
+  readonly flags: Readonly<Record<string, Flag>>;
+}
+
+export const COMMON_FLAGS: Command["flags"] = {
+  help: { type: "boolean", alias: "h", describe: "Show this help" },
+  version: { type: "boolean", describe: "Show the version" },
+};
+
+const INPUT_FLAGS: Command["flags"] = {
+  config: { type: "string", alias: "c", describe: "The config file [default: the nearest .tfkubelint.yaml or .json]" },
+  var: { type: "string", repeats: true, describe: "Set a variable of the root modules: NAME=VALUE" },
+  "var-file": { type: "string", repeats: true, describe: "Read variables from a file" },
+  "kubernetes-version": { type: "string", describe: "The cluster's version, as X.Y [default: the newest known]" },
+  "provider-version": {
+    type: "string",
+    describe: "The Kubernetes provider's release, as X.Y.Z [default: from the lock file or the constraints]",
+  },
+  verbose: { type: "boolean", alias: "v", describe: "List what could not be seen, and why" },
+};
+
+const OUTPUT: Flag = { type: "string", alias: "o", describe: "Write to a file, not to standard output" };
+
+/** `lint` is what runs when no command is named. */
+export const COMMANDS = {
+  lint: {
+    positionals: "[paths..]",
+    describe: "Lint folders (searched downwards) or files [default: .]",
+    flags: {
+      format: {
+        type: "string",
+        alias: "f",
+        repeats: true,
+        describe: `${[...FORMATS.keys()].join(", ")} [default: pretty]. NAME=FILE writes that format to a file; give several`,
+      },
+      output: OUTPUT,
+      "fail-on": {
+        type: "string",
+        choices: ["error", "warning", "note", "never"],
+        describe: "The least level that makes the exit code 1 [default: warning]",
+      },
+      ...INPUT_FLAGS,
+    },
+  },
+  render: {
+    positionals: "[paths..]",
+    describe: "Print the Kubernetes objects as YAML",
+    flags: { output: OUTPUT, ...INPUT_FLAGS },
+  },
+  explain: { positionals: "<rule>", describe: "Print a rule's page", flags: {} },
+  rules: { positionals: "", describe: "List the rules", flags: {} },
+} satisfies Record<string, Command>;
+
+export type CommandName = keyof typeof COMMANDS;

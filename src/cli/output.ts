@@ -1,0 +1,64 @@
+import { mkdirSync } from "node:fs";
+import path from "node:path";
+import { type LintResult, type Remark, UsageError } from "../engine/result.js";
+import { rules } from "../index.js";
+import { didYouMean } from "../nearest.js";
+import type { Format } from "../report/format.js";
+import { FORMATS } from "../report/index.js";
+import { logLine, remarkLine } from "../report/text.js";
+import { causeOf } from "../terraform/file-system.js";
+import { writeFileAtomically } from "../write-file.js";
+import type { Arguments } from "./arguments.js";
+import type { Terminal } from "./terminal.js";
+
+export interface Destination {
+  readonly format: Format;
+  /** Standard output if there is none. */
+  readonly file: string | undefined;
+}
+
+export function destinationsOf(args: Arguments): Destination[] {
+  const wanted = args.all("format");
+  const destinations = (wanted.length > 0 ? wanted : ["pretty"]).map((text) => {
+    const [name = "", file] = text.split(/=(.*)/s);
+    const format = FORMATS.get(name);
+    if (!format)
+      throw new UsageError(
+        `--format must be one of ${[...FORMATS.keys()].join(", ")}${didYouMean(name, FORMATS.keys())}`,
+      );
+    return { format, file: file || args.get("output") };
+  });
+  if (new Set(destinations.map(({ file }) => file)).size < destinations.length) {
+    throw new UsageError("two formats would go to the same place: write all but one as --format NAME=FILE");
+  }
+  return destinations;
+}
+
+export function emit(text: string, file: string | undefined, terminal: Terminal): void {
+  if (file === undefined) return terminal.out(text);
+  try {
+    const full = path.resolve(terminal.cwd, file);
+    mkdirSync(path.dirname(full), { recursive: true });
+    writeFileAtomically(full, text);
+  } catch (error) {
+    throw new UsageError(`${file}: cannot be written: ${causeOf(error)}`);
+  }
+}
+
+export function tellRemarks(
+  { errors, skipped }: { errors: readonly Remark[]; skipped: readonly Remark[] },
+  args: Arguments,
+  terminal: Terminal,
+): void {
+  const lines = [
+    ...(args.has("verbose") ? skipped : []).map((remark) => remarkLine(remark, "not seen")),
+    ...errors.map((remark) => remarkLine(remark, "error")),
+  ];
+  if (lines.length > 0) terminal.err(`${lines.join("\n")}\n`);
+}
+
+export function writeReports(result: LintResult, destinations: readonly Destination[], terminal: Terminal): void {
+  const warn = (message: string): void => terminal.err(`tfkubelint: ${logLine(message)}\n`);
+  for (const { format, file } of destinations)
+    emit(format(result, { rules, warn, colour: terminal.colour && file === undefined }), file, terminal);
+}

@@ -1,0 +1,10 @@
+/** Where a command's words go. Results go to `out`, everything else to `err`. */
+export interface Terminal {
+  readonly cwd: string;
+  readonly out: (text: string) => void;
+  readonly err: (text: string) => void;
+  /** Whether `out` should have colours. */
+  readonly colour: boolean;
+}
+
+export const EXIT = { clean: 0, findings: 1, incomplete: 2 } as const;

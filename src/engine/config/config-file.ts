@@ -1,0 +1,119 @@
+import path from "node:path";
+import type * as AjvModule from "ajv";
+import type * as Yaml from "yaml";
+import { positionOf, type SourceFile } from "../../hcl/source.js";
+import { didYouMean } from "../../nearest.js";
+import { load } from "../../package-files.js";
+import { causeOf, type FileSystem, readSource } from "../../terraform/file-system.js";
+import { ancestorsOf, isInside, relativePath } from "../../terraform/load/paths.js";
+import { type Level, UsageError } from "../result.js";
+
+export const CONFIG_NAMES = [".tfkubelint.yaml", ".tfkubelint.yml", ".tfkubelint.json"];
+
+export type RuleSetting = Level | "off" | { readonly level?: Level | "off" };
+
+/** What can be set for the whole repository, and again for some paths. */
+export interface Section {
+  readonly "kubernetes-version"?: string;
+  readonly "provider-version"?: string;
+  readonly rules?: Readonly<Record<string, RuleSetting>>;
+  readonly "var-files"?: readonly string[];
+  readonly environments?: readonly string[];
+}
+
+export interface Config extends Section {
+  readonly exclude?: readonly string[];
+  readonly crds?: readonly string[];
+  readonly overrides?: readonly (Section & { readonly paths: readonly string[] })[];
+}
+
+export interface ConfigFile {
+  /** What its paths are relative to. */
+  readonly directory: string;
+  readonly config: Config;
+}
+
+interface Mistake {
+  readonly path: readonly string[];
+  readonly message: string;
+}
+
+/** The nearest config file in a folder or above it, within the repository. */
+export function findConfigFile(files: FileSystem, directory: string, repository: string): string | undefined {
+  return ancestorsOf(directory)
+    .filter((folder) => isInside(repository, folder))
+    .flatMap((folder) => CONFIG_NAMES.map((name) => path.join(folder, name)))
+    .find((file) => files.kind(file) !== undefined);
+}
+
+function inWords({ instancePath, keyword, params, message, parentSchema, data }: AjvModule.ErrorObject): Mistake {
+  const at = instancePath.split("/").slice(1);
+  const name = `"${at.findLast((step) => !/^\d+$/.test(step)) ?? "the file"}"`;
+  if (keyword === "additionalProperties") {
+    const key = String(params.additionalProperty);
+    return {
+      path: [...at, key],
+      message: `"${key}" is not a setting${didYouMean(key, Object.keys(parentSchema?.properties as object))}`,
+    };
+  }
+  if (keyword === "enum") {
+    const allowed = params.allowedValues as string[];
+    return { path: at, message: `${name} must be one of ${allowed.join(", ")}${didYouMean(String(data), allowed)}` };
+  }
+  return {
+    path: at,
+    message: `${name} ${keyword === "pattern" ? `must be ${String(parentSchema?.description)}` : message}`,
+  };
+}
+
+function mistakesIn(data: unknown, ruleIds: readonly string[]): Mistake[] {
+  const { Ajv } = load("ajv") as typeof AjvModule;
+  const ajv = new Ajv({ allErrors: true, verbose: true, coerceTypes: true, meta: false, validateSchema: false });
+  const validate = ajv.compile<Config>(load("#data/config.schema.json") as object);
+  if (!validate(data)) return (validate.errors ?? []).filter(({ keyword }) => keyword !== "if").map(inWords);
+  const sections = [
+    { section: data, at: [] },
+    ...(data.overrides ?? []).map((section, index) => ({ section, at: ["overrides", String(index)] })),
+  ];
+  return sections.flatMap(({ section, at }) =>
+    Object.keys(section.rules ?? {})
+      .filter((id) => !ruleIds.includes(id))
+      .map((id) => ({ path: [...at, "rules", id], message: `"${id}" is not a rule${didYouMean(id, ruleIds)}` })),
+  );
+}
+
+/** Throws a `UsageError` that names each mistake and its place. */
+export function readConfigFile(files: FileSystem, file: string, cwd: string, ruleIds: readonly string[]): ConfigFile {
+  const name = relativePath(cwd, file);
+  let source: SourceFile;
+  try {
+    source = readSource(files, file);
+  } catch (error) {
+    throw new UsageError(`${name}: cannot be read: ${causeOf(error)}`);
+  }
+  const refuse = (problems: readonly (readonly [offset: number, message: string])[]): void => {
+    const lines = problems.map(
+      ([offset, message]) => `${name}:${Object.values(positionOf(source, offset)).join(":")}: ${message}`,
+    );
+    if (lines.length > 0) throw new UsageError(lines.join("\n"));
+  };
+  const yaml = load("yaml") as typeof Yaml;
+  // Every scalar stays text, so that 1.30 is not the number 1.3. JSON is YAML too.
+  const document = yaml.parseDocument(source.text, { schema: "failsafe", prettyErrors: false });
+  refuse(document.errors.slice(0, 1).map(({ pos, message }) => [pos[0], message]));
+  let data: unknown;
+  try {
+    data = document.toJS({ reviver: (_key, value) => (value === "" ? undefined : value) }) ?? {};
+  } catch (error) {
+    refuse([[0, causeOf(error)]]);
+  }
+  const offsetOf = ({ path: steps }: Mistake): number => {
+    const parent = document.getIn(steps.slice(0, -1), true);
+    const node = yaml.isMap(parent)
+      ? parent.items.find(({ key }) => String(key) === steps.at(-1))?.key
+      : document.getIn(steps, true);
+    return (yaml.isNode(node) && node.range?.[0]) || 0;
+  };
+  refuse(mistakesIn(data, ruleIds).map((mistake) => [offsetOf(mistake), mistake.message]));
+  return { directory: path.dirname(file), config: data as Config };
+}

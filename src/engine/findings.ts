@@ -1,0 +1,110 @@
+import { contains, type Range } from "../hcl/source.js";
+import { Field } from "../kubernetes/field.js";
+import { isDownloaded, type ModuleNode } from "../terraform/load/module-tree.js";
+import type { ModuleCall } from "../terraform/load/module.js";
+import { type Assumption, originOf, type Value } from "../terraform/values/value.js";
+import { assumptionsOf, evidenceOf, holdsTogether } from "./evidence.js";
+import type { Level } from "./result.js";
+import type { Place, Report, RuleFix, RuleInfo } from "./rule.js";
+
+export interface LabelledRange {
+  readonly range: Range;
+  readonly label: string | undefined;
+}
+
+/** A report that has been weighed and placed, and still points into syntax trees. */
+export interface Draft {
+  readonly rule: string;
+  readonly level: Level;
+  readonly message: string;
+  readonly help: string;
+  readonly main: LabelledRange;
+  readonly related: readonly LabelledRange[];
+  readonly resource: string | undefined;
+  readonly assumptions: readonly string[];
+  readonly fix: RuleFix | undefined;
+  /** Where a suppression comment counts: the place, its block and the module calls that lead to it. */
+  readonly anchors: readonly Range[];
+}
+
+function callsTo(node: ModuleNode | undefined): ModuleCall[] {
+  return node?.caller ? [node.caller.call, ...callsTo(node.caller.node)] : [];
+}
+
+function trailOf(value: Value | undefined): Range[] {
+  const trail: Range[] = [];
+  for (let hop = value; hop; hop = hop.from) if (hop.at) trail.push(hop.at);
+  return trail;
+}
+
+/** How the bad value got here: the arguments of module calls, and the variable file that set it. */
+function sourcesOf(field: Field, calls: readonly ModuleCall[]): LabelledRange[] {
+  const trail = trailOf(field.value);
+  const passed = calls.flatMap((call) => {
+    const range = trail.find((hop) => contains(call.block, hop));
+    return range ? [{ range, label: `passed to module "${call.name}" here` }] : [];
+  });
+  const { at } = originOf(field.value);
+  return at && /\.tfvars(\.json)?$/.test(at.file.path) ? [...passed, { range: at, label: "set here" }] : passed;
+}
+
+function withAssumptions(message: string, assumptions: readonly Assumption[]): string {
+  const names = [...new Set(assumptions.map(({ name }) => name))];
+  return names.length === 0
+    ? message
+    : `${message}, if ${names.join(" and ")} ${names.length === 1 ? "keeps its default" : "keep their defaults"}`;
+}
+
+/** Nothing if the evidence does not hold together. */
+export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
+  const evidence = evidenceOf(report);
+  if (!holdsTogether(evidence)) return undefined;
+  const assumptions = report.isCertain ? [] : assumptionsOf(evidence);
+  const place: Place = report.at;
+  const { instance, range } = place;
+  const block = instance?.resource.block;
+  const calls = callsTo(instance?.module.node ?? place.node);
+  const isOutsideBlock =
+    block && (!contains(block, range) || (report.at instanceof Field && isInEmbeddedText(report.at)));
+  const related = [
+    ...(report.related ?? []).map(({ at, label }) => ({ range: at.range, label })),
+    ...(isOutsideBlock ? [{ range: block.header, label: "used by this block" }] : []),
+    ...(report.at instanceof Field ? sourcesOf(report.at, calls) : []),
+    ...assumptions.map(({ name, at }) => ({ range: at, label: `the default of ${name}` })),
+  ];
+  // A downloaded module is not the user's to edit, and code scanning refuses a file that is not in the repository.
+  const ownCall = isDownloaded(range.file.path) ? calls.find((call) => !isDownloaded(call.block.file.path)) : undefined;
+  const main = ownCall ? { range: ownCall.block.header, label: "in this module" } : { range, label: report.label };
+  const seen = [main.range];
+  const isNew = (other: Range): boolean =>
+    !isDownloaded(other.file.path) &&
+    !seen.some((shown) => contains(shown, other) && contains(other, shown)) &&
+    seen.push(other) > 0;
+  return {
+    rule: rule.id,
+    level: assumptions.length > 0 ? "note" : (report.level ?? rule.level),
+    message: withAssumptions(report.message, assumptions),
+    help: report.help,
+    main,
+    related: related.filter((other) => isNew(other.range)),
+    resource: instance?.resource.address,
+    assumptions: [...new Set(assumptions.map(({ name }) => name))],
+    fix: report.fix?.edits.some((edit) => isDownloaded(edit.range.file.path)) ? undefined : report.fix,
+    anchors: [
+      range,
+      ...(block ? [block.header] : []),
+      ...calls.map((call) => call.block.header),
+      ...(report.at instanceof Field ? sourcesOf(report.at, calls).map((source) => source.range) : []),
+    ],
+  };
+}
+
+/** YAML in a heredoc has places, but they are no nodes of the syntax tree. */
+function isInEmbeddedText({ value, instance }: Field): boolean {
+  return (
+    instance.resource.type.endsWith("_manifest") &&
+    value.at !== undefined &&
+    !("kind" in value.at) &&
+    value.at !== value.key
+  );
+}

@@ -1,0 +1,83 @@
+import path from "node:path";
+import { startOf } from "../terraform/load/loader.js";
+import { lintRoot, type RootResult } from "./lint-root.js";
+import { loadProblems } from "./load-problems.js";
+import { locationKey, locationOf } from "./locations.js";
+import { mergeFindings, mergeRemarks } from "./merge.js";
+import type { LintOptions } from "./options.js";
+import { openProject, type Project } from "./project.js";
+import type { Finding, LintResult, Location } from "./result.js";
+import { rootsOf } from "./roots.js";
+import type { Rule } from "./rule.js";
+import { UNUSED_SUPPRESSION, unusedSuppression } from "./suppress/unused.js";
+
+export function ruleIdsOf(rules: readonly Rule[]): string[] {
+  return [...rules.map(({ id }) => id), UNUSED_SUPPRESSION.id];
+}
+
+function unusedSuppressions(
+  { settings, cwd }: Project,
+  results: readonly RootResult[],
+  ruleIds: readonly string[],
+): Finding[] {
+  const all = results.flatMap(({ suppressions }) => suppressions);
+  const keyOf = ({ location, rule }: (typeof all)[number]): string => locationKey(location) + rule;
+  const used = new Set(all.filter(({ isUsed }) => isUsed).map(keyOf));
+  const unused = new Map(
+    all.filter((suppression) => !used.has(keyOf(suppression))).map((suppression) => [keyOf(suppression), suppression]),
+  );
+  return [...unused.values()].flatMap(({ location, rule }) => {
+    const { level = UNUSED_SUPPRESSION.level } = settings.rule(UNUSED_SUPPRESSION.id, path.resolve(cwd, location.file));
+    return level === "off" ? [] : [unusedSuppression(location, rule, ruleIds, level)];
+  });
+}
+
+/** Of a module that is only the context of a file argument, keeps what is in that file, or in YAML that its blocks read. */
+function narrowed(project: Project, result: RootResult): RootResult {
+  const isGiven = ({ file }: Location): boolean => project.files.has(path.resolve(project.cwd, file));
+  const isOwn = ({ location, related }: Finding): boolean =>
+    isGiven(location) || (!/\.(tf|tofu)(\.json)?$/.test(location.file) && related.some(isGiven));
+  return {
+    ...result,
+    findings: result.findings.filter(isOwn),
+    suppressed: result.suppressed.filter(isOwn),
+    suppressions: result.suppressions.filter(({ location }) => isGiven(location)),
+  };
+}
+
+export async function lintProject(options: LintOptions, rules: readonly Rule[]): Promise<LintResult> {
+  const ruleIds = ruleIdsOf(rules);
+  const project = openProject(options, ruleIds);
+  const { cwd, repository, settings } = project;
+  const results: RootResult[] = [];
+  for (const root of rootsOf(project, options.onProgress)) {
+    const result = lintRoot(project, root, rules);
+    results.push(project.contexts.has(root.directory) ? narrowed(project, result) : result);
+  }
+  const included = <T extends { location: Location }>(items: readonly T[]): T[] =>
+    items.filter(({ location }) => !settings.isExcluded(path.resolve(cwd, location.file)));
+  const links = project.linksOutside.map((link) => ({
+    location: locationOf(startOf(link), cwd),
+    message: "this symlink leads out of the repository and is not followed",
+  }));
+  return {
+    findings: mergeFindings(
+      included([...results.flatMap(({ findings }) => findings), ...unusedSuppressions(project, results, ruleIds)]),
+    ),
+    // A caller that keeps a cache is an editor, where half-typed files are the rule and the wait would be felt.
+    errors: mergeRemarks([
+      ...(await loadProblems(project, !options.cache)),
+      ...included(results.flatMap(({ errors }) => errors)),
+    ]),
+    skipped: mergeRemarks([...links, ...included(results.flatMap(({ skipped }) => skipped))]),
+    summary: {
+      files: new Set(results.flatMap(({ files }) => files)).size,
+      modules: new Set(results.flatMap(({ modules }) => modules)).size,
+      objects: results.reduce((sum, { objects }) => sum + objects, 0),
+      unreadObjects: results.reduce((sum, { unreadObjects }) => sum + unreadObjects, 0),
+      suppressed: mergeFindings(results.flatMap(({ suppressed }) => suppressed)).length,
+    },
+    cwd,
+    repository,
+  };
+}

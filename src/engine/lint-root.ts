@@ -1,0 +1,132 @@
+import type { Range } from "../hcl/source.js";
+import type { Cluster } from "../kubernetes/cluster.js";
+import { secretRanges } from "../kubernetes/secret-ranges.js";
+import { Versions } from "../kubernetes/versions.js";
+import { causeOf } from "../terraform/file-system.js";
+import { startOf } from "../terraform/load/loader.js";
+import { relativePath } from "../terraform/load/paths.js";
+import { type Draft, draftOf, type LabelledRange } from "./findings.js";
+import { annotationOf, locationOf } from "./locations.js";
+import type { Project } from "./project.js";
+import type { Annotation, Finding, Remark } from "./result.js";
+import type { Root } from "./roots.js";
+import type { Rule } from "./rule.js";
+import { Suppressions } from "./suppress/suppressions.js";
+
+/** What one root gave, as plain data that holds on to no syntax tree. */
+export interface RootResult {
+  readonly findings: readonly Finding[];
+  readonly suppressed: readonly Finding[];
+  readonly suppressions: readonly { readonly location: Annotation; readonly rule: string; readonly isUsed: boolean }[];
+  readonly errors: readonly Remark[];
+  readonly skipped: readonly Remark[];
+  readonly files: readonly string[];
+  readonly modules: readonly string[];
+  readonly objects: number;
+  readonly unreadObjects: number;
+}
+
+type Said = readonly [at: Range, message: string];
+
+function runRules(project: Project, root: Root, rules: readonly Rule[]): { drafts: Draft[]; bugs: Said[] } {
+  const { cluster, directory, settings } = root;
+  const versions = new Versions(cluster.configuration, settings.kubernetesVersion, settings.providerVersion);
+  const drafts: Draft[] = [];
+  const bugs: Said[] = [];
+  for (const rule of rules) {
+    try {
+      cluster.lastVisited = undefined;
+      rule.check({
+        cluster,
+        versions,
+        options: project.settings.rule(rule.id, directory),
+        crdFolders: settings.crdFolders,
+        report(report) {
+          const draft = draftOf(rule, report);
+          if (draft) drafts.push(draft);
+        },
+      });
+    } catch (error) {
+      const { instance } = (cluster as Cluster).lastVisited ?? {};
+      const where = instance ? ` on ${instance.address}` : "";
+      bugs.push([
+        instance?.resource.block.header ?? startOf(directory),
+        `the rule ${rule.id} failed${where}, which is a bug in tfkubelint: ${causeOf(error)}`,
+      ]);
+    }
+  }
+  return { drafts, bugs };
+}
+
+export function unseenIn(cluster: Cluster): { limits: Said[]; skips: Said[] } {
+  const { tree, run } = cluster.configuration;
+  const all = [...tree.skips, ...run.skips];
+  const modules = new Set(tree.nodes.map(({ module }) => module));
+  return {
+    limits: all.filter(({ isLimit }) => isLimit).map(({ at, reason }) => [at, reason]),
+    skips: [
+      ...cluster.unread.map(({ instance, reason }): Said => [
+        instance.resource.block.header,
+        `${instance.resource.address} could not be read: ${reason}`,
+      ]),
+      ...all.filter(({ isLimit }) => !isLimit).map(({ at, reason }): Said => [at, reason]),
+      ...[...modules].flatMap(({ repeated }) =>
+        [...repeated].map(([address, at]): Said => [at, `${address} is declared twice`]),
+      ),
+    ],
+  };
+}
+
+export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): RootResult {
+  const { cwd, settings } = project;
+  const { cluster } = root;
+  const { drafts, bugs } = runRules(project, root, rules);
+  const suppressions = new Suppressions(cluster.configuration);
+  let secrets: ReturnType<typeof secretRanges> | undefined;
+  const annotate = ({ range, label }: LabelledRange): Annotation =>
+    annotationOf(range, label, cwd, (secrets ??= secretRanges(cluster)));
+  const remarks = (said: readonly Said[]): Remark[] =>
+    said.map(([at, message]) => ({ location: locationOf(at, cwd), message }));
+
+  const findings: Finding[] = [];
+  const suppressed: Finding[] = [];
+  for (const draft of drafts) {
+    const { rule, message, help, main, related, resource, assumptions, fix } = draft;
+    const { level = draft.level } = settings.rule(rule, main.range.file.path);
+    const list = suppressions.suppresses(draft) ? suppressed : findings;
+    if (level === "off") continue;
+    list.push({
+      rule,
+      level: assumptions.length > 0 ? "note" : level,
+      message,
+      help,
+      location: annotate(main),
+      related: related.map(annotate),
+      resource,
+      assumptions,
+      varFiles: root.environment ? [relativePath(cwd, root.environment)] : [],
+      fix: fix && { ...fix, edits: fix.edits.map(({ range, text }) => ({ ...locationOf(range, cwd), text })) },
+    });
+  }
+  const { limits, skips } = unseenIn(cluster);
+  const modules = [...new Set(cluster.configuration.tree.nodes.map(({ module }) => module))];
+  // What was not seen in full may well have needed its suppression.
+  const isSeenInFull = cluster.configuration.isWhole && bugs.length + limits.length === 0;
+  return {
+    findings,
+    suppressed,
+    suppressions: suppressions
+      .uses()
+      .map(({ comment, rule, isUsed }) => ({
+        location: annotate({ range: comment, label: undefined }),
+        rule,
+        isUsed: isUsed || !isSeenInFull,
+      })),
+    errors: remarks([...limits, ...bugs]),
+    skipped: remarks(skips),
+    files: modules.flatMap(({ files }) => files.map(({ file }) => file.path)),
+    modules: modules.map(({ directory }) => directory),
+    objects: cluster.all.length,
+    unreadObjects: cluster.unread.length,
+  };
+}

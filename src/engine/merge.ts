@@ -1,0 +1,41 @@
+import { compareLocations, locationKey } from "./locations.js";
+import { type Finding, LEVELS, type Remark } from "./result.js";
+
+/** Instances of one block that fail alike differ only in the values that their messages quote. */
+function likenessOf({ rule, location, message, related }: Finding): string {
+  const wording = message.replace(/, if var\..*$/, "").replace(/"[^"]*"|\d+/g, "");
+  const passedAt = related.filter(({ label }) => label?.startsWith("passed to")).map(locationKey);
+  return [rule, locationKey(location), wording, ...passedAt].join("\n");
+}
+
+function combine(kept: Finding, other: Finding): Finding {
+  const graver = LEVELS.indexOf(other.level) < LEVELS.indexOf(kept.level) ? other : kept;
+  // One edit serves all instances, or there is no fix.
+  const fix = JSON.stringify(kept.fix) === JSON.stringify(other.fix) ? kept.fix : undefined;
+  return { ...graver, fix, varFiles: [...new Set([...kept.varFiles, ...other.varFiles])] };
+}
+
+function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** One finding for all that fail alike, in the order of files and lines. */
+export function mergeFindings(findings: readonly Finding[]): Finding[] {
+  const merged = new Map<string, Finding>();
+  for (const finding of findings) {
+    const likeness = likenessOf(finding);
+    const kept = merged.get(likeness);
+    merged.set(likeness, kept ? combine(kept, finding) : finding);
+  }
+  return [...merged.values()].sort(
+    (a, b) =>
+      compareLocations(a.location, b.location) || compareText(a.rule, b.rule) || compareText(a.message, b.message),
+  );
+}
+
+export function mergeRemarks(remarks: readonly Remark[]): Remark[] {
+  const unique = new Map(remarks.map((remark) => [locationKey(remark.location) + remark.message, remark]));
+  return [...unique.values()].sort(
+    (a, b) => compareLocations(a.location, b.location) || compareText(a.message, b.message),
+  );
+}

@@ -1,0 +1,101 @@
+import type { HelmRelease } from "../kubernetes/helm-release.js";
+import { type Plain, toPlain } from "../kubernetes/plain.js";
+import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
+import { relativePath } from "../terraform/load/paths.js";
+import { deepMarks } from "../terraform/values/marks.js";
+import type { Value } from "../terraform/values/value.js";
+import { unseenIn } from "./lint-root.js";
+import { loadProblems } from "./load-problems.js";
+import { locationOf } from "./locations.js";
+import { mergeRemarks } from "./merge.js";
+import type { Project } from "./project.js";
+import type { Location, Remark } from "./result.js";
+import { type Root, rootsOf } from "./roots.js";
+
+export interface RenderedSource {
+  /** The instance's address in its root module. */
+  readonly address: string;
+  /** The root module's folder. */
+  readonly root: string;
+  readonly varFile?: string;
+  readonly location: Location;
+  /** Whether it exists depends on something that is not known. */
+  readonly conditional: boolean;
+  /** The variables whose defaults stand in it. */
+  readonly assumptions: readonly string[];
+}
+
+export interface RenderedObject extends RenderedSource {
+  readonly manifest: Plain;
+}
+
+export interface RenderedRelease extends RenderedSource {
+  readonly release: Plain;
+}
+
+export interface RenderResult {
+  readonly objects: readonly RenderedObject[];
+  readonly releases: readonly RenderedRelease[];
+  readonly errors: readonly Remark[];
+  readonly skipped: readonly Remark[];
+}
+
+function sourceOf(instance: ResourceInstance, value: Value, root: Root, cwd: string): RenderedSource {
+  return {
+    address: instance.address,
+    root: relativePath(cwd, root.directory),
+    varFile: root.environment && relativePath(cwd, root.environment),
+    location: locationOf(instance.resource.block.header, cwd),
+    conditional: instance.placement.when.length > 0 || value.when !== undefined,
+    assumptions: [...new Set(deepMarks(value)?.assumed.map(({ name }) => name))],
+  };
+}
+
+function plainRelease({ name, namespace, root, createsNamespace, settings, documents }: HelmRelease): Plain {
+  return {
+    name: toPlain(name.value),
+    namespace: toPlain(namespace.value),
+    chart: toPlain(root.get("chart").value),
+    createNamespace:
+      createsNamespace.text === undefined ? toPlain(createsNamespace.value) : createsNamespace.text === "true",
+    set: settings.map((setting) => ({
+      name: toPlain(setting.name.value),
+      value: toPlain(setting.value.value, /sensitive|wo/.test(setting.argument) || setting.value.marks?.sensitive),
+    })),
+    values: documents.map(({ value, marks }) => toPlain(value, marks?.sensitive)),
+  };
+}
+
+export async function renderProject(project: Project): Promise<RenderResult> {
+  const { cwd } = project;
+  const result = {
+    objects: [] as RenderedObject[],
+    releases: [] as RenderedRelease[],
+    errors: [] as Remark[],
+    skipped: [] as Remark[],
+  };
+  for (const root of rootsOf(project)) {
+    const isWanted = ({ instance }: { instance: ResourceInstance }): boolean =>
+      !project.contexts.has(root.directory) || project.files.has(instance.resource.block.file.path);
+    for (const {
+      instance,
+      root: { value },
+    } of [...root.cluster.objects()].filter(isWanted)) {
+      result.objects.push({ ...sourceOf(instance, value, root, cwd), manifest: toPlain(value) });
+    }
+    for (const release of root.cluster.releases.filter(isWanted)) {
+      result.releases.push({
+        ...sourceOf(release.instance, release.root.value, root, cwd),
+        release: plainRelease(release),
+      });
+    }
+    const { limits, skips } = unseenIn(root.cluster);
+    for (const [at, message] of limits) result.errors.push({ location: locationOf(at, cwd), message });
+    for (const [at, message] of skips) result.skipped.push({ location: locationOf(at, cwd), message });
+  }
+  return {
+    ...result,
+    errors: mergeRemarks([...(await loadProblems(project, true)), ...result.errors]),
+    skipped: mergeRemarks(result.skipped),
+  };
+}

@@ -1,0 +1,80 @@
+// What lint() gives back: plain data, and the shape of the JSON report. Fields are only ever added.
+
+export const LEVELS = ["error", "warning", "note"] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** Lines and columns count from 1; columns are in UTF-16 units, without a byte order mark, and the end is exclusive. */
+export interface Location {
+  /** Relative to the working directory, with forward slashes. */
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+}
+
+export interface Annotation extends Location {
+  readonly label?: string;
+  /** The first line of the place, with secrets masked. Left out when it is very long. */
+  readonly excerpt?: string;
+}
+
+export interface Edit extends Location {
+  readonly text: string;
+}
+
+export interface Fix {
+  readonly title: string;
+  /** It cannot change what a working configuration does. */
+  readonly safe: boolean;
+  readonly edits: readonly Edit[];
+}
+
+export interface Finding {
+  readonly rule: string;
+  readonly level: Level;
+  readonly message: string;
+  /** The cure. It may span lines. */
+  readonly help: string;
+  /** The place to edit. */
+  readonly location: Annotation;
+  readonly related: readonly Annotation[];
+  /** The address of the block in its own module, where the finding is about one. */
+  readonly resource?: string;
+  /** The variables whose defaults it rests on. A finding with any is a note. */
+  readonly assumptions: readonly string[];
+  /** The environments' variable files that it occurs with, where a root is linted once for each. */
+  readonly varFiles: readonly string[];
+  readonly fix?: Fix;
+}
+
+/** Something said about a place that is no finding. */
+export interface Remark {
+  readonly location: Location;
+  readonly message: string;
+}
+
+export interface Summary {
+  readonly files: number;
+  readonly modules: number;
+  readonly objects: number;
+  /** Resources whose kind could not be told, so that no rule saw them. */
+  readonly unreadObjects: number;
+  readonly suppressed: number;
+}
+
+export interface LintResult {
+  readonly findings: readonly Finding[];
+  /** Why the job was not done in full: a file that does not parse, a limit, a bug of ours. */
+  readonly errors: readonly Remark[];
+  /** What could not be seen, and why. */
+  readonly skipped: readonly Remark[];
+  readonly summary: Summary;
+  /** Absolute: what the files of locations are relative to. */
+  readonly cwd: string;
+  /** Absolute: the top of the repository. */
+  readonly repository: string;
+}
+
+/** The run cannot start: a bad option, a bad config file, no Terraform files. The message is for the user. */
+export class UsageError extends Error {}

@@ -1,0 +1,84 @@
+import path from "node:path";
+import { Cluster, isKubernetesResource } from "../kubernetes/cluster.js";
+import { KUBERNETES_PROVIDERS } from "../kubernetes/sources/provider-model.js";
+import { Configuration } from "../terraform/instances/configuration.js";
+import { isConfigurationFile } from "../terraform/load/file-names.js";
+import type { Loader } from "../terraform/load/loader.js";
+import { loadModuleTree, type ModuleNode } from "../terraform/load/module-tree.js";
+import type { RootSettings } from "./config/settings.js";
+import type { Project } from "./project.js";
+
+/** A root module, evaluated with one set of inputs. */
+export interface Root {
+  readonly directory: string;
+  readonly settings: RootSettings;
+  /** The variable file of this run, where the root has several environments. */
+  readonly environment: string | undefined;
+  readonly cluster: Cluster;
+}
+
+const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?(?:[/\\][^"\n]*)?)"/g;
+
+/** The folders that a module seems to call. A guess from the text spares holding every syntax tree at once. */
+function likelyChildren(loader: Loader, directory: string): string[] {
+  const children = new Set<string | undefined>();
+  for (const [name, isSymlink] of loader.fileNames(directory)) {
+    const text = isConfigurationFile(name)
+      ? loader.configurationSource(path.join(directory, name), isSymlink)?.text
+      : undefined;
+    for (const [, source] of text?.matchAll(LOCAL_SOURCE) ?? [])
+      children.add(loader.localTarget(directory, { source }));
+  }
+  return [...children].filter((child) => child !== undefined).filter((child) => child !== directory);
+}
+
+export function evaluateRoot(project: Project, directory: string): Root[] {
+  const { loader, repository } = project;
+  const settings = project.settings.forRoot(directory);
+  const tree = loadModuleTree(loader, directory);
+  return (settings.environments.length > 0 ? settings.environments : [undefined]).map((environment) => {
+    const varFiles = environment ? [...settings.varFiles, environment] : settings.varFiles;
+    const configuration = new Configuration(loader, tree, {
+      providers: KUBERNETES_PROVIDERS,
+      repository,
+      varFiles,
+      variables: settings.variables,
+    });
+    return { directory, settings, environment, cluster: new Cluster(configuration) };
+  });
+}
+
+/** The modules that a root covers. One whose every call has `count = 0` is not covered, and is linted by itself. */
+function modulesCovered({ cluster: { configuration } }: Root): string[] {
+  const hasObjects = ({ module }: ModuleNode): boolean => module.resources.some(isKubernetesResource);
+  const live = configuration.moduleInstances(hasObjects).map(({ node }) => node);
+  return [...configuration.tree.nodes.filter((node) => !hasObjects(node)), ...live].map(
+    ({ module }) => module.directory,
+  );
+}
+
+/** Evaluates each module that no other calls, one at a time, and then whatever those did not reach. */
+export function* rootsOf(project: Project, onProgress?: (done: number, total: number) => void): Generator<Root> {
+  const { loader, modules } = project;
+  const children = new Map(modules.map((module) => [module, likelyChildren(loader, module)]));
+  const everCalled = new Set([...children.values()].flat());
+  const pending = new Set(modules);
+  while (pending.size > 0) {
+    // A file argument is linted with its own module as the root.
+    const called = new Set(
+      [...pending].flatMap((module) => (project.contexts.has(module) ? [] : (children.get(module) ?? []))),
+    );
+    const uncalled = [...pending].filter((module) => !called.has(module) || project.contexts.has(module));
+    // Modules that call each other in a ring have no root; any of them will do.
+    for (const directory of uncalled.length > 0 ? uncalled : [...pending].slice(0, 1)) {
+      for (const root of evaluateRoot(project, directory)) {
+        yield root;
+        if (!project.contexts.has(directory))
+          for (const covered of modulesCovered(root)) if (!project.contexts.has(covered)) pending.delete(covered);
+      }
+      pending.delete(directory);
+      loader.release((module) => everCalled.has(module));
+      onProgress?.(modules.length - pending.size, modules.length);
+    }
+  }
+}

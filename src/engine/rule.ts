@@ -1,0 +1,86 @@
+import type { Range } from "../hcl/source.js";
+import type { Cluster } from "../kubernetes/cluster.js";
+import type { Field } from "../kubernetes/field.js";
+import type { Versions } from "../kubernetes/versions.js";
+import type { ModuleNode } from "../terraform/load/module-tree.js";
+import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
+import type { Level } from "./result.js";
+
+/** A place that is no field: a block's header, a provider constraint, an expression. */
+export interface Place {
+  readonly range: Range;
+  readonly instance?: ResourceInstance;
+  /** For a place outside any resource: the module that it is in. */
+  readonly node?: ModuleNode;
+}
+
+export interface RangeEdit {
+  readonly range: Range;
+  readonly text: string;
+}
+
+export interface RuleFix {
+  readonly title: string;
+  /** It cannot change what a working configuration does. */
+  readonly safe: boolean;
+  readonly edits: readonly RangeEdit[];
+}
+
+/**
+ * The fields in `at`, `related` and `because` are the evidence. If one of them rests on a variable's default, the
+ * finding becomes a note. If two stand under conditions that may exclude each other, it is dropped.
+ */
+export interface Report {
+  /** The place to edit. */
+  readonly at: Field | Place;
+  /** What is wrong, in the user's names. */
+  readonly message: string;
+  /** What to do. */
+  readonly help: string;
+  /** A few words under the place. */
+  readonly label?: string;
+  /** If not the rule's own. */
+  readonly level?: Level;
+  /** The other side. */
+  readonly related?: readonly { readonly at: Field | Place; readonly label: string }[];
+  /** Evidence that is not shown. */
+  readonly because?: readonly Field[];
+  /** It holds whatever the defaults are, as when both sides come from the same variable. */
+  readonly isCertain?: boolean;
+  readonly fix?: RuleFix;
+}
+
+export interface RuleContext<Options> {
+  readonly cluster: Cluster;
+  readonly versions: Versions;
+  readonly options: Partial<Options>;
+  /** The folders of CustomResourceDefinitions that the config names, absolute. */
+  readonly crdFolders: readonly string[];
+  readonly report: (report: Report) => void;
+}
+
+export interface RuleInfo {
+  /** Also the name of its file, its test cases and its page. */
+  readonly id: string;
+  /** One sentence, without a full stop. */
+  readonly summary: string;
+  /** The level of its findings, unless a report gives another. */
+  readonly level: Level;
+  /** It offers a fix for some of its findings. */
+  readonly fixable?: boolean;
+}
+
+/** A rule with options also lists them in data/config.schema.json. */
+export interface Rule<Options = object> extends RuleInfo {
+  /** Runs once for each root module. */
+  check(context: RuleContext<Options>): void;
+}
+
+export function defineRule<Options = object>(rule: Rule<Options>): Rule<Options> {
+  return rule;
+}
+
+/** The header of an instance's block. */
+export function blockOf(instance: ResourceInstance): Place {
+  return { range: instance.resource.block.header, instance };
+}

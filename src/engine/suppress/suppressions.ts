@@ -1,0 +1,56 @@
+import { contains, type Range } from "../../hcl/source.js";
+import type { Configuration } from "../../terraform/instances/configuration.js";
+import { isDownloaded } from "../../terraform/load/module-tree.js";
+import type { Draft } from "../findings.js";
+import { type Suppression, suppressionsIn } from "./comments.js";
+
+/** One rule id of one comment. The id is empty if the comment names none. */
+export interface SuppressionUse {
+  readonly comment: Range;
+  readonly rule: string;
+  readonly isUsed: boolean;
+}
+
+/** The suppression comments of one root module, and which of them were needed. */
+export class Suppressions {
+  private readonly byFile = new Map<string, Suppression[]>();
+  private readonly used = new Map<Suppression, Set<string>>();
+
+  constructor(configuration: Configuration) {
+    for (const module of new Set(configuration.tree.nodes.map((node) => node.module))) {
+      for (const parsed of module.files) this.byFile.set(parsed.file.path, suppressionsIn(parsed.file, parsed));
+    }
+    for (const file of configuration.filesRead) {
+      if (!this.byFile.has(file.path)) this.byFile.set(file.path, suppressionsIn(file));
+    }
+  }
+
+  suppresses({ rule, anchors }: Draft): boolean {
+    let isSuppressed = false;
+    for (const anchor of anchors) {
+      for (const suppression of this.byFile.get(anchor.file.path) ?? []) {
+        const isForAll = suppression.isWholeFile && suppression.rules.length === 0;
+        if (
+          !(isForAll || suppression.rules.includes(rule)) ||
+          !contains(suppression.scope, { ...anchor, end: anchor.start })
+        )
+          continue;
+        this.used.set(suppression, (this.used.get(suppression) ?? new Set<string>()).add(isForAll ? "" : rule));
+        isSuppressed = true;
+      }
+    }
+    return isSuppressed;
+  }
+
+  uses(): SuppressionUse[] {
+    return [...this.byFile]
+      .flatMap(([file, suppressions]) => (isDownloaded(file) ? [] : suppressions))
+      .flatMap((suppression) =>
+        (suppression.rules.length > 0 ? suppression.rules : [""]).map((rule) => ({
+          comment: suppression.comment,
+          rule,
+          isUsed: this.used.get(suppression)?.has(rule) ?? false,
+        })),
+      );
+  }
+}

@@ -1,0 +1,31 @@
+import { lintProject, ruleIdsOf } from "./engine/lint-project.js";
+import type { LintOptions } from "./engine/options.js";
+import { openProject } from "./engine/project.js";
+import { renderProject, type RenderResult } from "./engine/render.js";
+import type { LintResult } from "./engine/result.js";
+import type { RuleInfo } from "./engine/rule.js";
+import { UNUSED_SUPPRESSION } from "./engine/suppress/unused.js";
+import { RULES } from "./rules/index.js";
+
+export type { LintOptions } from "./engine/options.js";
+export type { RenderedObject, RenderedRelease, RenderResult } from "./engine/render.js";
+export type { Annotation, Edit, Finding, Fix, Level, LintResult, Location, Remark, Summary } from "./engine/result.js";
+export { UsageError } from "./engine/result.js";
+export type { RuleInfo } from "./engine/rule.js";
+export { type DirectoryEntry, disk, type FileSystem } from "./terraform/file-system.js";
+export { overlay } from "./terraform/memory-file-system.js";
+
+/** Every rule, in the order of their ids. */
+export const rules: readonly RuleInfo[] = [...RULES, UNUSED_SUPPRESSION]
+  .map(({ id, summary, level, fixable = false }) => ({ id, summary, level, fixable }))
+  .sort((a, b) => (a.id < b.id ? -1 : 1));
+
+/** Lints the Terraform under some paths. Rejects with a `UsageError` when the run cannot start. */
+export function lint(options: LintOptions = {}): Promise<LintResult> {
+  return lintProject(options, RULES);
+}
+
+/** The Kubernetes objects that the Terraform under some paths would make, as far as they can be known. */
+export async function render(options: LintOptions = {}): Promise<RenderResult> {
+  return renderProject(openProject(options, ruleIdsOf(RULES)));
+}

@@ -1,0 +1,108 @@
+import { callContext } from "../../terraform/evaluate/calls.js";
+import { callFunction } from "../../terraform/functions/index.js";
+import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
+import { sketch } from "../../terraform/values/describe.js";
+import { marked, SENSITIVE } from "../../terraform/values/marks.js";
+import { list, object, string, unknown, type Value } from "../../terraform/values/value.js";
+import { decodeYamlDocuments } from "../../terraform/yaml/decode.js";
+import { Field } from "../field.js";
+
+// Data sources that only read or split text, and so can be worked out here.
+
+function call(instance: ResourceInstance, name: string, ...args: Value[]): Value {
+  const { header } = instance.resource.block;
+  const { run } = instance.scope;
+  return run.settle(header, () => callFunction(name, args, callContext(header, run)));
+}
+
+function argument(instance: ResourceInstance, name: string, fallback: Value = unknown()): Value {
+  return instance.config.entries.get(name) ?? fallback;
+}
+
+function templateVariables(instance: ResourceInstance): Value {
+  const none = object(new Map());
+  const secret = argument(instance, "sensitive_vars", none);
+  return call(instance, "merge", argument(instance, "vars", none), secret === none ? none : marked(secret, SENSITIVE));
+}
+
+/** The key that the kubectl provider gives a document in `manifests`. */
+function selfLink(document: Field): string {
+  const [apiVersion, kind, namespace, name] = [
+    ["apiVersion"],
+    ["kind"],
+    ["metadata", "namespace"],
+    ["metadata", "name"],
+  ]
+    .map((path) => document.get(...path))
+    .map((field) => (field.isAbsent ? "" : field.marks?.sensitive ? field.toString() : sketch(field.value)));
+  const plural = kind ? kind.toLowerCase() + (kind.endsWith("s") ? "es" : "s") : "";
+  return ["", apiVersion === "v1" ? "api" : "apis", apiVersion, namespace && `namespaces/${namespace}`, plural, name]
+    .filter((part, index) => index === 0 || part)
+    .join("/");
+}
+
+function splitDocuments(instance: ResourceInstance, texts: readonly Value[]): Map<string, Value> | undefined {
+  const { run } = instance.scope;
+  const { header } = instance.resource.block;
+  const lists = texts.map((text) =>
+    run.settle(header, () => decodeYamlDocuments(text, callContext(header, run), "kubernetes")),
+  );
+  if (!lists.every((documents) => documents.kind === "list")) return undefined;
+  const isOpen = lists.some((documents) => documents.extent === "open");
+  const documents = lists.flatMap((found) => found.items.map((document) => marked(document, found.marks)));
+  // The exact text is the provider's own; what it decodes to is known.
+  const asText = (document: Value, index: number): Value => ({
+    kind: "unknown",
+    type: "string",
+    symbol: `${instance.address}.documents[${index}]`,
+    call: { name: "yamlencode", args: [document] },
+  });
+  const byLink = documents.map((document, index): [string, Value] => [
+    selfLink(new Field(document, instance)),
+    asText(document, index),
+  ]);
+  return new Map<string, Value>([
+    ["documents", list(documents.map(asText), "list", isOpen)],
+    ["manifests", object(new Map(byLink), "map", isOpen)],
+  ]);
+}
+
+function matchingTexts(instance: ResourceInstance): Value[] | undefined {
+  const pattern = argument(instance, "pattern");
+  if (pattern.kind !== "string") return undefined;
+  const [, folder = "", glob = ""] = /^([^*?[]*\/)?(.*)$/s.exec(pattern.value) ?? [];
+  const names = call(instance, "fileset", string(folder || "."), string(glob));
+  const isRaw = new Field(instance.config, instance).get("disable_template").text === "true";
+  if (names.kind !== "list" || names.extent !== "exact") return undefined;
+  return names.items.map((name) => {
+    const file = marked(string(folder + sketch(name)), pattern.marks);
+    return isRaw ? call(instance, "file", file) : call(instance, "templatefile", file, templateVariables(instance));
+  });
+}
+
+/** The attributes of such a data source; nothing for any other. */
+export function textAttributes(instance: ResourceInstance): Map<string, Value> | undefined {
+  switch (instance.resource.mode === "data" && instance.resource.type) {
+    case "kubectl_file_documents":
+      return splitDocuments(instance, [argument(instance, "content")]);
+    case "kubectl_path_documents": {
+      const texts = matchingTexts(instance);
+      return texts && splitDocuments(instance, texts);
+    }
+    case "local_file":
+      return new Map([["content", call(instance, "file", argument(instance, "filename"))]]);
+    case "template_file": {
+      const template = argument(instance, "template");
+      const file = template.call?.name === "file" ? template.call.args[0] : undefined;
+      const rendered = call(
+        instance,
+        file ? "templatefile" : "templatestring",
+        file ?? template,
+        templateVariables(instance),
+      );
+      return new Map([["rendered", rendered]]);
+    }
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,85 @@
+import { callContext } from "../../terraform/evaluate/calls.js";
+import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
+import type { Resource } from "../../terraform/load/module.js";
+import { marked, SENSITIVE } from "../../terraform/values/marks.js";
+import { either } from "../../terraform/values/symbols.js";
+import { NULL, object, unknown, type Value } from "../../terraform/values/value.js";
+import { decodeYamlDocuments } from "../../terraform/yaml/decode.js";
+import type { Spelling } from "../object.js";
+import { withSides } from "../typed/scalars.js";
+import { type TypedSchema, typedSchema } from "../typed/schema.js";
+import { toApiObject } from "../typed/to-api.js";
+
+export function schemaOf({ mode, type }: Resource): TypedSchema | undefined {
+  return mode === "ephemeral" ? undefined : typedSchema(mode, type);
+}
+
+/** Nothing for a resource that is not one whole object. */
+export function spellingOf(resource: Resource): Spelling | undefined {
+  if (resource.mode === "resource" && resource.type === "kubernetes_manifest") return "manifest";
+  if (resource.mode === "resource" && resource.type === "kubectl_manifest") return "kubectl";
+  return schemaOf(resource) && "typed";
+}
+
+function withMember(value: Value, name: string, change: (member: Value | undefined) => Value | undefined): Value {
+  if (value.kind !== "object") return withSides(value, (side) => withMember(side, name, change));
+  const changed = change(value.entries.get(name));
+  return changed ? { ...value, entries: new Map(value.entries).set(name, changed) } : value;
+}
+
+function firstDocument(text: Value, instance: ResourceInstance): Value {
+  if (text.kind === "unknown" && text.choice && !text.call)
+    return withSides(text, (side) => firstDocument(side, instance));
+  const { run } = instance.scope;
+  const at = text.at ?? instance.resource.block.header;
+  const documents = run.settle(at, () => decodeYamlDocuments(text, callContext(at, run), "kubernetes"));
+  // The provider reads the first document and drops the rest.
+  return documents.kind === "list"
+    ? marked(documents.items[0] ?? unknown("its YAML is empty"), documents.marks)
+    : documents;
+}
+
+function kubectlValue(instance: ResourceInstance): Value {
+  const { entries } = instance.config;
+  const manifest = firstDocument(entries.get("yaml_body") ?? unknown("it has no yaml_body"), instance);
+  const override = entries.get("override_namespace") ?? NULL;
+  if (override.kind === "null" || (override.kind === "string" && override.value === "")) return manifest;
+  return withMember(manifest, "metadata", (metadata) =>
+    withMember(metadata ?? object(new Map()), "namespace", (written) =>
+      // An unknown override may be empty, and then overrides nothing.
+      written && override.kind === "unknown" && !override.parts && !override.read
+        ? { ...either(unknown(), override, written), at: override.at }
+        : override,
+    ),
+  );
+}
+
+/** Marks the values, but not the keys, of a Secret's data. */
+function withSecretsMarked(value: Value): Value {
+  if (value.kind !== "object") return withSides(value, withSecretsMarked);
+  const kind = value.entries.get("kind");
+  if (kind?.kind === "string" && kind.value !== "Secret") return value;
+  const conceal = (data: Value | undefined): Value | undefined =>
+    data?.kind === "object"
+      ? { ...data, entries: new Map([...data.entries].map(([key, secret]) => [key, marked(secret, SENSITIVE)])) }
+      : data && marked(data, SENSITIVE);
+  return withMember(withMember(value, "data", conceal), "stringData", conceal);
+}
+
+const values = new WeakMap<ResourceInstance, Value>();
+
+/** The API object that an instance stands for. */
+export function objectValue(instance: ResourceInstance): Value {
+  let value = values.get(instance);
+  if (value) return value;
+  const { resource, config, scope } = instance;
+  const schema = schemaOf(resource);
+  value = scope.run.settle(resource.block.header, () => {
+    if (schema) return toApiObject(schema, config);
+    return spellingOf(resource) === "kubectl"
+      ? kubectlValue(instance)
+      : (config.entries.get("manifest") ?? unknown("it has no manifest"));
+  });
+  values.set(instance, (value = withSecretsMarked(value)));
+  return value;
+}

@@ -1,0 +1,82 @@
+import type { ProviderModel } from "../../terraform/instances/configuration.js";
+import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
+import { concatenate } from "../../terraform/values/concatenate.js";
+import { marked } from "../../terraform/values/marks.js";
+import { object, string, type Value } from "../../terraform/values/value.js";
+import { Field } from "../field.js";
+import { HelmRelease } from "../helm-release.js";
+import { KubeObject } from "../object.js";
+import { readableAttributes } from "../typed/attributes.js";
+import type { TypedSchema } from "../typed/schema.js";
+import { textAttributes } from "./documents.js";
+import { objectValue, schemaOf, spellingOf } from "./object-value.js";
+
+type Attributes = Map<string, Value>;
+
+function isScalar({ value }: Field): boolean {
+  return value.kind === "string" || value.kind === "number" || value.kind === "unknown";
+}
+
+function scalars(fields: Readonly<Record<string, Field>>): Attributes {
+  return new Map(
+    Object.entries(fields)
+      .filter(([, field]) => isScalar(field))
+      .map(([name, field]) => [name, marked(field.value, field.marks)]),
+  );
+}
+
+function typedAttributes(instance: ResourceInstance, schema: TypedSchema): Attributes {
+  const attributes = readableAttributes(schema, instance.config);
+  const [metadata] = new Field(attributes, instance).get("metadata").items();
+  const parts =
+    metadata &&
+    (schema.namespaced ? [metadata.get("namespace").or("default"), metadata.get("name")] : [metadata.get("name")]);
+  const entries = new Map(attributes.entries);
+  const [first, second] = parts?.every(isScalar) ? parts.map(({ value }) => value) : [];
+  if (first) entries.set("id", second ? concatenate([first, string("/"), second]) : first);
+  return entries;
+}
+
+/** What the server stores: what was sent, and anything more. */
+function asStored(value: Value): Value {
+  if (value.kind === "list") return { ...value, items: value.items.map(asStored) };
+  if (value.kind !== "object") return value;
+  const entries = [...value.entries].filter(([, member]) => member.kind !== "null" && !member.when);
+  return {
+    ...value,
+    extent: "open",
+    symbol: undefined,
+    entries: new Map(entries.map(([name, member]) => [name, asStored(member)])),
+  };
+}
+
+function attributesOf(instance: ResourceInstance): Attributes | undefined {
+  const { resource } = instance;
+  const schema = schemaOf(resource);
+  if (schema) return typedAttributes(instance, schema);
+  const spelling = spellingOf(resource);
+  if (spelling === "manifest") {
+    const manifest = objectValue(instance);
+    return new Map([
+      ["manifest", manifest],
+      ["object", asStored(manifest)],
+    ]);
+  }
+  if (spelling === "kubectl") {
+    const { root, name, namespace } = new KubeObject(instance, spelling, objectValue(instance));
+    return scalars({ name, namespace, kind: root.get("kind"), api_version: root.get("apiVersion") });
+  }
+  if (resource.mode === "resource" && resource.type === "helm_release") {
+    const { name, namespace, root } = new HelmRelease(instance);
+    return scalars({ name, namespace, id: name, chart: root.get("chart") });
+  }
+  return textAttributes(instance);
+}
+
+/** Tells Terraform's evaluator what references to Kubernetes, kubectl and Helm resources give. */
+export const KUBERNETES_PROVIDERS: ProviderModel = {
+  attributes(instance) {
+    const attributes = attributesOf(instance);
+    return attributes && object(attributes);
+  },
+};

@@ -1,0 +1,54 @@
+import type StringWidth from "string-width";
+import type { Colors } from "picocolors/types.js";
+import type { Annotation } from "../engine/result.js";
+import { groupBy } from "../kubernetes/cluster.js";
+import { load } from "../package-files.js";
+import { logLine, placeOf, printable } from "./text.js";
+
+function shown(text: string): string {
+  return logLine(text.replaceAll("\t", "  "));
+}
+
+/** Columns on a terminal: an emoji or a Chinese character takes two, an accent none. */
+function widthOf(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : (load("string-width") as typeof StringWidth)(text);
+}
+
+function underline(
+  { excerpt = "", line, column, endLine, endColumn, label }: Annotation,
+  mark: string,
+): [indent: string, marks: string] {
+  const before = widthOf(shown(excerpt.slice(0, column - 1)));
+  const upToEnd = widthOf(shown(endLine > line ? excerpt.trimEnd() : excerpt.slice(0, endColumn - 1)));
+  return [" ".repeat(before), mark.repeat(Math.max(1, upToEnd - before)) + (label ? ` ${logLine(label)}` : "")];
+}
+
+/** The lines of a finding's places, file by file, the main one first. */
+export function codeFrame(
+  main: Annotation,
+  related: readonly Annotation[],
+  colours: Colors,
+  paint: (text: string) => string,
+): { lines: string[]; margin: string } {
+  const all = [main, ...related];
+  const margin = " ".repeat(Math.max(...all.map(({ line }) => String(line).length)));
+  const bar = colours.dim(`${margin} │`);
+  const lines: string[] = [];
+  for (const [first = main, ...others] of groupBy(all, ({ file }) => file).values()) {
+    if (first !== main) lines.push(bar);
+    lines.push(`${colours.dim(`${margin} ┌─`)} ${printable(placeOf(first))}`, bar);
+    let previous: number | undefined;
+    for (const place of [first, ...others].sort((a, b) => a.line - b.line || a.column - b.column)) {
+      if (previous !== undefined && place.line > previous + 1) lines.push(colours.dim(`${margin} ·`));
+      const gutter = colours.dim(`${String(place.line).padStart(margin.length)} │`);
+      if (place.line !== previous)
+        lines.push(
+          `${gutter} ${place.excerpt === undefined ? colours.dim("(too long to show)") : shown(place.excerpt)}`,
+        );
+      const [indent, marks] = underline(place, place === main ? "^" : "─");
+      lines.push(`${bar} ${indent}${place === main ? paint(marks) : colours.cyan(marks)}`);
+      previous = place.line;
+    }
+  }
+  return { lines, margin };
+}

@@ -1,0 +1,11 @@
+import type { LintResult } from "../engine/result.js";
+import { printable } from "./text.js";
+
+/** JSON that is safe to print: `JSON.stringify` leaves some control characters as they are. */
+export function printableJson(data: unknown): string {
+  return `${JSON.stringify(data, undefined, 2).split("\n").map(printable).join("\n").replaceAll("##[", "#\\u0023[")}\n`;
+}
+
+export function json({ findings, errors, skipped, summary }: LintResult): string {
+  return printableJson({ version: 1, findings, errors, skipped, summary });
+}

@@ -1,0 +1,33 @@
+import type * as Yaml from "yaml";
+import type { RenderedSource, RenderResult } from "../engine/render.js";
+import { load } from "../package-files.js";
+import { logLine, printable } from "./text.js";
+
+function heading({ address, location, varFile, conditional, assumptions }: RenderedSource): string[] {
+  return [
+    `${address} (${location.file}:${location.line})${varFile ? `, with ${varFile}` : ""}`,
+    conditional && "may not exist: its count or for_each is not certain",
+    assumptions.length > 0 && `assumes the default of ${assumptions.join(", ")}`,
+  ].filter((line) => line !== false);
+}
+
+function comments(lines: readonly string[]): string {
+  return lines.map((line) => `# ${logLine(line)}\n`).join("");
+}
+
+/** A stream of manifests. Helm releases are comments, so that other Kubernetes tools can read the rest. */
+export function renderedYaml({ objects, releases }: RenderResult): string {
+  const yaml = load("yaml") as typeof Yaml;
+  // Kubernetes reads YAML 1.1, where an unquoted "on" is a bool.
+  const lines = (data: unknown): string[] =>
+    yaml.stringify(data, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false }).slice(0, -1).split("\n");
+  return [
+    ...releases.map((release) => comments([...heading(release), ...lines(release.release).map((line) => `  ${line}`)])),
+    ...objects.map(
+      (object) =>
+        `---\n${comments(heading(object))}${lines(object.manifest)
+          .map((line) => `${line.split("\t").map(printable).join("\t")}\n`)
+          .join("")}`,
+    ),
+  ].join("");
+}

@@ -1,0 +1,39 @@
+import type { Location, Remark } from "../engine/result.js";
+
+// Control characters, and those that reorder or break a line unseen.
+const UNPRINTABLE = /[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
+
+/** Text from a user's file on one line, with nothing in it that a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** As `printable`, for a line of its own in a log: a CI runner obeys `::command::` at its start, and `##[command]` anywhere. */
+export function logLine(text: string): string {
+  return printable(text)
+    .replace(/^(\s*:):/, "$1 :")
+    .replaceAll("##[", "## [");
+}
+
+export function placeOf({ file, line, column }: Location): string {
+  return `${file}:${line}:${column}`;
+}
+
+export function remarkLine({ location, message }: Remark, level: string): string {
+  return logLine(`${placeOf(location)}: ${level}: ${message}`);
+}
+
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** The message, with the environments that it occurs in. */
+export function messageOf({
+  message,
+  varFiles,
+}: {
+  readonly message: string;
+  readonly varFiles: readonly string[];
+}): string {
+  return varFiles.length > 0 ? `${message} (with ${varFiles.join(", ")})` : message;
+}

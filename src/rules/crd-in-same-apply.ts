@@ -1,0 +1,39 @@
+import { defineRule } from "../engine/rule.js";
+import { shipsDefinition } from "../kubernetes/chart-definitions.js";
+import { groupBy } from "../kubernetes/cluster.js";
+import { coexist } from "../kubernetes/field.js";
+import { isGatedOnInput } from "../terraform/dependence.js";
+
+export default defineRule({
+  id: "crd-in-same-apply",
+  summary: "kubernetes_manifest cannot plan a custom kind whose definition comes in the same apply",
+  level: "error",
+  check({ cluster, report }) {
+    const definitions = groupBy(
+      cluster.objects("CustomResourceDefinition"),
+      (definition) => `${definition.get("spec", "names", "kind").text}.${definition.get("spec", "group").text}`,
+    );
+    for (const manifest of cluster.objects()) {
+      const { group, kind, instance } = manifest;
+      if (manifest.spelling !== "manifest" || manifest.isBuiltIn || group === undefined) continue;
+      const sources = [
+        ...(definitions.get(`${kind}.${group}`) ?? []).map((source) => ({
+          source,
+          at: source.get("spec", "names", "kind"),
+        })),
+        ...cluster.releases
+          .filter((release) => shipsDefinition(release, group, kind))
+          .map((source) => ({ source, at: source.root.get("chart") })),
+      ];
+      const found = sources.find(({ source, at }) => source.world === manifest.world && coexist(at, manifest.root));
+      if (!found || isGatedOnInput(instance, found.source.instance)) continue;
+      report({
+        at: manifest.get("kind"),
+        message: `${manifest} cannot be planned on a fresh cluster: its definition comes in the same apply, from ${found.source.instance.resource.address}`,
+        label: "the plan looks this kind up in the cluster",
+        related: [{ at: found.at, label: "the definition is installed here" }],
+        help: "depends_on cannot help: install the definition in an earlier apply, or write this object as a kubectl_manifest or in a chart",
+      });
+    }
+  },
+});

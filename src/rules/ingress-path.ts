@@ -1,0 +1,76 @@
+import { defineRule, type Report } from "../engine/rule.js";
+import type { Field } from "../kubernetes/field.js";
+import { ingressBackends, ingressPaths } from "../kubernetes/ingress.js";
+import type { KubeObject } from "../kubernetes/object.js";
+
+function backendShape({ spelling }: KubeObject): string {
+  return spelling === "typed"
+    ? 'service { name = "web", port { number = 80 } }'
+    : "service: { name: web, port: { number: 80 } }";
+}
+
+function backendFault(ingress: KubeObject, backend: Field): Report | undefined {
+  const service = backend.get("service");
+  if (service.isAbsent) {
+    const resource = backend.get("resource");
+    const old = backend.get("serviceName");
+    if (!resource.isAbsent) return undefined;
+    return {
+      at: old.isAbsent ? backend.key : old.key,
+      because: [service, resource],
+      message: `a backend of ${ingress} ${old.isAbsent ? "names no Service" : "still has the beta shape, with serviceName"}`,
+      help: `give the backend the v1 shape: ${backendShape(ingress)}`,
+    };
+  }
+  const [number, name] = [service.get("port", "number"), service.get("port", "name")];
+  if (number.isEmpty && name.isEmpty) {
+    return {
+      at: service.key,
+      because: [number, name],
+      message: `a backend of ${ingress} has no port`,
+      help: "give the Service's port, by number or by name",
+    };
+  }
+  if (!number.isSet || !name.isSet || name.isEmpty) return undefined;
+  return {
+    at: name,
+    because: [number],
+    message: `a backend of ${ingress} has both a port name and a number`,
+    help: "keep one of the two",
+  };
+}
+
+export default defineRule({
+  id: "ingress-path",
+  summary: "Every path of a v1 Ingress needs a path type and a backend with a port",
+  level: "error",
+  check({ cluster, report }) {
+    for (const ingress of cluster.objects("Ingress")) {
+      if (ingress.apiVersion !== "networking.k8s.io/v1") continue;
+      for (const path of ingressPaths(ingress)) {
+        const [backend, pathType] = [path.get("backend"), path.get("pathType")];
+        if (backend.isAbsent) {
+          report({
+            at: path.key,
+            because: [backend],
+            message: `a path of ${ingress} has no backend`,
+            help: `add a backend with ${backendShape(ingress)}`,
+          });
+        }
+        // The typed resource fills it in.
+        if (pathType.isAbsent && ingress.spelling !== "typed") {
+          report({
+            at: path,
+            because: [pathType],
+            message: `a path of ${ingress} has no pathType`,
+            help: 'add pathType "Prefix" or "Exact"; "ImplementationSpecific" keeps what the beta API did',
+          });
+        }
+      }
+      for (const backend of ingressBackends(ingress)) {
+        const fault = backendFault(ingress, backend);
+        if (fault) report(fault);
+      }
+    }
+  },
+});

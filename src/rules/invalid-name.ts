@@ -1,0 +1,37 @@
+import { defineRule } from "../engine/rule.js";
+import type { Field } from "../kubernetes/field.js";
+import { LABEL, nameFault, type NameSyntax, nameSyntaxOf, SUBDOMAIN } from "../kubernetes/names.js";
+
+const RELEASE_NAME: NameSyntax = { ...SUBDOMAIN, longest: 53 };
+
+export default defineRule({
+  id: "invalid-name",
+  summary: "The name and namespace of an object must be ones that the API server accepts for its kind",
+  level: "error",
+  check({ cluster, versions, report }) {
+    function check(name: Field, syntax: NameSyntax, what: string): void {
+      const fault = nameFault(name.value, syntax);
+      if (!fault) return;
+      // Each of these is reported where it starts: at the Namespace, or by id-used-as-name.
+      const [read] = cluster.reads(name);
+      if (read?.attribute === "id" || (read?.object.kind === "Namespace" && read.object.isCreated)) return;
+      const certainFault = nameFault(name.certain.value, syntax);
+      const length = Number.isFinite(syntax.longest) ? `at most ${syntax.longest} characters: ` : "";
+      report({
+        at: name,
+        isCertain: certainFault !== undefined,
+        message: `${name} is not a valid ${what}: it ${certainFault ?? fault}`,
+        help: `use ${length}${syntax.allowed}`,
+      });
+    }
+
+    for (const object of cluster.objects()) {
+      check(object.name, nameSyntaxOf(object, versions), `name for a ${object.kind}`.replace(/ a (?=[AEIO])/, " an "));
+      if (object.isNamespaced !== false) check(object.namespace, LABEL, "namespace");
+    }
+    for (const release of cluster.releases) {
+      check(release.name, RELEASE_NAME, "name for a Helm release");
+      check(release.namespace, LABEL, "namespace");
+    }
+  },
+});

@@ -1,0 +1,80 @@
+import { defineRule } from "../engine/rule.js";
+import type { Body, Literal } from "../hcl/ast.js";
+import { attributeOf, walk } from "../hcl/walk.js";
+import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
+
+// Also with the remains of an interpolation around it: "$var.x", "{var.x}".
+const REFERENCE = /^\$?\{?((\w+)\.([\w-]+)(?:\.([\w-]+))?(?:\.[\w-]+|\[\d+\])*)\}?$/;
+// In these, Terraform 0.11 wrote references in quotes, and later releases still read them.
+const TAKES_QUOTES = new Set(["depends_on", "provider", "lifecycle"]);
+
+function exists(
+  { module: { declarations }, resource }: ResourceInstance,
+  [, whole, first, second = "", third]: RegExpExecArray,
+): boolean {
+  switch (first) {
+    case "var":
+      return declarations.variables.has(second);
+    case "local":
+      return declarations.locals.has(second);
+    case "module":
+      return third !== undefined && declarations.calls.has(second);
+    case "each":
+      return (second === "key" || second === "value") && attributeOf(resource.block, "for_each") !== undefined;
+    case "count":
+      return second === "index" && attributeOf(resource.block, "count") !== undefined;
+    case "data":
+      return declarations.resource(`data.${second}.${third}`) !== undefined && whole !== `data.${second}.${third}`;
+    default:
+      // Without an attribute it is an address, which people put in annotations on purpose.
+      return third !== undefined && declarations.resource(`${first}.${second}`) !== undefined;
+  }
+}
+
+/** The string literals that are values: the keys of objects and the names of Helm settings are paths by nature. */
+function valuesIn(body: Body, isSetting: boolean, found: Literal[]): Literal[] {
+  for (const { name, expression } of body.attributes) {
+    if (TAKES_QUOTES.has(name) || (isSetting && name === "name")) continue;
+    const names = new Set<unknown>();
+    walk(expression, (node) => {
+      if (node.kind === "literal" && typeof node.value === "string" && !names.has(node)) found.push(node);
+      if (node.kind === "reference" || node.kind === "access")
+        for (const step of node.steps) if (step.kind === "index") names.add(step.key);
+      if (node.kind !== "object") return;
+      for (const { key, value } of node.items)
+        names.add(key).add(name.startsWith("set") && key.kind === "literal" && key.value === "name" && value);
+    });
+  }
+  for (const block of body.blocks)
+    if (!TAKES_QUOTES.has(block.type)) valuesIn(block, block.type.startsWith("set"), found);
+  return found;
+}
+
+export default defineRule({
+  id: "quoted-reference",
+  summary: "A reference in quotes is plain text, not the value that it names",
+  level: "warning",
+  fixable: true,
+  check({ cluster, report }) {
+    const oneOfEach = new Map(
+      cluster.instances.map((instance) => [
+        `${instance.module.node.key} ${instance.resource.block.start} ${instance.resource.address}`,
+        instance,
+      ]),
+    );
+    for (const instance of oneOfEach.values()) {
+      for (const literal of valuesIn(instance.resource.block, false, [])) {
+        const match = REFERENCE.exec(String(literal.value));
+        if (!match || !exists(instance, match)) continue;
+        const [, reference = ""] = match;
+        const text = literal.file.path.endsWith(".json") ? `"\${${reference}}"` : reference;
+        report({
+          at: { range: literal, instance },
+          message: `${instance.resource.address} gets the text "${reference}", not the value of ${reference}`,
+          help: `write ${text}${text === reference ? " without quotes" : ""}`,
+          fix: { title: "Make it a reference", safe: false, edits: [{ range: literal, text }] },
+        });
+      }
+    }
+  },
+});

@@ -1,0 +1,44 @@
+import { replaceExpression } from "../../engine/edits.js";
+import type { Report } from "../../engine/rule.js";
+import { contains } from "../../hcl/source.js";
+import type { Member, NamespaceOrder } from "../../kubernetes/namespace-order.js";
+import { expressionAt } from "../../terraform/dependence.js";
+
+/** The parts of a report that say how to put a member after its namespace, without ever making a cycle. */
+export function namespaceAdvice(
+  member: Member,
+  { creator, name, order, reference, isCertain }: NamespaceOrder,
+): Omit<Report, "message"> {
+  const { namespace, instance } = member;
+  const { address } = creator.instance.resource;
+  const common = { at: namespace, related: [{ at: name, label: "the namespace is created here" }], isCertain };
+  if (order === "reversed") {
+    return {
+      ...common,
+      help: `${address} waits for ${instance.resource.address}, so a reference would make a cycle: remove that dependency first`,
+    };
+  }
+  if (reference === undefined) {
+    const isBeside = creator.instance.module === instance.module;
+    const help = isBeside
+      ? `add depends_on = [${address}]`
+      : `take the name from ${creator.instance.address}, through a module output or input, so that Terraform orders the two`;
+    return { ...common, help };
+  }
+  if (!expressionAt(namespace.value.at) || !contains(instance.resource.block, namespace.range)) {
+    const isHeredoc = contains(instance.resource.block, namespace.range);
+    return {
+      ...common,
+      help: isHeredoc
+        ? `write \${${reference}} here`
+        : `set the namespace from ${reference} in ${instance.resource.address}, as a template variable or with merge()`,
+    };
+  }
+  // With a default or one of several environments behind it, the name may part from the reference later.
+  const safe = namespace.value.from === undefined && name.value.from === undefined && name.text !== undefined;
+  return {
+    ...common,
+    help: `write namespace = ${reference}`,
+    fix: replaceExpression(namespace, reference, { title: `Refer to ${address}`, safe }),
+  };
+}

@@ -1,0 +1,57 @@
+import type { Level } from "../../engine/result.js";
+import type { Report, RuleFix } from "../../engine/rule.js";
+import { literalString } from "../../hcl/walk.js";
+import type { ProviderVersion } from "../../terraform/provider-version.js";
+import { admittedRange, type ReleaseSpan } from "../../terraform/version-constraint.js";
+
+/** How a fault that a release fixed bears on a configuration. */
+export interface Exposure {
+  readonly level: Level;
+  /** For a message: "provider 2.23.0", or "providers before 2.25.0, which this configuration admits,". */
+  readonly releases: string;
+  /** The constraint that rules it out, as advice. */
+  readonly upgrade: string;
+  readonly related: NonNullable<Report["related"]>;
+  readonly fix: RuleFix | undefined;
+}
+
+function raised(constraint: string, fixed: string): string {
+  if (/^\s*=?\s*[\d.]+\s*$/.test(constraint)) return fixed;
+  if (/^\s*~>\s*\d+\.\d+\.\d+\s*$/.test(constraint)) return `~> ${fixed}`;
+  const [major, minor] = fixed.split(".");
+  if (/^\s*~>\s*[\d.]+\s*$/.test(constraint)) return `~> ${major}.${minor}`;
+  const upperBounds = constraint
+    .split(",")
+    .map((term) => term.trim())
+    .filter((term) => /^[<!]/.test(term) && admittedRange([term, `>= ${fixed}`]));
+  return [`>= ${fixed}`, ...upperBounds].join(", ");
+}
+
+function raiseConstraints({ origin, written }: ProviderVersion, fixed: string): RuleFix | undefined {
+  if (origin !== "constraints") return undefined;
+  const inTheWay = written.filter((constraint) => !admittedRange([literalString(constraint) ?? "", `>= ${fixed}`]));
+  const edits = (inTheWay.length > 0 ? inTheWay : written.slice(0, 1)).map((range) => ({
+    range,
+    text: `"${raised(literalString(range) ?? "", fixed)}"`,
+  }));
+  return edits.length > 0 ? { title: `Require provider ${fixed}`, safe: false, edits } : undefined;
+}
+
+/** Nothing if no admitted release of the Kubernetes provider has the fault. */
+export function exposureTo(version: ProviderVersion, span: ReleaseSpan): Exposure | undefined {
+  const share = version.share(span);
+  const { next: fixed = "" } = span;
+  if (share === "none") return undefined;
+  const isLocked = version.origin === "lock file";
+  return {
+    level: share === "all" ? "error" : "warning",
+    releases: version.exact
+      ? `provider ${version.exact}`
+      : `a provider before ${fixed}${share === "some" ? ", which this configuration admits," : ""}`,
+    upgrade: `require version = ">= ${fixed}" of the Kubernetes provider${isLocked ? " and run terraform init -upgrade" : ""}`,
+    related: version.written
+      .slice(0, 3)
+      .map((range) => ({ at: { range }, label: isLocked ? "the locked release" : "the provider's constraint" })),
+    fix: raiseConstraints(version, fixed),
+  };
+}

@@ -1,0 +1,123 @@
+import path from "node:path";
+import type { Range, SourceFile } from "../../hcl/source.js";
+import { LimitError } from "../../limits.js";
+import { type FileAccess, Run } from "../evaluate/run.js";
+import { DependencyGraph } from "../graph.js";
+import type { Loader } from "../load/loader.js";
+import type { ModuleNode, ModuleTree } from "../load/module-tree.js";
+import type { Resource } from "../load/module.js";
+import { ancestorsOf, isInside } from "../load/paths.js";
+import type { ObjectValue } from "../values/value.js";
+import { type InputOptions, type Inputs, readInputs } from "./inputs.js";
+import { ModuleInstance } from "./module-instance.js";
+import type { ResourceInstance } from "./resource-instance.js";
+
+/** What is known of providers' resources. */
+export interface ProviderModel {
+  /** The attributes that a reference to the instance can tell; nothing for a type that is not modelled. */
+  attributes(instance: ResourceInstance): ObjectValue | undefined;
+}
+
+export interface ConfigurationOptions extends InputOptions {
+  readonly providers: ProviderModel;
+  /** `file()` and its kin read only under this folder. */
+  readonly repository: string;
+}
+
+function fileAccess(loader: Loader, root: string, repository: string, filesRead: Set<SourceFile>): FileAccess {
+  const { files } = loader;
+  return {
+    files,
+    readSource(file) {
+      const source = loader.source(file);
+      filesRead.add(source);
+      return source;
+    },
+    resolvePath(file) {
+      if (file.startsWith("~") || file.includes("\0")) return undefined;
+      const full = path.resolve(root, file);
+      // What does not exist is judged by the nearest folder that does, so that no answer tells of files outside.
+      const existing = ancestorsOf(full).find((candidate) => files.kind(candidate) !== undefined) ?? full;
+      const real = path.join(files.realPath(existing), path.relative(existing, full));
+      return isInside(repository, real) ? real : undefined;
+    },
+  };
+}
+
+/** A root module with its children and its inputs: what one `terraform apply` works on. */
+export class Configuration {
+  readonly run: Run;
+  readonly root: ModuleInstance;
+  readonly inputs: Inputs;
+  readonly providers: ProviderModel;
+  /** Every file could be read and parsed, so what is not declared here is not declared at all. */
+  readonly isWhole: boolean;
+  /** What `file()` and its kin have read. */
+  readonly filesRead = new Set<SourceFile>();
+  moduleInstanceCount = 0;
+  private readonly byAddress = new Map<string, ResourceInstance>();
+  private builtGraph: DependencyGraph | undefined;
+
+  constructor(
+    readonly loader: Loader,
+    readonly tree: ModuleTree,
+    options: ConfigurationOptions,
+  ) {
+    const { directory } = tree.root.module;
+    this.providers = options.providers;
+    this.run = new Run(fileAccess(loader, directory, options.repository, this.filesRead));
+    this.inputs = readInputs(loader, directory, options);
+    this.isWhole = tree.nodes.every(({ module }) => module.isWhole);
+    this.root = new ModuleInstance(this, tree.root);
+  }
+
+  get graph(): DependencyGraph {
+    return (this.builtGraph ??= new DependencyGraph(this.tree));
+  }
+
+  register(address: string, instance: ResourceInstance): void {
+    // Instances whose keys are merely unknown share an address; the first stands for them.
+    if (!this.byAddress.has(address)) this.byAddress.set(address, instance);
+  }
+
+  /** The instance that a `Read` names. */
+  instanceAt(address: string): ResourceInstance | undefined {
+    return this.byAddress.get(address);
+  }
+
+  /** The instances of the modules that pass the test, and of those on the way to them. Others are not evaluated. */
+  moduleInstances(isWanted: (node: ModuleNode) => boolean): ModuleInstance[] {
+    const leading = new Set<ModuleNode>();
+    for (const node of this.tree.nodes.toReversed()) {
+      if (leading.has(node) || isWanted(node)) leading.add(node).add(node.caller?.node ?? node);
+    }
+    const found = leading.size > 0 ? [this.root] : [];
+    for (const module of found) {
+      for (const call of module.declarations.calls.values()) {
+        const node = module.node.children.get(call.name);
+        if (!node || !leading.has(node)) continue;
+        const children = this.withinLimits(call.block.header, () => module.children(call));
+        for (const child of children?.all ?? []) found.push(child);
+      }
+    }
+    return found;
+  }
+
+  resourceInstances(isWanted: (resource: Resource) => boolean): ResourceInstance[] {
+    return this.moduleInstances(({ module }) => module.resources.some(isWanted)).flatMap((module) =>
+      module.declarations.resources
+        .filter(isWanted)
+        .flatMap((resource) => this.withinLimits(resource.block.header, () => module.instances(resource))?.all ?? []),
+    );
+  }
+
+  private withinLimits<T>(at: Range, compute: () => T): T | undefined {
+    try {
+      return compute();
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      this.run.notePassedLimit(at, error);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,173 @@
+import type { Block, Expression } from "../../hcl/ast.js";
+import { textOf } from "../../hcl/source.js";
+import { attributeOf } from "../../hcl/walk.js";
+import { LIMITS, LimitError } from "../../limits.js";
+import { evaluate } from "../evaluate/evaluate.js";
+import { bind, type Scope } from "../evaluate/scope.js";
+import { toPrimitive } from "../values/convert.js";
+import { deepMarks, isAssumed, marked, shapeMarks } from "../values/marks.js";
+import { anyElement, bothConditions, type Element, elementsOf, member } from "../values/members.js";
+import { derived, negated, symbolOf, unnamedCondition } from "../values/symbols.js";
+import { type Condition, EvaluationError, type Marks, number, object, unknown, type Value } from "../values/value.js";
+
+/** What `count` or `for_each` makes of a block. */
+export interface Expansion {
+  readonly kind: "count" | "for_each";
+  readonly elements: readonly Element[];
+  /** There may be instances with other keys. The last element then stands for all of them. */
+  readonly isOpen: boolean;
+  /** What the set of instances rests on. */
+  readonly marks: Marks | undefined;
+  readonly collection: Value;
+}
+
+/**
+ * The rounds of `for_each` on a block. Where nothing but a default says what they are, they may take place, under
+ * `assumption`; and if the default is empty, one round stands for those that a caller may add.
+ */
+export function roundsOf(
+  collection: Value,
+  loop: string,
+  assumption: Condition,
+): { elements: Element[]; isOpen: boolean } {
+  if (collection.kind === "unknown" && collection.choice) {
+    const { whenTrue, whenFalse } = collection.choice;
+    const condition = collection.choice.condition ?? unnamedCondition();
+    const [a, b] = [whenTrue, whenFalse].map((side, index) => {
+      const { elements, isOpen } = roundsOf(marked(side, collection.marks), loop, assumption);
+      const when = [index === 0 ? condition : negated(condition)];
+      return {
+        elements: elements.map((element) => ({ ...element, when: bothConditions(when, element.when) })),
+        isOpen,
+      };
+    });
+    if (a && b)
+      return {
+        elements: a.isOpen ? [...b.elements, ...a.elements] : [...a.elements, ...b.elements],
+        isOpen: a.isOpen || b.isOpen,
+      };
+  }
+  if (collection.kind !== "list" && collection.kind !== "object") {
+    return { elements: [representative(collection.kind === "unknown" ? collection : unknown(), loop)], isOpen: true };
+  }
+  let elements = elementsOf(collection);
+  checkCount(elements.length);
+  if (isAssumed(shapeMarks(collection))) {
+    if (elements.length === 0)
+      return { elements: [{ key: unknown(), value: unknown(), when: [assumption] }], isOpen: true };
+    elements = elements.map((element) => ({ ...element, when: bothConditions([assumption], element.when) }));
+  }
+  if (collection.extent !== "open") return { elements, isOpen: false };
+  return { elements: [...elements, representative(collection, loop)], isOpen: true };
+}
+
+function representative(collection: Value, loop: string): Element {
+  const element = anyElement(collection, loop);
+  return collection.call?.name === "toset" ? { ...element, key: element.value } : element;
+}
+
+function checkCount(count: number): void {
+  if (count > LIMITS.instancesPerBlock)
+    throw new LimitError("the number of instances of one block", LIMITS.instancesPerBlock);
+}
+
+/** Names "this expression gives some instance" by its text, which means one thing within a module instance. */
+export function conditionOf(expression: Expression, module: string): Condition {
+  if (expression.kind === "wrapped") return conditionOf(expression.inner, module);
+  if (expression.kind === "unary" && expression.operator === "!")
+    return negated(conditionOf(expression.operand, module));
+  if (expression.kind === "conditional") {
+    const givesNone = (side: Expression): boolean => /^(0|\[\s*\]|\{\s*\}|toset\(\[\]\))$/.test(textOf(side));
+    if (givesNone(expression.whenFalse) && isConstant(expression.whenTrue))
+      return conditionOf(expression.condition, module);
+    if (givesNone(expression.whenTrue) && isConstant(expression.whenFalse))
+      return negated(conditionOf(expression.condition, module));
+  }
+  return module + textOf(expression).replace(/\s+/g, " ");
+}
+
+function isConstant({ kind }: Expression): boolean {
+  return kind === "literal" || kind === "tuple" || kind === "object";
+}
+
+function isSwitch(expression: Expression): boolean {
+  if (expression.kind === "wrapped") return isSwitch(expression.inner);
+  if (expression.kind === "conditional") return isSwitch(expression.whenTrue) && isSwitch(expression.whenFalse);
+  return /^"?[01]"?$/.test(textOf(expression));
+}
+
+function counted(expression: Expression, value: Value, condition: Condition): Expansion {
+  const marks = deepMarks(value);
+  const expansion = { kind: "count", marks, collection: value } as const;
+  const isCertain = value.kind === "number" && !isAssumed(marks);
+  if (!isCertain && isSwitch(expression)) {
+    return { ...expansion, elements: [{ key: number(0), value: number(0), when: [condition] }], isOpen: false };
+  }
+  if (value.kind === "number" && (isCertain || value.value > 0)) {
+    checkCount(value.value);
+    const elements = Array.from({ length: value.value }, (_, index) => {
+      const key = marked(number(index), marks);
+      return { key, value: key, when: isCertain ? undefined : [condition] };
+    });
+    return { ...expansion, elements, isOpen: false };
+  }
+  const key = value.kind === "unknown" ? derived([value], ([of]) => `index(${of})`, "number") : unknown();
+  return { ...expansion, elements: [{ key, value: key, when: [condition] }], isOpen: true };
+}
+
+/** Nothing for a block with neither `count` nor `for_each`. `module` is the address of the module instance. */
+export function expand(block: Block, scope: Scope, module: string): Expansion | undefined {
+  const count = attributeOf(block, "count");
+  const expression = count ?? attributeOf(block, "for_each");
+  if (!expression) return undefined;
+  const condition = conditionOf(expression, module);
+  const from = (value: Value): Expansion =>
+    count
+      ? counted(count, value, condition)
+      : { kind: "for_each", ...roundsOf(value, "each", condition), marks: shapeMarks(value), collection: value };
+  let expansion: Expansion | undefined;
+  scope.run.settle(expression, () => {
+    const value = evaluate(expression, scope);
+    expansion = from(count && value.kind !== "null" ? toPrimitive(value, "number") : value);
+    return value;
+  });
+  return expansion ?? from(unknown());
+}
+
+/** The element for a key that an open expansion does not list, given that the key exists. */
+export function elementFor(expansion: Expansion, key: Value): Element {
+  const { collection } = expansion;
+  const when = expansion.elements.at(-1)?.when;
+  if (expansion.kind === "count" || collection.kind === "list" || collection.call?.name === "toset")
+    return { key, value: key, when };
+  try {
+    return {
+      key,
+      value: collection.kind === "unknown" && !collection.choice ? eachValue(collection, key) : member(collection, key),
+      when,
+    };
+  } catch (error) {
+    if (!(error instanceof EvaluationError)) throw error;
+    return { key, value: unknown(), when };
+  }
+}
+
+/** The collection may be a set, whose members are their own keys, or a map. */
+function eachValue(collection: Value, key: Value): Value {
+  return derived([collection, key], ([of, name]) => `${of}[${name}]`);
+}
+
+export function instanceScope(scope: Scope, expansion: Expansion, { key, value }: Element): Scope {
+  return expansion.kind === "count"
+    ? bind(scope, "count", object(new Map([["index", key]])))
+    : bind(scope, "each", iterator(key, value));
+}
+
+export function iterator(key: Value, value: Value): Value {
+  return object(new Map<string, Value>().set("key", key).set("value", value));
+}
+
+/** `[0]`, `["a"]`, or with a symbol; `[?]` where the key is merely unknown. */
+export function keySuffix(key: Value): string {
+  return `[${symbolOf(key) ?? "?"}]`;
+}

@@ -1,0 +1,85 @@
+import type { Reference, Step } from "../../hcl/ast.js";
+import type { Resolved, Scope } from "../evaluate/scope.js";
+import { relativePath } from "../load/paths.js";
+import { symbolic } from "../values/symbols.js";
+import { object, string, type Value } from "../values/value.js";
+import type { ModuleInstance } from "./module-instance.js";
+import { cycleAt } from "./once.js";
+
+export function stepName(step: Step | undefined): string | undefined {
+  if (step?.kind === "attribute") return step.name;
+  return step?.kind === "index" && step.key.kind === "literal" && typeof step.key.value === "string"
+    ? step.key.value
+    : undefined;
+}
+
+/** The declaration that a reference starts with: `var.x`, `module.m`, `data.type.name`; and its number of steps. */
+export function addressOf({ name, steps }: Reference): { address: string; length: number } {
+  const length = name === "data" || name === "ephemeral" || name === "resource" ? 2 : 1;
+  const names = steps.slice(0, length).map((step) => stepName(step) ?? "");
+  return { address: (name === "resource" ? names : [name, ...names]).join("."), length };
+}
+
+function pathValue(module: ModuleInstance, name: string): Value {
+  const root = module.configuration.tree.root.module.directory;
+  if (name === "module") return string(relativePath(root, module.declarations.directory));
+  return name === "root" ? string(".") : name === "cwd" ? string(root) : symbolic(`path.${name}`);
+}
+
+function readOutputs(child: ModuleInstance, reference: Reference, step: number, scope: Scope): Resolved {
+  const name = stepName(reference.steps[step]);
+  // Only the one output is evaluated: two modules may well take each other's outputs as inputs.
+  if (name !== undefined) {
+    const value = child.output(name) ?? undeclared(child, `output.${name}`, reference, scope);
+    return { value, stepsUsed: step + 1 };
+  }
+  const entries = new Map<string, Value>();
+  for (const output of child.declarations.outputs.keys())
+    entries.set(output, child.output(output) ?? symbolic(child.prefix + output));
+  return { value: object(entries, "object", !child.declarations.isWhole), stepsUsed: step };
+}
+
+/** Terraform would refuse it; but a generated or broken file may declare it, so it is one symbol wherever it is used. */
+function undeclared(module: ModuleInstance, address: string, at: Reference, scope: Scope): Value {
+  scope.run.skip(at, `${address} is not declared`);
+  return symbolic(module.prefix + address);
+}
+
+/** What the start of a reference means in a module. */
+export function resolveName(module: ModuleInstance, reference: Reference, scope: Scope): Resolved {
+  const { address, length: stepsUsed } = addressOf(reference);
+  const name = stepName(reference.steps[0]) ?? "";
+  const { declarations } = module;
+  const found = (value: Value | undefined): Resolved => ({
+    value: value ?? undeclared(module, address, reference, scope),
+    stepsUsed,
+  });
+  switch (reference.name) {
+    case "var":
+      return found(module.variable(name));
+    case "local":
+      return found(module.local(name));
+    case "path":
+      return found(pathValue(module, name));
+    case "terraform":
+    case "tofu":
+      return found(symbolic(`terraform.${name}`, name === "workspace" ? "string" : undefined));
+  }
+  if (declarations.repeated.has(address)) return found(symbolic(module.prefix + address));
+  if (reference.name === "module") {
+    const call = declarations.calls.get(name);
+    const children = call && module.children(call);
+    if (!children) return found(call && symbolic(module.prefix + address));
+    return children.resolve(reference.steps, stepsUsed, scope, (child, step) =>
+      readOutputs(child, reference, step, scope),
+    );
+  }
+  const resource = declarations.resource(address);
+  if (!resource) return found(undefined);
+  const instances = module.instances(resource);
+  if (!instances) return found(cycleAt(scope.run, reference, address));
+  return instances.resolve(reference.steps, stepsUsed, scope, (instance, step) => ({
+    value: instance.value,
+    stepsUsed: step,
+  }));
+}

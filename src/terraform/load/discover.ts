@@ -1,0 +1,94 @@
+import path from "node:path";
+import ignore, { type Ignore } from "ignore";
+import type { DirectoryEntry } from "../file-system.js";
+import { isConfigurationFile } from "./file-names.js";
+import type { Loader } from "./loader.js";
+import { ancestorsOf, isInside, relativePath } from "./paths.js";
+
+const SKIPPED_FOLDERS = new Set([".git", ".terraform", ".terragrunt-cache", "node_modules"]);
+
+interface IgnoreFile {
+  readonly directory: string;
+  readonly rules: Ignore;
+}
+
+export interface Discovery {
+  /** Folders that hold Terraform files, in order. */
+  readonly modules: string[];
+  /** Symlinks to folders outside the repository, which are not followed. */
+  readonly linksOutside: string[];
+}
+
+function isIgnored(ignoreFiles: readonly IgnoreFile[], file: string, isDirectory: boolean): boolean {
+  for (const { directory, rules } of ignoreFiles.toReversed()) {
+    const { ignored, unignored } = rules.test(relativePath(directory, file) + (isDirectory ? "/" : ""));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** Finds the modules under a folder. The folder itself is searched even if git ignores it: it was asked for. */
+export function discover(
+  loader: Loader,
+  top: string,
+  repository: string,
+  isExcluded: (path: string) => boolean,
+): Discovery {
+  const { files } = loader;
+  const found: Discovery = { modules: [], linksOutside: [] };
+  const visited = new Set<string>();
+  const links: [string, readonly IgnoreFile[]][] = [];
+
+  function ignoreFileIn(directory: string): IgnoreFile[] {
+    const file = path.join(directory, ".gitignore");
+    try {
+      if (files.kind(file) !== "file") return [];
+      const rules = ignore({ ignorecase: false, allowRelativePaths: true });
+      return [{ directory, rules: rules.add(new TextDecoder().decode(files.read(file))) }];
+    } catch (error) {
+      loader.noteUnreadable(file, error);
+      return [];
+    }
+  }
+
+  function visit(directory: string, outer: readonly IgnoreFile[]): void {
+    if (visited.has(directory)) return;
+    visited.add(directory);
+    const entries = loader.list(directory);
+    const ignoreFiles = entries.some(({ name }) => name === ".gitignore")
+      ? [...outer, ...ignoreFileIn(directory)]
+      : outer;
+    const isWanted = ({ name, kind }: DirectoryEntry): boolean => {
+      const file = path.join(directory, name);
+      return !isIgnored(ignoreFiles, file, kind === "directory") && !isExcluded(file);
+    };
+    if (entries.some((entry) => entry.kind !== "directory" && isConfigurationFile(entry.name) && isWanted(entry))) {
+      found.modules.push(directory);
+    }
+    for (const entry of entries) {
+      if (entry.kind !== "directory" || SKIPPED_FOLDERS.has(entry.name) || !isWanted(entry)) continue;
+      if (entry.isSymlink) links.push([path.join(directory, entry.name), ignoreFiles]);
+      else visit(path.join(directory, entry.name), ignoreFiles);
+    }
+  }
+
+  const above = ancestorsOf(top)
+    .slice(1)
+    .filter((directory) => isInside(repository, directory))
+    .reverse();
+  visit(
+    top,
+    above.flatMap(ignoreFileIn).filter((ignoreFile) => !isIgnored([ignoreFile], top, true)),
+  );
+  for (const [link, ignoreFiles] of links) {
+    const target = files.realPath(link);
+    if (!isInside(repository, target)) found.linksOutside.push(link);
+    else if (!isInside(target, link))
+      visit(
+        target,
+        ignoreFiles.filter(({ directory }) => isInside(directory, target)),
+      );
+  }
+  found.modules.sort();
+  return found;
+}

@@ -1,0 +1,27 @@
+const CONFIGURATION = /^[^.#].*\.(tf|tofu)(\.json)?$/s;
+const OVERRIDE = /(^|_)override\.(tf|tofu)(\.json)?$/;
+
+export const LOCK_FILE = ".terraform.lock.hcl";
+
+export function isConfigurationFile(name: string): boolean {
+  return CONFIGURATION.test(name);
+}
+
+export function isOverrideFile(name: string): boolean {
+  return OVERRIDE.test(name);
+}
+
+/** The files that make up a module, in the order that they are read. `x.tofu` takes the place of `x.tf`. */
+export function configurationFiles(names: readonly string[]): string[] {
+  const all = new Set(names.filter(isConfigurationFile));
+  return [...all]
+    .filter((name) => !/\.tf(\.json)?$/.test(name) || !all.has(name.replace(/\.tf(?=(\.json)?$)/, ".tofu")))
+    .sort();
+}
+
+/** The variable files that Terraform reads by itself; a later one wins. */
+export function automaticVariableFiles(names: readonly string[]): string[] {
+  return [/^terraform\.tfvars(\.json)?$/, /\.auto\.tfvars(\.json)?$/].flatMap((pattern) =>
+    names.filter((name) => pattern.test(name)).sort(),
+  );
+}

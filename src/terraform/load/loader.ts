@@ -1,0 +1,128 @@
+import path from "node:path";
+import type { ParsedFile } from "../../hcl/ast.js";
+import { parseJsonFile } from "../../hcl/json.js";
+import { parseFile } from "../../hcl/parser.js";
+import type { Range, SourceFile } from "../../hcl/source.js";
+import { causeOf, type DirectoryEntry, type FileSystem, readSource } from "../file-system.js";
+import { configurationFiles } from "./file-names.js";
+import { CONFIGURATION_GRAMMAR, VARIABLES_GRAMMAR } from "./json-grammar.js";
+import { isLocalSource, Module, type ModuleCall } from "./module.js";
+
+/** A file or folder that could not be read, or that does not parse. */
+export interface LoadProblem {
+  readonly at: Range;
+  readonly message: string;
+  readonly isSyntax: boolean;
+}
+
+/** Syntax trees by path, kept from one run to the next. A tree is used again only while its text is unchanged. */
+export type ParseCache = Map<string, ParsedFile>;
+
+export function startOf(file: string): Range {
+  return { file: { path: file, text: "" }, start: 0, end: 0 };
+}
+
+function parse(file: SourceFile): ParsedFile {
+  if (!file.path.endsWith(".json")) return parseFile(file);
+  return parseJsonFile(file, /\.(tf|tofu)\.json$/.test(file.path) ? CONFIGURATION_GRAMMAR : VARIABLES_GRAMMAR);
+}
+
+/** Reads files and modules, each once. All paths that it gives out have their symlinks resolved. */
+export class Loader {
+  /** By path: the first problem of each file. */
+  readonly problems = new Map<string, LoadProblem>();
+  private readonly modules = new Map<string, Module>();
+  private readonly sources = new Map<string, SourceFile>();
+  private readonly unparsed = new Map<string, SourceFile>();
+  private readonly listings = new Map<string, ReadonlyMap<string, boolean>>();
+
+  constructor(
+    readonly files: FileSystem,
+    private readonly cache?: ParseCache,
+  ) {}
+
+  /** Throws as `readSource` does. */
+  source(file: string): SourceFile {
+    let source = this.sources.get(file);
+    if (!source) this.sources.set(file, (source = readSource(this.files, file)));
+    return source;
+  }
+
+  /** Nothing, and a problem, if the file cannot be read. The text is held until the file is parsed. */
+  configurationSource(file: string, isSymlink: boolean): SourceFile | undefined {
+    try {
+      const source = this.unparsed.get(file) ?? readSource(this.files, isSymlink ? this.files.realPath(file) : file);
+      this.unparsed.set(file, source);
+      return source;
+    } catch (error) {
+      this.noteUnreadable(file, error);
+      return undefined;
+    }
+  }
+
+  parsed(file: string, isSymlink = true): ParsedFile | undefined {
+    const source = this.configurationSource(file, isSymlink);
+    if (!source) return undefined;
+    this.unparsed.delete(file);
+    const cached = this.cache?.get(source.path);
+    const parsed = cached?.file.text === source.text ? cached : parse(source);
+    this.cache?.set(source.path, parsed);
+    const [problem] = parsed.problems;
+    if (problem) this.problems.set(source.path, { at: problem, message: problem.message, isSyntax: true });
+    return parsed;
+  }
+
+  noteUnreadable(file: string, error: unknown): void {
+    this.problems.set(file, { at: startOf(file), message: `cannot be read: ${causeOf(error)}`, isSyntax: false });
+  }
+
+  /** The names in a folder that are not folders, each with whether it is a symlink. */
+  fileNames(directory: string): ReadonlyMap<string, boolean> {
+    if (!this.listings.has(directory)) this.list(directory);
+    return this.listings.get(directory) ?? new Map();
+  }
+
+  /** Empty, and a problem, if the folder cannot be read. */
+  list(directory: string): DirectoryEntry[] {
+    let entries: DirectoryEntry[] = [];
+    try {
+      entries = this.files.list(directory);
+    } catch (error) {
+      this.noteUnreadable(directory, error);
+    }
+    const files = entries.filter(({ kind }) => kind !== "directory");
+    this.listings.set(directory, new Map(files.map(({ name, isSymlink }) => [name, isSymlink])));
+    return entries;
+  }
+
+  module(directory: string): Module {
+    let module = this.modules.get(directory);
+    if (!module) {
+      const names = this.fileNames(directory);
+      const read = configurationFiles([...names.keys()]).map((name) =>
+        this.parsed(path.join(directory, name), names.get(name)),
+      );
+      const files = read.filter((file) => file !== undefined);
+      module = new Module(
+        directory,
+        files,
+        read.every((file) => file?.problems.length === 0),
+      );
+      this.modules.set(directory, module);
+    }
+    return module;
+  }
+
+  /** The folder that a call with a local source leads to, if it is there. */
+  localTarget(directory: string, call: Pick<ModuleCall, "source">): string | undefined {
+    if (!isLocalSource(call.source)) return undefined;
+    const target = path.resolve(directory, call.source.replaceAll("\\", "/"));
+    return this.files.kind(target) === "directory" ? this.files.realPath(target) : undefined;
+  }
+
+  /** Lets go of what will not be needed again, so that memory does not grow with the repository. */
+  release(isKept: (directory: string) => boolean): void {
+    for (const directory of this.modules.keys()) if (!isKept(directory)) this.modules.delete(directory);
+    this.sources.clear();
+  }
+}

@@ -1,0 +1,87 @@
+import path from "node:path";
+import { LIMITS, LimitError } from "../../limits.js";
+import type { Skip } from "../evaluate/run.js";
+import type { Loader } from "./loader.js";
+import { isLocalSource, type Module, type ModuleCall } from "./module.js";
+import { isInside } from "./paths.js";
+
+/** A module at one place in the tree of calls, before `count` and `for_each` multiply it. */
+export interface ModuleNode {
+  readonly module: Module;
+  /** The names of the calls that lead here, joined by dots; empty for the root. */
+  readonly key: string;
+  readonly caller: { readonly node: ModuleNode; readonly call: ModuleCall } | undefined;
+  /** By call name. A call that cannot be followed has none. */
+  readonly children: Map<string, ModuleNode>;
+}
+
+export interface ModuleTree {
+  readonly root: ModuleNode;
+  /** The root first, and every node after its caller. */
+  readonly nodes: readonly ModuleNode[];
+  readonly skips: readonly Skip[];
+}
+
+export function isDownloaded(file: string): boolean {
+  return file.includes(`${path.sep}.terraform${path.sep}`);
+}
+
+interface ManifestEntry {
+  readonly Key?: unknown;
+  readonly Dir?: unknown;
+}
+
+/** Where `terraform init` put each module, by its key. */
+function downloadedModules(loader: Loader, root: string): Map<string, string> {
+  const manifest = path.join(root, ".terraform", "modules", "modules.json");
+  const found = new Map<string, string>();
+  if (loader.files.kind(manifest) !== "file") return found;
+  try {
+    const { Modules } = JSON.parse(loader.source(manifest).text) as { Modules: ManifestEntry[] };
+    for (const { Key, Dir } of Modules) {
+      const directory = path.resolve(root, String(Dir));
+      if (loader.files.kind(directory) === "directory") found.set(String(Key), loader.files.realPath(directory));
+    }
+  } catch {
+    loader.noteUnreadable(manifest, new Error("it is not the list of modules that terraform init writes"));
+  }
+  return found;
+}
+
+function callersOf(node: ModuleNode): ModuleNode[] {
+  return node.caller ? [node, ...callersOf(node.caller.node)] : [node];
+}
+
+export function loadModuleTree(loader: Loader, directory: string): ModuleTree {
+  const root: ModuleNode = { module: loader.module(directory), key: "", caller: undefined, children: new Map() };
+  const nodes = [root];
+  const skips: Skip[] = [];
+  const downloads = root.module.calls.size > 0 ? downloadedModules(loader, directory) : undefined;
+
+  for (const node of nodes) {
+    const callers = callersOf(node);
+    for (const call of node.module.calls.values()) {
+      const key = node.key ? `${node.key}.${call.name}` : call.name;
+      const isLocal = isLocalSource(call.source);
+      const target = isLocal ? loader.localTarget(node.module.directory, call) : downloads?.get(key);
+      const skip = (reason: string, isLimit = false): void =>
+        void skips.push({ at: call.block.header, reason, isLimit });
+      if (nodes.length >= LIMITS.moduleInstances) {
+        skip(new LimitError("the number of modules under one root", LIMITS.moduleInstances).message, true);
+        return { root, nodes, skips };
+      }
+      if (target === undefined || (!isLocal && !isInside(directory, target))) {
+        skip(`module "${call.name}" is ${isLocal ? "missing" : "not downloaded"}, so its outputs are symbols`);
+      } else if (callers.some(({ module }) => module.directory === target)) {
+        skip(`module "${call.name}" calls itself`);
+      } else if (callers.length > LIMITS.moduleDepth) {
+        skip(new LimitError("the depth of module calls", LIMITS.moduleDepth).message, true);
+      } else {
+        const child: ModuleNode = { module: loader.module(target), key, caller: { node, call }, children: new Map() };
+        node.children.set(call.name, child);
+        nodes.push(child);
+      }
+    }
+  }
+  return { root, nodes, skips };
+}

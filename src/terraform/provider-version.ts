@@ -1,0 +1,87 @@
+import path from "node:path";
+import type { Attribute, Expression } from "../hcl/ast.js";
+import { attributeOf, literalString } from "../hcl/walk.js";
+import type { Configuration } from "./instances/configuration.js";
+import { LOCK_FILE } from "./load/file-names.js";
+import type { Module } from "./load/module.js";
+import { admittedRange, type ReleaseSpan, type Share, shareIn } from "./version-constraint.js";
+
+/** The releases of one provider that a configuration may run with. */
+export interface ProviderVersion {
+  readonly origin: "option" | "lock file" | "constraints";
+  /** Where they are written: the locked version, or each constraint. */
+  readonly written: readonly Expression[];
+  /** The one release, where there is just one. */
+  readonly exact: string | undefined;
+  /** How many of them lie in the span. "none" too when they cannot be told, so that nothing is reported on a guess. */
+  share(span: ReleaseSpan): Share;
+}
+
+export function requirementField({ expression }: Attribute, field: "source" | "version"): Expression | undefined {
+  if (expression.kind !== "object") return field === "version" ? expression : undefined;
+  return expression.items.find(({ key }) => literalString(key) === field)?.value;
+}
+
+/** `namespace/type` of the provider that has this local name in a module. */
+export function providerSource(module: Module, name: string): string {
+  const requirement = module.requiredProviders.get(name);
+  const source = literalString(requirement && requirementField(requirement, "source")) ?? name;
+  return ["hashicorp", ...source.toLowerCase().split("/")]
+    .slice(-2)
+    .join("/")
+    .replace(/^opentofu\//, "hashicorp/");
+}
+
+function constraintsIn(module: Module, source: string): Expression[] {
+  const required = [...module.requiredProviders.values()].filter(({ name }) => providerSource(module, name) === source);
+  const blocks = [...module.providers.values()].filter(
+    ({ labels }) => providerSource(module, labels[0]?.text ?? "") === source,
+  );
+  return [
+    ...required.map((entry) => requirementField(entry, "version")),
+    ...blocks.map((block) => attributeOf(block, "version")),
+  ].filter((constraint) => constraint !== undefined);
+}
+
+function lockedVersion({ loader, tree }: Configuration, source: string): Expression | undefined {
+  const file = path.join(tree.root.module.directory, LOCK_FILE);
+  const blocks = loader.files.kind(file) === "file" ? loader.parsed(file)?.blocks : undefined;
+  const entry = blocks?.find(({ labels }) => labels[0]?.text.endsWith(`/${source}`));
+  return entry && attributeOf(entry, "version");
+}
+
+function versionOf(
+  origin: ProviderVersion["origin"],
+  written: readonly Expression[],
+  texts: readonly string[] | undefined,
+): ProviderVersion {
+  const range = texts && admittedRange(texts);
+  const shares = new Map<ReleaseSpan, Share>();
+  return {
+    origin,
+    written,
+    exact: range && !range.includes("||") ? / =([\d.]+)/.exec(range)?.[1] : undefined,
+    share(span) {
+      const share = shares.get(span) ?? (range ? shareIn(range, span) : "none");
+      shares.set(span, share);
+      return share;
+    },
+  };
+}
+
+/** From the user's option, else the lock file, else the constraints of the whole module tree. */
+export function providerVersion(configuration: Configuration, source: string, option?: string): ProviderVersion {
+  if (option !== undefined) return versionOf("option", [], [option]);
+  const modules = new Set(configuration.tree.nodes.map(({ module }) => module));
+  const written = [...modules].flatMap((module) => constraintsIn(module, source));
+  const texts = written.map((constraint) => literalString(constraint) ?? "?");
+  const locked = lockedVersion(configuration, source);
+  const release = literalString(locked);
+  // A lock that the constraints have outgrown is replaced by the next `init -upgrade`, before any plan.
+  if (locked && release && admittedRange([release, ...texts])) return versionOf("lock file", [locked], [release]);
+  // A broken file may hold a constraint, which can only narrow what the others admit.
+  const version = versionOf("constraints", written, texts);
+  return configuration.isWhole
+    ? version
+    : { ...version, share: (span) => (version.share(span) === "all" ? "all" : "none") };
+}
