@@ -15,7 +15,7 @@ describe.each(rules)("the page of $id", ({ id }) => {
   test("its corrected example has objects, and draws none", async () => {
     const text = example(rulePage(id), "Corrected");
     const { findings, errors } = await lintFiles(text);
-    expect(text).toContain('resource "');
+    expect(text).toMatch(/^(resource|data) "/m);
     expect([...errors, ...findings]).toEqual([]);
   });
 

@@ -132,6 +132,13 @@ export class Cluster {
     return fits && referenced.isBuiltIn ? referenced : undefined;
   }
 
+  /** What it rests on that a name leads to an object: nothing, if it is a reference or both have the same source. */
+  evidenceOfMatch(name: Field, target: KubeObject): Field[] {
+    if (this.referenced(name, target.kind) === target) return [];
+    const { marks, when } = target.name;
+    return marks === name.marks && when.every((condition) => name.when.includes(condition)) ? [] : [name, target.name];
+  }
+
   /** Whether anything here, a data source too, may be the object of this name and namespace. */
   mayHave(kind: string, name: Field, namespace: Field): boolean {
     const mayBe = (object: KubeObject): boolean =>

@@ -1,0 +1,44 @@
+import { type Cluster, identityOf } from "./cluster.js";
+import type { KubeObject } from "./object.js";
+import { perCluster } from "./per-cluster.js";
+import { type Pods, podsOf } from "./pods.js";
+import { selects } from "./selectors.js";
+
+function labelKeys(object: KubeObject, labels: Pods["labels"]): string[] {
+  return labels.entries().map(([key, value]) => `${object.world} ${key} ${identityOf(object.namespace, value)}`);
+}
+
+const podsByLabel = perCluster((cluster) => {
+  const index = new Map<string, Pods[]>();
+  for (const pods of podsOf(cluster)) {
+    for (const key of labelKeys(pods.object, pods.labels)) if (!index.get(key)?.push(pods)) index.set(key, [pods]);
+  }
+  return index;
+});
+
+/** The Services that pick pods by their labels. */
+export function* selectingServices(cluster: Cluster): Generator<KubeObject> {
+  for (const service of cluster.objects("Service")) {
+    if (service.get("spec", "selector").entries().length > 0 && service.get("spec", "type").text !== "ExternalName")
+      yield service;
+  }
+}
+
+/** The workloads here whose pods a Service certainly selects. */
+export function selectedPods(cluster: Cluster, service: KubeObject): Pods[] {
+  const selector = service.get("spec", "selector");
+  const [fewest = []] = labelKeys(service, selector)
+    .map((key) => podsByLabel(cluster).get(key) ?? [])
+    .sort((a, b) => a.length - b.length);
+  return fewest.filter(
+    ({ object, labels }) => object.namespace.compare(service.namespace) === "same" && selects(selector, labels).matches,
+  );
+}
+
+/** Whether nothing that is known keeps a Service from selecting these pods. */
+export function maySelect(service: KubeObject, { object, labels }: Pods): boolean {
+  return (
+    object.namespace.compare(service.namespace) !== "different" &&
+    selects(service.get("spec", "selector"), labels).misses.length === 0
+  );
+}

@@ -1,0 +1,45 @@
+import { defineRule } from "../engine/rule.js";
+import { groupBy, identityOf } from "../kubernetes/cluster.js";
+import { coexist } from "../kubernetes/field.js";
+import type { KubeObject } from "../kubernetes/object.js";
+
+function identity(object: KubeObject): string | undefined {
+  const { name, namespace, world, kind, group, isCreated, isNamespaced } = object;
+  if (!isCreated || name.isEmpty || group === undefined || !object.get("metadata", "generateName").isAbsent)
+    return undefined;
+  // Server-side apply is how several owners share one object on purpose.
+  if (object.spelling === "kubectl" && object.argument("server_side_apply").or("false").text !== "false")
+    return undefined;
+  return identityOf(name, ...(isNamespaced === false ? [] : [namespace]))?.concat(` ${world} ${kind}.${group}`);
+}
+
+export default defineRule({
+  id: "duplicate-object",
+  summary: "Two resources must not create the same object",
+  level: "error",
+  check({ cluster, report }) {
+    for (const [first, ...others] of groupBy(cluster.objects(), identity).values()) {
+      for (const other of others) {
+        if (!first || first.instance === other.instance || !coexist(first.root, other.root)) continue;
+        const pair = [first, other];
+        const overwriter = pair.findLast(({ spelling }) => spelling === "kubectl");
+        const isConditional = pair.some(({ root }) => root.when.length > 0);
+        const place = other.namespace.isAbsent ? "" : ` in ${other.namespace}`;
+        report({
+          at: other.name,
+          level: overwriter || isConditional ? "warning" : "error",
+          because: pair.flatMap(({ namespace, name, instance }) => [
+            namespace,
+            name.with({ kind: "null", marks: instance.placement.marks }),
+          ]),
+          message: `${other}${place} is created twice: by ${first.instance.address} and by ${other.instance.address}`,
+          label: overwriter
+            ? "each apply overwrites the other's object"
+            : "the second to be applied fails: it already exists",
+          related: [{ at: first.name, label: "the same object" }],
+          help: "remove one of them, or give each a name of its own",
+        });
+      }
+    }
+  },
+});

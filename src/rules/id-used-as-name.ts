@@ -1,0 +1,46 @@
+import { defineRule, type RuleFix } from "../engine/rule.js";
+import type { Field } from "../kubernetes/field.js";
+import { referencesIn } from "../kubernetes/references.js";
+import { expressionAt } from "../terraform/dependence.js";
+
+/** Only where `.id` is written right here: a local that holds it may have other uses. */
+function fixOf({ value }: Field, attribute: string, safe: boolean): RuleFix | undefined {
+  const written = expressionAt(value.at);
+  const expression = written?.kind === "wrapped" ? written.inner : written;
+  const step =
+    expression?.kind === "reference" && !["var", "module"].includes(expression.name)
+      ? expression.steps.at(-1)
+      : undefined;
+  const isDirect = step?.kind === "attribute" && step.name === "id" && step.file.text.startsWith(".id", step.start);
+  return isDirect ? { title: "Use the name", safe, edits: [{ range: step, text: `.${attribute}` }] } : undefined;
+}
+
+export default defineRule({
+  id: "id-used-as-name",
+  summary: "The id of a namespaced object is namespace/name, which is not a name",
+  level: "error",
+  fixable: true,
+  check({ cluster, report }) {
+    const names = [
+      ...referencesIn(cluster),
+      ...[...cluster.objects(), ...cluster.releases].flatMap(({ name, namespace }) =>
+        [name, namespace].map((field) => ({ name: field, isOptional: false })),
+      ),
+    ];
+    for (const { name, isOptional } of names) {
+      const [read] = cluster.reads(name);
+      if (read?.attribute !== "id") continue;
+      const { spelling, isNamespaced, instance } = read.object;
+      if (spelling === "typed" ? !isNamespaced : spelling !== "kubectl") continue;
+      const attribute = spelling === "typed" ? "metadata[0].name" : "name";
+      const { address } = instance.resource;
+      report({
+        at: name,
+        isCertain: true,
+        message: `the id of ${address} is ${spelling === "typed" ? '"namespace/name"' : "a path in the API"}, but a name is needed here`,
+        help: `use ${address}${instance.placement.suffix}.${attribute}`,
+        fix: fixOf(name, attribute, !isOptional),
+      });
+    }
+  },
+});

@@ -1,0 +1,23 @@
+import { defineRule } from "../engine/rule.js";
+import { namespaceOrders } from "../kubernetes/namespace-order.js";
+import { namespaceAdvice } from "./shared/namespace-advice.js";
+
+export default defineRule({
+  id: "namespace-not-ordered",
+  summary: "A typed resource or Helm release must wait for the namespace that the same configuration creates",
+  level: "warning",
+  fixable: true,
+  check({ cluster, report }) {
+    const orderOf = namespaceOrders(cluster);
+    const typed = [...cluster.objects()].filter(({ spelling, isNamespaced }) => spelling === "typed" && isNamespaced);
+    for (const member of [...typed, ...cluster.releases]) {
+      const found = orderOf(member);
+      if (found?.order !== "none" && found?.order !== "reversed") continue;
+      report({
+        ...namespaceAdvice(member, found),
+        message: `${member} goes in the namespace ${member.namespace}, and nothing makes it wait for ${found.creator.instance.resource.address}, which creates that`,
+        label: "may be applied before the namespace exists",
+      });
+    }
+  },
+});

@@ -1,0 +1,35 @@
+import { defineRule } from "../engine/rule.js";
+import { leavesToOthers } from "../kubernetes/ignored-changes.js";
+import { referencesIn } from "../kubernetes/references.js";
+
+const OTHER_WAY = {
+  typed: "add lifecycle { ignore_changes = [spec[0].replicas] }",
+  manifest: 'add "spec.replicas" to computed_fields',
+  kubectl: 'add "spec.replicas" to ignore_fields',
+};
+
+export default defineRule({
+  id: "replicas-under-autoscaler",
+  summary: "A workload that an autoscaler scales should not have its replicas fixed by Terraform",
+  level: "warning",
+  check({ cluster, report }) {
+    for (const { user, role, kind, name } of referencesIn(cluster)) {
+      const workload = role === "scale target" ? cluster.resolve(user, kind, name) : undefined;
+      const replicas = workload?.get("spec", "replicas");
+      if (!workload || !replicas?.isWritten || !replicas.isSet || leavesToOthers(workload, "spec", "replicas"))
+        continue;
+      const bounds = (user.isBuiltIn ? ["minReplicas", "maxReplicas"] : ["minReplicaCount", "maxReplicaCount"]).map(
+        (bound) => user.get("spec", bound).or("1"),
+      );
+      if (bounds.every((bound) => bound.compare(replicas) === "same")) continue;
+      report({
+        at: replicas,
+        // Whatever number a variable holds, it is a fixed one.
+        isCertain: cluster.evidenceOfMatch(name, workload).length === 0,
+        message: `every apply sets ${workload} back to ${replicas} replicas, whatever ${user} has scaled it to`,
+        related: [{ at: name, label: "the autoscaler's target" }],
+        help: `remove replicas, or ${OTHER_WAY[workload.spelling]}`,
+      });
+    }
+  },
+});

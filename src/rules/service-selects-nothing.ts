@@ -1,0 +1,100 @@
+import { defineRule, type Report } from "../engine/rule.js";
+import type { Cluster } from "../kubernetes/cluster.js";
+import type { KubeObject } from "../kubernetes/object.js";
+import { type Pods, podsOf } from "../kubernetes/pods.js";
+import { maySelect, selectedPods, selectingServices } from "../kubernetes/selection.js";
+import { type Miss, selects } from "../kubernetes/selectors.js";
+import { nearest } from "../nearest.js";
+
+/** Labels that controllers, operators or the pods themselves add at run time. */
+const SET_AT_RUN_TIME =
+  /pod-name|pod-index|-hash$|job-name|controller-uid|role|leader|primary|master|active|sealed|ready/i;
+
+function isTypo({ key, wanted, found }: Miss, { labels }: Pods): boolean {
+  if (found.isAbsent)
+    return labels
+      .entries()
+      .some(([other, value]) => value.compare(wanted) === "same" && (nearest(key, [other]) || other.endsWith("/name")));
+  const [a, b] = [wanted.text, found.text];
+  // Names that differ in a number or by a whole word, as db-1 and db-2 or web and web-canary, are different workloads.
+  if (!a || !b || a.replace(/\d/g, "") === b.replace(/\d/g, "")) return false;
+  const [short = "", long = ""] = [a, b].sort((x, y) => x.length - y.length);
+  return nearest(a, [b]) !== undefined || (long.startsWith(short) && /^[a-z]{1,4}$/.test(long.slice(short.length)));
+}
+
+/** The world is open, so it takes a sign that these are the pods that were meant. */
+function judge(cluster: Cluster, service: KubeObject, pods: Pods, isServed: boolean): Report | undefined {
+  const { object, labels } = pods;
+  const selector = service.get("spec", "selector");
+  const { matches, misses } = selects(selector, labels);
+  const isReferenced = [selector, ...selector.entries().map(([, value]) => value)].some((field) =>
+    cluster.reads(field).some((read) => read.object === object),
+  );
+  const isBeside = object.instance.module === service.instance.module;
+  const isNamesake = isBeside && object.name.compare(service.name) === "same";
+  const level = isReferenced ? "error" : "warning";
+  const namespaces = object.namespace.compare(service.namespace);
+
+  if (matches && namespaces === "different") {
+    const isForgotten = isBeside && !isServed && !(service.namespace.isWritten && object.namespace.isWritten);
+    if (!isReferenced && !isForgotten && !(isNamesake && !isServed)) return undefined;
+    return {
+      at: selector,
+      level,
+      because: [service.namespace, ...selector.entries().flatMap(([key, value]) => [value, labels.get(key)])],
+      message: `${service} in ${service.namespace} cannot select the pods of ${object}, which run in ${object.namespace}`,
+      label: `selects pods in ${service.namespace} only`,
+      related: [{ at: object.namespace, label: `the pods are in ${object.namespace}` }],
+      help: `put the Service in ${object.namespace}`,
+    };
+  }
+  const [miss] = misses.filter(({ key, found }) => !(found.isAbsent && SET_AT_RUN_TIME.test(key)));
+  if (!miss || namespaces !== "same") return undefined;
+  const isNearMiss = isBeside && !isServed && misses.length === 1 && isTypo(miss, pods);
+  if (!isReferenced && !isNearMiss && !(isNamesake && !isServed)) return undefined;
+  const { key, wanted, found } = miss;
+  const has = found.isAbsent ? `have no label "${key}"` : `have ${found}`;
+  return {
+    // A map that is taken whole from elsewhere is not wrong there, but here.
+    at: selector.value.from ? selector : wanted,
+    level,
+    because: [wanted],
+    message: `${service} selects "${key}" = ${wanted}, but the pods of ${object} ${has}`,
+    related: [{ at: found, label: "the pods' labels" }],
+    help: "select labels of the pod template: the labels of the workload itself are not on its pods",
+  };
+}
+
+export default defineRule({
+  id: "service-selects-nothing",
+  summary: "A Service gets endpoints only from pods in its namespace that have every label of its selector",
+  level: "warning",
+  check({ cluster, report }) {
+    if (!cluster.configuration.isWhole) return;
+    const served = new Set<KubeObject>();
+    const idle: KubeObject[] = [];
+    for (const service of selectingServices(cluster)) {
+      const selected = selectedPods(cluster, service);
+      for (const { object } of selected) served.add(object);
+      if (selected.length === 0) idle.push(service);
+    }
+    const all = idle.length > 0 ? [...podsOf(cluster)] : [];
+    for (const service of idle) {
+      const candidates = all.filter(({ object }) => object.world === service.world);
+      if (candidates.some((pods) => maySelect(service, pods))) continue;
+      // A chart in the namespace brings pods of its own, so a likeness proves nothing there.
+      const hasChart = cluster.releases.some(({ namespace }) => namespace.compare(service.namespace) === "same");
+      const reports = candidates.flatMap(
+        (pods) =>
+          judge(
+            cluster,
+            service,
+            pods,
+            served.has(pods.object) || (hasChart && pods.object.name.compare(service.name) !== "same"),
+          ) ?? [],
+      );
+      const found = reports.find(({ level }) => level === "error") ?? reports[0];
+      if (found) report(found);
+    }
+  },
+});

@@ -1,0 +1,45 @@
+import { defineRule } from "../engine/rule.js";
+import type { Field } from "../kubernetes/field.js";
+import { type Pods, podsOf } from "../kubernetes/pods.js";
+import { isPortName, lackOfPort, listPorts } from "../kubernetes/ports.js";
+import { maySelect, selectedPods, selectingServices } from "../kubernetes/selection.js";
+
+/** Ports of the sidecars that service meshes inject. */
+const INJECTED = /envoy|istio|linkerd|dapr|consul/;
+
+function portLists({ containers }: Pods): Field[] {
+  return containers.map((container) => container.get("ports"));
+}
+
+function lack(pods: Pods, target: Field): Field[] | undefined {
+  return pods.spec.get("containers").isComplete && pods.spec.get("initContainers").isComplete
+    ? lackOfPort(portLists(pods), "name", target)
+    : undefined;
+}
+
+export default defineRule({
+  id: "service-target-port",
+  summary: "A named target port must be the name of a container port of the selected pods",
+  level: "error",
+  check({ cluster, report }) {
+    for (const service of selectingServices(cluster)) {
+      for (const port of service.get("spec", "ports").items()) {
+        const target = port.get("targetPort");
+        if (!isPortName(target) || INJECTED.test(target.text ?? "")) continue;
+        const [pods] = selectedPods(cluster, service);
+        const because = pods && lack(pods, target);
+        if (!pods || !because || !cluster.configuration.isWhole) continue;
+        // Pods of several workloads may each serve some of the ports.
+        if ([...podsOf(cluster)].some((other) => maySelect(service, other) && !lack(other, target))) continue;
+        const names = listPorts(portLists(pods), "name");
+        report({
+          at: target,
+          because,
+          message: `${service} sends traffic to the port ${target}, but no container of ${pods.object} has a port of that name`,
+          related: [{ at: pods.spec.get("containers").key, label: "the selected pods' containers" }],
+          help: names ? `use a number, or one of ${names}` : "use a number, or name the container's port",
+        });
+      }
+    }
+  },
+});
