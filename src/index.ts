@@ -7,9 +7,11 @@ import type { RuleInfo } from "./engine/rule.js";
 import { UNUSED_SUPPRESSION } from "./engine/suppress/unused.js";
 import { RULES } from "./rules/index.js";
 
+export { baselineOf } from "./engine/baseline/baseline-file.js";
 export type { LintOptions } from "./engine/options.js";
 export type { RenderedObject, RenderedRelease, RenderResult } from "./engine/render.js";
 export type { Annotation, Edit, Finding, Fix, Level, LintResult, Location, Remark, Summary } from "./engine/result.js";
+export type { BaselineEntry, BaselineOutcome } from "./engine/result.js";
 export { UsageError } from "./engine/result.js";
 export type { RuleInfo } from "./engine/rule.js";
 export { type DirectoryEntry, disk, type FileSystem } from "./terraform/file-system.js";

@@ -1,5 +1,7 @@
 import path from "node:path";
 import { startOf } from "../terraform/load/loader.js";
+import { applyBaseline } from "./baseline/apply.js";
+import { readBaseline } from "./baseline/baseline-file.js";
 import { lintRoot, type RootResult } from "./lint-root.js";
 import { loadProblems } from "./load-problems.js";
 import { locationKey, locationOf } from "./locations.js";
@@ -33,7 +35,7 @@ function unusedSuppressions(
 }
 
 /** Of a module that is only the context of a file argument, keeps what is in that file, or in YAML that its blocks read. */
-function narrowed(project: Project, result: RootResult): RootResult {
+export function narrowed(project: Project, result: RootResult): RootResult {
   const isGiven = ({ file }: Location): boolean => project.files.has(path.resolve(project.cwd, file));
   const isOwn = ({ location, related }: Finding): boolean =>
     isGiven(location) || (!/\.(tf|tofu)(\.json)?$/.test(location.file) && related.some(isGiven));
@@ -48,12 +50,24 @@ function narrowed(project: Project, result: RootResult): RootResult {
 export async function lintProject(options: LintOptions, rules: readonly Rule[]): Promise<LintResult> {
   const ruleIds = ruleIdsOf(rules);
   const project = openProject(options, ruleIds);
-  const { cwd, repository, settings } = project;
+  const baseline = readBaseline(project, options.baseline);
   const results: RootResult[] = [];
   for (const root of rootsOf(project, options.onProgress)) {
     const result = lintRoot(project, root, rules);
     results.push(project.contexts.has(root.directory) ? narrowed(project, result) : result);
   }
+  const result = await combineRoots(project, results, ruleIds, options);
+  return baseline ? applyBaseline(project, result, baseline) : result;
+}
+
+/** One result from those of the roots and the problems that the project's loader met. */
+export async function combineRoots(
+  project: Project,
+  results: readonly RootResult[],
+  ruleIds: readonly string[],
+  options: LintOptions,
+): Promise<LintResult> {
+  const { cwd, repository, settings } = project;
   const included = <T extends { location: Location }>(items: readonly T[]): T[] =>
     items.filter(({ location }) => !settings.isExcluded(path.resolve(cwd, location.file)));
   const links = project.linksOutside.map((link) => ({

@@ -16,6 +16,8 @@ export interface LintOptions {
   readonly variables?: Readonly<Record<string, string>>;
   /** As `--var-file`. */
   readonly varFiles?: readonly string[];
+  /** A file that `baselineOf` or `--write-baseline` made. The findings that it lists are left out. */
+  readonly baseline?: string;
   /** Default: the disk. */
   readonly fileSystem?: FileSystem;
   /** Give the same map to several runs, and only files that changed are parsed again. */

@@ -63,6 +63,23 @@ export interface Summary {
   readonly suppressed: number;
 }
 
+/** Findings that a baseline accepts. */
+export interface BaselineEntry {
+  readonly file: string;
+  readonly rule: string;
+  readonly resource?: string;
+  /** A digest of the code at the findings' place. */
+  readonly code: string;
+  readonly count: number;
+}
+
+export interface BaselineOutcome {
+  /** How many findings it hid. */
+  readonly matched: number;
+  /** Its entries under the linted paths that no finding matches now. Their files are relative to the working directory. */
+  readonly stale: readonly BaselineEntry[];
+}
+
 export interface LintResult {
   readonly findings: readonly Finding[];
   /** Why the job was not done in full: a file that does not parse, a limit, a bug of ours. */
@@ -70,6 +87,8 @@ export interface LintResult {
   /** What could not be seen, and why. */
   readonly skipped: readonly Remark[];
   readonly summary: Summary;
+  /** Present when a baseline was given. */
+  readonly baseline?: BaselineOutcome;
   /** Absolute: what the files of locations are relative to. */
   readonly cwd: string;
   /** Absolute: the top of the repository. */

@@ -7,6 +7,7 @@ import type { Loader } from "../terraform/load/loader.js";
 import { loadModuleTree, type ModuleNode } from "../terraform/load/module-tree.js";
 import type { RootSettings } from "./config/settings.js";
 import type { Project } from "./project.js";
+import { RootQueue } from "./root-queue.js";
 
 /** A root module, evaluated with one set of inputs. */
 export interface Root {
@@ -20,7 +21,7 @@ export interface Root {
 const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?(?:[/\\][^"\n]*)?)"/g;
 
 /** The folders that a module seems to call. A guess from the text spares holding every syntax tree at once. */
-function likelyChildren(loader: Loader, directory: string): string[] {
+export function likelyChildren(loader: Loader, directory: string): string[] {
   const children = new Set<string | undefined>();
   for (const [name, isSymlink] of loader.fileNames(directory)) {
     const text = isConfigurationFile(name)
@@ -49,7 +50,7 @@ export function evaluateRoot(project: Project, directory: string): Root[] {
 }
 
 /** The modules that a root covers. One whose every call has `count = 0` is not covered, and is linted by itself. */
-function modulesCovered({ cluster: { configuration } }: Root): string[] {
+export function modulesCovered({ cluster: { configuration } }: Root): string[] {
   const hasObjects = ({ module }: ModuleNode): boolean => module.resources.some(isKubernetesResource);
   const live = configuration.moduleInstances(hasObjects).map(({ node }) => node);
   return [...configuration.tree.nodes.filter((node) => !hasObjects(node)), ...live].map(
@@ -62,23 +63,13 @@ export function* rootsOf(project: Project, onProgress?: (done: number, total: nu
   const { loader, modules } = project;
   const children = new Map(modules.map((module) => [module, likelyChildren(loader, module)]));
   const everCalled = new Set([...children.values()].flat());
-  const pending = new Set(modules);
-  while (pending.size > 0) {
-    // A file argument is linted with its own module as the root.
-    const called = new Set(
-      [...pending].flatMap((module) => (project.contexts.has(module) ? [] : (children.get(module) ?? []))),
-    );
-    const uncalled = [...pending].filter((module) => !called.has(module) || project.contexts.has(module));
-    // Modules that call each other in a ring have no root; any of them will do.
-    for (const directory of uncalled.length > 0 ? uncalled : [...pending].slice(0, 1)) {
-      for (const root of evaluateRoot(project, directory)) {
-        yield root;
-        if (!project.contexts.has(directory))
-          for (const covered of modulesCovered(root)) if (!project.contexts.has(covered)) pending.delete(covered);
-      }
-      pending.delete(directory);
-      loader.release((module) => everCalled.has(module));
-      onProgress?.(modules.length - pending.size, modules.length);
+  const queue = new RootQueue(project, children);
+  for (const directory of queue) {
+    for (const root of evaluateRoot(project, directory)) {
+      yield root;
+      queue.cover(directory, modulesCovered(root));
     }
+    loader.release((module) => everCalled.has(module));
+    onProgress?.(queue.done, modules.length);
   }
 }

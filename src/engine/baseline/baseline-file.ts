@@ -1,0 +1,57 @@
+import path from "node:path";
+import { groupBy } from "../../kubernetes/cluster.js";
+import { causeOf, readSource } from "../../terraform/file-system.js";
+import { relativePath } from "../../terraform/load/paths.js";
+import type { Project } from "../project.js";
+import { type BaselineEntry, type LintResult, UsageError } from "../result.js";
+import { codeDigestOf } from "./fingerprint.js";
+
+const VERSION = 1;
+
+/** The text of a baseline that accepts a result's findings. `file` is where it will be kept: its paths start there. */
+export function baselineOf({ findings, cwd }: LintResult, file: string): string {
+  const directory = path.dirname(path.resolve(cwd, file));
+  const singles = findings.map((finding) => ({
+    file: relativePath(directory, path.resolve(cwd, finding.location.file)),
+    rule: finding.rule,
+    resource: finding.resource,
+    code: codeDigestOf(finding),
+  }));
+  const entries = [...groupBy(singles, (single) => Object.values(single).join("\0"))]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, alike]) => ({ ...alike[0], count: alike.length }));
+  return `${JSON.stringify({ version: VERSION, entries }, undefined, 2)}\n`;
+}
+
+function isEntry(data: unknown): data is BaselineEntry {
+  const { file, rule, resource = "", code, count } = (data ?? {}) as Record<string, unknown>;
+  const isCount = typeof count === "number" && Number.isInteger(count) && count > 0;
+  return isCount && [file, rule, resource, code].every((field) => typeof field === "string");
+}
+
+/** The entries, with their files relative to the working directory. Throws a `UsageError` for a bad file. */
+export function readBaseline({ loader, cwd }: Project, name: string | undefined): BaselineEntry[] | undefined {
+  if (name === undefined) return undefined;
+  const full = path.resolve(cwd, name);
+  const notOurs = (why: string): UsageError =>
+    new UsageError(`${name}: this is not a baseline: ${why}; --write-baseline makes one`);
+  let data: unknown;
+  try {
+    data = JSON.parse(readSource(loader.files, full).text);
+  } catch (error) {
+    if (error instanceof SyntaxError) throw notOurs("it is not valid JSON");
+    throw new UsageError(`${name}: the baseline cannot be read: ${causeOf(error)}`);
+  }
+  const { version, entries } = (data ?? {}) as Record<string, unknown>;
+  if (typeof version === "number" && version > VERSION) {
+    throw new UsageError(
+      `${name}: this baseline has format ${version}, and this release reads up to ${VERSION}; upgrade tfkubelint`,
+    );
+  }
+  if (version !== VERSION || !Array.isArray(entries)) throw notOurs('it needs a "version" and "entries"');
+  return entries.map((entry: unknown, index) => {
+    if (!isEntry(entry)) throw notOurs(`entry ${index + 1} needs a "file", a "rule", a "code" and a "count" above 0`);
+    const { file, rule, resource, code, count } = entry;
+    return { file: relativePath(cwd, path.resolve(path.dirname(full), file)), rule, resource, code, count };
+  });
+}

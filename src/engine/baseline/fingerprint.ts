@@ -1,0 +1,16 @@
+import type * as Crypto from "node:crypto";
+import { load } from "../../package-files.js";
+import type { Finding } from "../result.js";
+
+export function digestOf(text: string): string {
+  return (load("node:crypto") as typeof Crypto).createHash("sha256").update(text).digest("hex").slice(0, 16);
+}
+
+/**
+ * A digest of a finding's line, up to the end of its place. Spacing, a comment after it and the message play no part,
+ * and the excerpt has its secrets masked. Baselines hold this: to change it takes a new format version.
+ */
+export function codeDigestOf({ location: { excerpt = "", line, endLine, endColumn } }: Finding): string {
+  const code = endLine > line ? excerpt : excerpt.slice(0, endColumn - 1);
+  return digestOf(code.replace(/\s/g, "").replace(/\*+/g, "*"));
+}

@@ -1,0 +1,87 @@
+import type { DirectoryEntry, EntryKind, FileSystem } from "../../terraform/file-system.js";
+
+/** A computed value, with every path that was looked at on the way: it holds until one of those changes. */
+export interface Recorded<T> {
+  readonly value: T;
+  readonly paths: ReadonlySet<string>;
+}
+
+export class RecordingFileSystem implements FileSystem {
+  private paths: Set<string> | undefined;
+
+  constructor(private readonly base: FileSystem) {}
+
+  record<T>(compute: () => T): Recorded<T> {
+    const paths = (this.paths = new Set());
+    try {
+      return { value: compute(), paths };
+    } finally {
+      this.paths = undefined;
+    }
+  }
+
+  read(path: string): Uint8Array {
+    return this.base.read(this.noted(path));
+  }
+
+  list(directory: string): DirectoryEntry[] {
+    return this.base.list(this.noted(directory));
+  }
+
+  kind(path: string): EntryKind | undefined {
+    return this.base.kind(this.noted(path));
+  }
+
+  realPath(path: string): string {
+    return this.base.realPath(this.noted(path));
+  }
+
+  private noted(path: string): string {
+    this.paths?.add(path);
+    return path;
+  }
+}
+
+/** Values by folder, with an index from each path to the values that rest on it. */
+export class RecordedValues<T> {
+  private readonly values = new Map<string, Recorded<T>>();
+  private readonly readers = new Map<string, Set<string>>();
+
+  constructor(
+    private readonly files: RecordingFileSystem,
+    private readonly compute: (directory: string) => T,
+  ) {}
+
+  get(directory: string): T {
+    let recorded = this.values.get(directory);
+    if (!recorded) {
+      recorded = this.files.record(() => this.compute(directory));
+      this.values.set(directory, recorded);
+      for (const path of recorded.paths)
+        this.readers.set(path, (this.readers.get(path) ?? new Set<string>()).add(directory));
+    }
+    return recorded.value;
+  }
+
+  get paths(): Iterable<string> {
+    return this.readers.keys();
+  }
+
+  /** Drops the values that rest on a path, and tells whether there were any. */
+  forget(path: string): boolean {
+    const directories = [...(this.readers.get(path) ?? [])];
+    for (const directory of directories) {
+      for (const read of this.values.get(directory)?.paths ?? []) {
+        const readers = this.readers.get(read);
+        if (readers?.delete(directory) && readers.size === 0) this.readers.delete(read);
+      }
+      this.values.delete(directory);
+    }
+    return directories.length > 0;
+  }
+
+  clear(): void {
+    this.values.clear();
+    this.readers.clear();
+  }
+}
