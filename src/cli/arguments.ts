@@ -48,10 +48,16 @@ export class Arguments {
     return this.all(name).at(-1);
   }
 
+  refuseTogether(name: string, others: readonly string[]): void {
+    const other = name in this.values && others.find((candidate) => candidate in this.values);
+    if (other) throw new UsageError(`--${name} cannot be used with --${other}`);
+  }
+
   get lintOptions(): LintOptions {
     return {
       paths: this.positionals,
       config: this.get("config"),
+      baseline: this.get("baseline"),
       kubernetesVersion: this.get("kubernetes-version"),
       providerVersion: this.get("provider-version"),
       varFiles: this.all("var-file"),

@@ -22,6 +22,9 @@ void main(process.argv.slice(2), {
   cwd: process.cwd(),
   out,
   err: (text) => void process.stderr.write(text),
+  get isInteractive() {
+    return process.stderr.isTTY && env.TERM !== "dumb";
+  },
   get colour() {
     return !env.NO_COLOR && (env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : process.stdout.isTTY && env.TERM !== "dumb");
   },

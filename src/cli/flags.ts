@@ -53,6 +53,9 @@ export const COMMANDS = {
         choices: ["error", "warning", "note", "never"],
         describe: "The least level that makes the exit code 1 [default: warning]",
       },
+      baseline: { type: "string", describe: "Leave out the findings that this file lists" },
+      "write-baseline": { type: "string", describe: "Accept today's findings: list them in this file" },
+      watch: { type: "boolean", alias: "w", describe: "Lint again whenever a file changes" },
       ...INPUT_FLAGS,
     },
   },
@@ -63,6 +66,12 @@ export const COMMANDS = {
   },
   explain: { positionals: "<rule>", describe: "Print a rule's page", flags: {} },
   rules: { positionals: "", describe: "List the rules", flags: {} },
+  lsp: {
+    positionals: "",
+    describe: "Run the language server, for an editor",
+    flags: { stdio: { type: "boolean", describe: "Talk over standard input and output, as it always does" } },
+  },
+  completion: { positionals: "<shell>", describe: "Print a completion script for bash, zsh or fish", flags: {} },
 } satisfies Record<string, Command>;
 
 export type CommandName = keyof typeof COMMANDS;

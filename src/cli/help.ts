@@ -6,6 +6,9 @@ const EXAMPLES: [string, string][] = [
   ["$0", "Lint everything under this folder"],
   ["$0 envs/prod --var-file prod.tfvars", "Lint one root with its inputs"],
   ["$0 -f pretty -f sarif=lint.sarif", "Print findings, and write SARIF too"],
+  ["$0 --write-baseline baseline.json", "Accept today's findings"],
+  ["$0 --baseline baseline.json", "Report only new ones"],
+  ["$0 --watch", "Lint again on every save"],
   ["$0 explain ingress-path", "Read about a rule"],
 ];
 

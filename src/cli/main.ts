@@ -1,20 +1,23 @@
-import { UsageError } from "../engine/result.js";
-import { logLine } from "../report/text.js";
-import { causeOf } from "../terraform/file-system.js";
 import { version } from "../version.js";
 import { Arguments } from "./arguments.js";
+import { completionCommand } from "./commands/completion.js";
 import { lintCommand } from "./commands/lint.js";
+import { lspCommand } from "./commands/lsp.js";
 import { renderCommand } from "./commands/render.js";
 import { explainCommand, rulesCommand } from "./commands/rules.js";
+import { watchCommand } from "./commands/watch.js";
 import type { CommandName } from "./flags.js";
 import { helpFor } from "./help.js";
+import { tellFailure } from "./output.js";
 import { EXIT, type Terminal } from "./terminal.js";
 
 const HANDLERS: Readonly<Record<CommandName, (args: Arguments, terminal: Terminal) => number | Promise<number>>> = {
-  lint: lintCommand,
+  lint: (args, terminal) => (args.has("watch") ? watchCommand : lintCommand)(args, terminal),
   render: renderCommand,
   explain: explainCommand,
   rules: rulesCommand,
+  lsp: lspCommand,
+  completion: completionCommand,
 };
 
 /** Runs a command line and gives its exit code. It never rejects. */
@@ -25,8 +28,7 @@ export async function main(argv: readonly string[], terminal: Terminal): Promise
     terminal.out(`${args.has("help") ? await helpFor(args.command) : version()}\n`);
     return EXIT.clean;
   } catch (error) {
-    const message = error instanceof UsageError ? error.message : `this is a bug in tfkubelint: ${causeOf(error)}`;
-    for (const line of message.split("\n")) terminal.err(`tfkubelint: ${logLine(line)}\n`);
+    tellFailure(error, terminal);
     return EXIT.incomplete;
   }
 }

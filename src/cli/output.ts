@@ -5,7 +5,7 @@ import { rules } from "../index.js";
 import { didYouMean } from "../nearest.js";
 import type { Format } from "../report/format.js";
 import { FORMATS } from "../report/index.js";
-import { logLine, remarkLine } from "../report/text.js";
+import { failureText, logLine, remarkLine } from "../report/text.js";
 import { causeOf } from "../terraform/file-system.js";
 import { writeFileAtomically } from "../write-file.js";
 import type { Arguments } from "./arguments.js";
@@ -55,6 +55,19 @@ export function tellRemarks(
     ...errors.map((remark) => remarkLine(remark, "error")),
   ];
   if (lines.length > 0) terminal.err(`${lines.join("\n")}\n`);
+}
+
+export function tellFailure(error: unknown, terminal: Terminal): void {
+  for (const line of failureText(error).split("\n")) terminal.err(`tfkubelint: ${logLine(line)}\n`);
+}
+
+export function tellStaleEntries({ baseline }: LintResult, terminal: Terminal): void {
+  if (!baseline?.stale.length) return;
+  const lines = baseline.stale.map(
+    ({ file, rule, resource, count }) =>
+      `${file}: stale baseline entry: ${rule}${resource ? ` on ${resource}` : ""}${count > 1 ? `, ${count} times` : ""}`,
+  );
+  terminal.err(`${lines.map(logLine).join("\n")}\ntfkubelint: --write-baseline drops stale entries\n`);
 }
 
 export function writeReports(result: LintResult, destinations: readonly Destination[], terminal: Terminal): void {

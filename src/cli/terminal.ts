@@ -5,6 +5,8 @@ export interface Terminal {
   readonly err: (text: string) => void;
   /** Whether `out` should have colours. */
   readonly colour: boolean;
+  /** Whether `err` is a screen, where text can be written over. */
+  readonly isInteractive: boolean;
 }
 
 export const EXIT = { clean: 0, findings: 1, incomplete: 2 } as const;

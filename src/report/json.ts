@@ -6,6 +6,6 @@ export function printableJson(data: unknown): string {
   return `${JSON.stringify(data, undefined, 2).split("\n").map(printable).join("\n").replaceAll("##[", "#\\u0023[")}\n`;
 }
 
-export function json({ findings, errors, skipped, summary }: LintResult): string {
-  return printableJson({ version: 1, findings, errors, skipped, summary });
+export function json({ findings, errors, skipped, summary, baseline }: LintResult): string {
+  return printableJson({ version: 1, findings, errors, skipped, summary, baseline });
 }

@@ -1,7 +1,11 @@
 import { readFileSync } from "node:fs";
 import { load } from "../package-files.js";
 
+export function rulePagePath(id: string): string {
+  return load.resolve(`#docs/rules/${id}.md`);
+}
+
 /** A rule's page from the manual, in Markdown. */
 export function rulePage(id: string): string {
-  return readFileSync(load.resolve(`#docs/rules/${id}.md`), "utf8");
+  return readFileSync(rulePagePath(id), "utf8");
 }

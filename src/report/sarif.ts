@@ -1,14 +1,20 @@
-import path from "node:path";
+import type * as Zlib from "node:zlib";
 import type * as Sarif from "sarif";
 import type { Edit, Finding, Level, LintResult, Location, Remark } from "../engine/result.js";
 import type { RuleInfo } from "../engine/rule.js";
 import { groupBy } from "../kubernetes/cluster.js";
-import { relativePath } from "../terraform/load/paths.js";
+import { load } from "../package-files.js";
 import { version } from "../version.js";
 import type { ReportContext } from "./format.js";
 import { printableJson } from "./json.js";
+import { repositoryPath } from "./paths.js";
 import { rulePage } from "./rule-page.js";
-import { messageOf } from "./text.js";
+import { bySeverity, messageOf } from "./text.js";
+
+// GitHub refuses an upload past any of these.
+const MOST_RESULTS = 25_000;
+const MOST_LOCATIONS = 1_000;
+const MOST_GZIPPED_BYTES = 10_000_000;
 
 const SEVERITIES: Readonly<Record<Level, string>> = { error: "error", warning: "warning", note: "recommendation" };
 
@@ -17,9 +23,8 @@ function literal(text: string): string {
   return text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&");
 }
 
-/** GitHub reads paths from the top of the repository, wherever the tool was started. */
-function artifact(file: string, { cwd, repository }: LintResult): Sarif.ArtifactLocation {
-  return { uri: relativePath(repository, path.resolve(cwd, file)).split("/").map(encodeURIComponent).join("/") };
+function artifact(file: string, result: LintResult): Sarif.ArtifactLocation {
+  return { uri: repositoryPath(file, result).split("/").map(encodeURIComponent).join("/") };
 }
 
 function region({ line, column, endLine, endColumn }: Location): Sarif.Region {
@@ -55,7 +60,8 @@ function changes(edits: readonly Edit[], result: LintResult): Sarif.ArtifactChan
 }
 
 function resultOf(finding: Finding, result: LintResult, rules: readonly RuleInfo[]): Sarif.Result {
-  const { rule, level, related, help, fix } = finding;
+  const { rule, level, help, fix } = finding;
+  const related = finding.related.slice(0, MOST_LOCATIONS - 1);
   const links = related.map(({ label = "here" }, index) => `[${literal(label)}](${index + 1})`);
   return {
     ruleId: rule,
@@ -87,7 +93,7 @@ function resultOf(finding: Finding, result: LintResult, rules: readonly RuleInfo
   };
 }
 
-export function sarif(result: LintResult, { rules }: ReportContext): string {
+function logOf(result: LintResult, rules: readonly RuleInfo[], notice?: string): string {
   const notification = ({ location, message }: Remark): Sarif.Notification => ({
     level: "error",
     message: { text: literal(message) },
@@ -105,7 +111,10 @@ export function sarif(result: LintResult, { rules }: ReportContext): string {
         invocations: [
           {
             executionSuccessful: result.errors.length === 0,
-            toolExecutionNotifications: result.errors.map(notification),
+            toolExecutionNotifications: [
+              ...result.errors.map(notification),
+              ...(notice ? [{ level: "warning" as const, message: { text: notice } }] : []),
+            ],
           },
         ],
         results: result.findings.map((finding) => resultOf(finding, result, rules)),
@@ -113,4 +122,26 @@ export function sarif(result: LintResult, { rules }: ReportContext): string {
     ],
   };
   return printableJson(log);
+}
+
+function fitsGitHub(log: string): boolean {
+  return (
+    Buffer.byteLength(log) <= MOST_GZIPPED_BYTES ||
+    (load("node:zlib") as typeof Zlib).gzipSync(log).length <= MOST_GZIPPED_BYTES
+  );
+}
+
+/** Past GitHub's limits, it keeps the most severe findings and says so. */
+export function sarif(result: LintResult, { rules, warn }: ReportContext): string {
+  const { findings } = result;
+  for (let most = Math.min(findings.length, MOST_RESULTS); ; most = Math.floor(most * 0.75)) {
+    const notice =
+      most < findings.length
+        ? `The SARIF report holds the ${most} most severe of ${findings.length} findings, to stay within GitHub's limits.`
+        : undefined;
+    const log = logOf(notice ? { ...result, findings: bySeverity(findings).slice(0, most) } : result, rules, notice);
+    if (most > 0 && !fitsGitHub(log)) continue;
+    if (notice) warn(notice);
+    return log;
+  }
 }

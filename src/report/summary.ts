@@ -1,14 +1,22 @@
 import { LEVELS, type LintResult } from "../engine/result.js";
 import { count } from "./text.js";
 
-/** What was found, in how much code, and what can be done about it. */
-export function summaryLines({ findings, summary, errors }: LintResult): string[] {
+/** What was found, in how much code. */
+export function tallyLine({ findings, summary, baseline }: LintResult): string {
   const tally = LEVELS.map((level) => ({ level, number: findings.filter((finding) => finding.level === level).length }))
     .filter(({ number }) => number > 0)
     .map(({ level, number }) => count(number, level));
-  const scope = [count(summary.files, "file"), count(summary.modules, "module"), count(summary.objects, "object")].join(
-    ", ",
-  );
+  const scope = [count(summary.files, "file"), count(summary.modules, "module"), count(summary.objects, "object")];
+  const hidden = [
+    summary.suppressed > 0 && `${summary.suppressed} suppressed`,
+    baseline && `${baseline.matched} in the baseline`,
+  ].filter(Boolean);
+  return `${tally.join(", ") || "No findings"} in ${scope.join(", ")}${hidden.length > 0 ? ` (${hidden.join(", ")})` : ""}.`;
+}
+
+/** The tally, and what can be done about it. */
+export function summaryLines(result: LintResult): string[] {
+  const { findings, summary, errors } = result;
   const safe = findings.filter(({ fix }) => fix?.safe).length;
   const unsafe = findings.filter(({ fix }) => fix && !fix.safe).length;
   const fixes = [
@@ -16,7 +24,7 @@ export function summaryLines({ findings, summary, errors }: LintResult): string[
     unsafe > 0 && `${unsafe} ${safe > 0 ? "more" : "can be fixed"} with --fix-unsafe`,
   ].filter(Boolean);
   return [
-    `${tally.join(", ") || "No findings"} in ${scope}${summary.suppressed > 0 ? ` (${summary.suppressed} suppressed)` : ""}.`,
+    tallyLine(result),
     fixes.length > 0 && `${fixes.join(", ")}.`,
     summary.unreadObjects > 0 && `${count(summary.unreadObjects, "object")} could not be read; --verbose says why.`,
     errors.length > 0 &&

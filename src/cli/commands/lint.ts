@@ -1,7 +1,9 @@
-import { type Level, LEVELS, type LintResult } from "../../engine/result.js";
-import { lint } from "../../index.js";
+import { type Level, LEVELS, type LintResult, UsageError } from "../../engine/result.js";
+import { baselineOf, lint } from "../../index.js";
+import { count, logLine } from "../../report/text.js";
 import type { Arguments } from "../arguments.js";
-import { destinationsOf, tellRemarks, writeReports } from "../output.js";
+import { destinationsOf, emit, tellRemarks, tellStaleEntries, writeReports } from "../output.js";
+import { withProgress } from "../progress.js";
 import { EXIT, type Terminal } from "../terminal.js";
 
 function exitCodeOf({ errors, findings }: LintResult, failOn: string): number {
@@ -10,10 +12,24 @@ function exitCodeOf({ errors, findings }: LintResult, failOn: string): number {
   return findings.some(({ level }) => failing.includes(level)) ? EXIT.findings : EXIT.clean;
 }
 
+function writeBaseline(result: LintResult, file: string, terminal: Terminal): number {
+  // It would lose the entries of whatever was not seen.
+  if (result.errors.length > 0) throw new UsageError(`${file} is not written, as the run is not complete`);
+  emit(baselineOf(result, file), file, terminal);
+  terminal.err(`tfkubelint: ${logLine(file)} now accepts ${count(result.findings.length, "finding")}\n`);
+  return EXIT.clean;
+}
+
 export async function lintCommand(args: Arguments, terminal: Terminal): Promise<number> {
+  args.refuseTogether("write-baseline", ["baseline", "format", "output"]);
   const destinations = destinationsOf(args);
-  const result = await lint({ ...args.lintOptions, cwd: terminal.cwd });
+  const result = await withProgress(terminal, (onProgress) =>
+    lint({ ...args.lintOptions, cwd: terminal.cwd, onProgress }),
+  );
   tellRemarks(result, args, terminal);
+  const baseline = args.get("write-baseline");
+  if (baseline !== undefined) return writeBaseline(result, baseline, terminal);
+  tellStaleEntries(result, terminal);
   writeReports(result, destinations, terminal);
   return exitCodeOf(result, args.get("fail-on") ?? "warning");
 }

@@ -1,0 +1,69 @@
+import { once } from "node:events";
+import path from "node:path";
+import { Workspace } from "../../engine/workspace/workspace.js";
+import { RULES } from "../../rules/index.js";
+import { causeOf } from "../../terraform/file-system.js";
+import { isInside } from "../../terraform/load/paths.js";
+import type { Arguments } from "../arguments.js";
+import { destinationsOf, tellFailure, tellRemarks, tellStaleEntries, writeReports } from "../output.js";
+import { EXIT, type Terminal } from "../terminal.js";
+
+const UNWATCHED = new Set([".git", ".terraform", ".terragrunt-cache", "node_modules"]);
+const CLEAR_SCREEN = "\u001b[H\u001b[2J\u001b[3J";
+// A save, or a switch of branches, is a burst of events.
+const SETTLE_MS = 60;
+
+/** Lints, and again after each change that matters, until the user interrupts it. */
+export async function watchCommand(args: Arguments, terminal: Terminal): Promise<number> {
+  args.refuseTogether("watch", ["write-baseline"]);
+  const destinations = destinationsOf(args);
+  const workspace = new Workspace({ ...args.lintOptions, cwd: terminal.cwd }, RULES);
+  // A run that cannot start has nothing to watch.
+  const { repository, cwd } = await workspace.lint();
+
+  let last = "";
+  async function report(): Promise<void> {
+    const outcome = await workspace.lint().then(
+      (result) => ({ result }),
+      (error: unknown) => ({ error }),
+    );
+    // Writing a report into the watched tree is a change too.
+    const signature = "result" in outcome ? JSON.stringify(outcome.result) : String(outcome.error);
+    if (signature === last) return;
+    last = signature;
+    terminal.err(`${terminal.isInteractive ? CLEAR_SCREEN : ""}tfkubelint: linting\n`);
+    try {
+      if ("error" in outcome) throw outcome.error;
+      tellRemarks(outcome.result, args, terminal);
+      tellStaleEntries(outcome.result, terminal);
+      writeReports(outcome.result, destinations, terminal);
+    } catch (error) {
+      tellFailure(error, terminal);
+    }
+    terminal.err("tfkubelint: watching for changes; Ctrl-C ends\n");
+  }
+
+  const inputs = ["config", "baseline", "var-file"]
+    .flatMap((flag) => args.all(flag))
+    .map((file) => path.resolve(cwd, file));
+  const { watch } = await import("chokidar");
+  const watcher = watch([repository, ...inputs.filter((file) => !isInside(repository, file))], {
+    ignored: (file) => UNWATCHED.has(path.basename(file)),
+    ignoreInitial: true,
+    ignorePermissionErrors: true,
+    followSymlinks: false,
+  });
+  let timer: NodeJS.Timeout | undefined;
+  watcher.on("all", (event, file) => {
+    const matters = event === "change" ? workspace.edited(file) : workspace.addedOrRemoved(file);
+    if (!matters) return;
+    clearTimeout(timer);
+    timer = setTimeout(() => void report(), SETTLE_MS);
+  });
+  watcher.on("ready", () => void report());
+  const [failure] = (await Promise.race([once(watcher, "error"), once(process, "SIGINT").then(() => [])])) as unknown[];
+  clearTimeout(timer);
+  await watcher.close();
+  if (failure) terminal.err(`tfkubelint: the files cannot be watched: ${causeOf(failure)}\n`);
+  return failure ? EXIT.incomplete : EXIT.clean;
+}

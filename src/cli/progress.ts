@@ -1,0 +1,25 @@
+import type { LintOptions } from "../engine/options.js";
+import type { Terminal } from "./terminal.js";
+
+const QUIET_MS = 1000;
+const REDRAW_MS = 100;
+const ERASE_LINE = "\r\u001b[K";
+
+/** Runs a job, with a line of progress on a screen once it has passed a second. */
+export async function withProgress<T>(
+  terminal: Terminal,
+  job: (onProgress: LintOptions["onProgress"]) => Promise<T>,
+): Promise<T> {
+  let due = Date.now() + QUIET_MS;
+  let isShown = false;
+  try {
+    return await job((done, total) => {
+      if (Date.now() < due || !terminal.isInteractive) return;
+      terminal.err(`${ERASE_LINE}${done} of ${total} modules`);
+      due = Date.now() + REDRAW_MS;
+      isShown = true;
+    });
+  } finally {
+    if (isShown) terminal.err(ERASE_LINE);
+  }
+}

@@ -1,0 +1,87 @@
+import path from "node:path";
+import {
+  type CodeAction,
+  CodeActionKind,
+  type CodeActionParams,
+  type TextEdit,
+  type WorkspaceEdit,
+} from "vscode-languageserver/node.js";
+import type { Edit, Finding, Location } from "../engine/result.js";
+import { UNUSED_SUPPRESSION } from "../engine/suppress/unused.js";
+import { printable } from "../report/text.js";
+import { pathOf } from "./buffers.js";
+import { diagnosticOf } from "./diagnostics.js";
+import { type Places, rangeOf } from "./places.js";
+import type { Session } from "./session.js";
+import { suppressEdit } from "./suppress-edit.js";
+
+export const FIX_ALL = `${CodeActionKind.SourceFixAll}.tfkubelint`;
+
+/** Nothing if an edit is in a half-typed file: it was worked out for another text. */
+function workspaceEdit(edits: readonly Edit[], cwd: string, places: Places): WorkspaceEdit | undefined {
+  const changes: Record<string, TextEdit[]> = {};
+  for (const edit of edits) {
+    const file = path.resolve(cwd, edit.file);
+    if (places.buffers.halfTyped.has(file)) return undefined;
+    (changes[places.uri(file)] ??= []).push({ range: rangeOf(edit), newText: edit.text });
+  }
+  return edits.length > 0 ? { changes } : undefined;
+}
+
+function touches(a: Location, b: Location): boolean {
+  const endsBefore = (first: Location, second: Location): boolean =>
+    (first.endLine - second.line || first.endColumn - second.column) < 0;
+  return a.file === b.file && !endsBefore(a, b) && !endsBefore(b, a);
+}
+
+/** The edits of the safe fixes, each fix whole, without those that touch an earlier one. */
+function safeEdits(findings: readonly Finding[]): Edit[] {
+  const taken: Edit[] = [];
+  for (const { fix } of findings) {
+    if (fix?.safe && !fix.edits.some((edit) => taken.some((other) => touches(edit, other)))) taken.push(...fix.edits);
+  }
+  return taken;
+}
+
+function quickFixes(finding: Finding, cwd: string, places: Places): CodeAction[] {
+  const { fix, rule } = finding;
+  const common = { kind: CodeActionKind.QuickFix, diagnostics: [diagnosticOf(finding, cwd, places)] };
+  const suppression = rule === UNUSED_SUPPRESSION.id ? undefined : suppressEdit(finding, cwd, places.buffers);
+  return [
+    fix && {
+      ...common,
+      title: printable(fix.title) + (fix.safe ? "" : " (check the plan afterwards)"),
+      isPreferred: fix.safe,
+      edit: workspaceEdit(fix.edits, cwd, places),
+    },
+    suppression && { ...common, title: `Suppress ${rule} here`, edit: workspaceEdit([suppression], cwd, places) },
+  ].filter((action) => action !== undefined);
+}
+
+export function codeActions(
+  { textDocument, range, context }: CodeActionParams,
+  session: Session,
+  places: Places,
+): CodeAction[] {
+  const file = pathOf(textDocument.uri);
+  if (!file) return [];
+  const actions = session.all
+    .filter((target) => session.speaksFor(target, file))
+    .flatMap(({ cwd, findings }): CodeAction[] => {
+      const own = findings.filter(({ location }) => path.resolve(cwd, location.file) === file);
+      const here = own.filter(
+        ({ location }) => location.line - 1 <= range.end.line && range.start.line <= location.endLine - 1,
+      );
+      const fixAll = {
+        kind: FIX_ALL,
+        title: "Apply all safe tfkubelint fixes in this file",
+        edit: workspaceEdit(safeEdits(own), cwd, places),
+      };
+      return [...here.flatMap((finding) => quickFixes(finding, cwd, places)), fixAll];
+    });
+  const isWanted = ({ kind, edit }: CodeAction): boolean =>
+    edit !== undefined && (context.only?.some((prefix) => `${kind}.`.startsWith(`${prefix}.`)) ?? true);
+  // Two workspace folders may offer the same, and an editor would apply every "fix all".
+  const keyOf = ({ kind, title, edit }: CodeAction): string => (kind === FIX_ALL ? kind : title + JSON.stringify(edit));
+  return [...new Map(actions.filter(isWanted).map((action) => [keyOf(action), action])).values()];
+}

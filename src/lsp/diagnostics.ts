@@ -1,0 +1,64 @@
+import path from "node:path";
+import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node.js";
+import type { Finding, Level, Remark } from "../engine/result.js";
+import { rulePagePath } from "../report/rule-page.js";
+import { messageOf, printable } from "../report/text.js";
+import { uriOf } from "./buffers.js";
+import { type Places, rangeOf } from "./places.js";
+import type { Session } from "./session.js";
+
+const SOURCE = "tfkubelint";
+
+const SEVERITIES: Readonly<Record<Level, DiagnosticSeverity>> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  note: DiagnosticSeverity.Information,
+};
+
+const pageUris = new Map<string, string>();
+
+function pageUri(rule: string): string {
+  const uri = pageUris.get(rule) ?? uriOf(rulePagePath(rule));
+  pageUris.set(rule, uri);
+  return uri;
+}
+
+export function diagnosticOf(finding: Finding, cwd: string, places: Places): Diagnostic {
+  return {
+    range: places.locate(finding.location, cwd).range,
+    severity: SEVERITIES[finding.level],
+    source: SOURCE,
+    code: finding.rule,
+    codeDescription: { href: pageUri(finding.rule) },
+    message: [messageOf(finding), ...`help: ${finding.help}`.split("\n")].map(printable).join("\n"),
+    relatedInformation: finding.related.map((other) => ({
+      location: places.locate(other, cwd),
+      message: printable(other.label ?? "see here"),
+    })),
+  };
+}
+
+function errorOf({ location, message }: Remark): Diagnostic {
+  return { range: rangeOf(location), severity: DiagnosticSeverity.Error, source: SOURCE, message: printable(message) };
+}
+
+/** By URI. What two workspace folders both find is there once. */
+export function diagnosticsOf(session: Session, places: Places): Map<string, Diagnostic[]> {
+  const byFile = new Map<string, Map<string, Diagnostic>>();
+  const add = (file: string, diagnostic: Diagnostic): void => {
+    const { line, character } = diagnostic.range.start;
+    byFile.set(
+      file,
+      (byFile.get(file) ?? new Map<string, Diagnostic>()).set(`${line}:${character}:${diagnostic.message}`, diagnostic),
+    );
+  };
+  for (const [file, { error }] of session.buffers.halfTyped) add(file, errorOf(error));
+  for (const target of session.all) {
+    for (const item of [...target.errors, ...target.findings]) {
+      const file = path.resolve(target.cwd, item.location.file);
+      if (session.speaksFor(target, file))
+        add(file, "rule" in item ? diagnosticOf(item as Finding, target.cwd, places) : errorOf(item));
+    }
+  }
+  return new Map([...byFile].map(([file, diagnostics]) => [places.uri(file), [...diagnostics.values()]]));
+}

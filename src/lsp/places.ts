@@ -1,0 +1,37 @@
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import type * as Lsp from "vscode-languageserver/node.js";
+import type { Location } from "../engine/result.js";
+import { isInside } from "../terraform/load/paths.js";
+import { type Buffers, uriOf } from "./buffers.js";
+
+/** Turns the engine's locations into the editor's. */
+export class Places {
+  constructor(
+    readonly buffers: Buffers,
+    /** The URIs of the workspace folders, by real path. */
+    private readonly folders: ReadonlyMap<string, string>,
+  ) {}
+
+  /** As the editor spells it, through whatever symlink it opened the file or its folder by. */
+  uri(file: string): string {
+    const open = this.buffers.uris.get(file);
+    if (open) return open;
+    const [real, uri] = [...this.folders].find(([folder]) => isInside(folder, file)) ?? [];
+    return uriOf(real && uri ? path.join(fileURLToPath(uri), path.relative(real, file)) : file);
+  }
+
+  /** A place in the text that was linted, moved to where its lines are now. */
+  locate(location: Location, cwd: string): Lsp.Location {
+    const file = path.resolve(cwd, location.file);
+    const { start, end } = rangeOf(location);
+    const lines = this.buffers.halfTyped.get(file)?.lines;
+    const first = lines?.[start.line] ?? start.line;
+    const last = Math.max(first, lines?.[end.line] ?? end.line);
+    return { uri: this.uri(file), range: { start: { ...start, line: first }, end: { ...end, line: last } } };
+  }
+}
+
+export function rangeOf({ line, column, endLine, endColumn }: Location): Lsp.Range {
+  return { start: { line: line - 1, character: column - 1 }, end: { line: endLine - 1, character: endColumn - 1 } };
+}

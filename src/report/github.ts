@@ -1,0 +1,40 @@
+import type { Level, LintResult, Location } from "../engine/result.js";
+import { repositoryPath } from "./paths.js";
+import { bySeverity, detailLines, INCOMPLETE, logLine } from "./text.js";
+
+const COMMANDS: Readonly<Record<Level, string>> = { error: "error", warning: "warning", note: "notice" };
+
+function annotation(
+  level: Level,
+  title: string,
+  place: Location,
+  lines: readonly string[],
+  result: LintResult,
+): string {
+  const { line, endLine, column, endColumn } = place;
+  const properties = {
+    file: repositoryPath(place.file, result),
+    line,
+    endLine,
+    // GitHub takes columns only within one line.
+    ...(line === endLine && { col: column, endColumn }),
+    title,
+  };
+  const listed = Object.entries(properties).map(
+    ([name, value]) => `${name}=${logLine(String(value)).replace(/[%:,]/g, encodeURIComponent)}`,
+  );
+  return `::${COMMANDS[level]} ${listed.join(",")}::${lines.join("\n").replace(/[%\n]/g, encodeURIComponent)}\n`;
+}
+
+/** Workflow commands. GitHub shows only a step's first few annotations, so the gravest come first. */
+export function github(result: LintResult): string {
+  const pathOf = (file: string): string => repositoryPath(file, result);
+  return [
+    ...result.errors.map(({ location, message }) =>
+      annotation("error", INCOMPLETE, location, [logLine(message)], result),
+    ),
+    ...bySeverity(result.findings).map((finding) =>
+      annotation(finding.level, finding.rule, finding.location, detailLines(finding, pathOf), result),
+    ),
+  ].join("");
+}
