@@ -71,6 +71,8 @@ export function namespaceOrders(cluster: Cluster): (member: Member) => Namespace
     // A broken file may hold the local or the override that orders them.
     if (!creator || !configuration.isWhole) return undefined;
     let order: NamespaceOrder["order"] = configuration.graph.orders(instance, creator.instance) ? "reversed" : "none";
+    // A release that waits for something in its namespace shows that the namespace is taken to exist.
+    if (order === "reversed" && creator instanceof HelmRelease) return undefined;
     if (earlier)
       order = comesFrom(namespace.value, instance, creator.instance) ? "by its namespace" : "by something else";
     const name = nameAt(creator);

@@ -10,6 +10,9 @@ import { type ReleaseSpan, shareIn } from "../terraform/version-constraint.js";
 import { exposureTo } from "./shared/provider-release.js";
 
 const DATA_SOURCES_HIDE: ReleaseSpan = { last: "2.24.0", next: "2.25.0" };
+// A read by key of something that ends in .annotations or .labels, or such a map taken from a resource's metadata.
+const READS_METADATA =
+  /\.metadata\b[^=\n]{0,20}\b(annotations|labels)\b|(?<!\bvar|\blocal|\]|\.0)\.(annotations|labels)(\[|,\s*["lv])/;
 const ALWAYS: ReleaseSpan = {};
 const EXEMPTED = new Map<string, ReleaseSpan>([
   ["app.kubernetes.io", { last: "2.3.1", next: "2.3.2" }],
@@ -47,10 +50,7 @@ export default defineRule({
   check({ cluster, versions, report }) {
     const { configuration } = cluster;
     if (!cluster.all.some(({ spelling }) => spelling === "typed")) return;
-    for (const { from, key, at } of keyReads(
-      configuration,
-      /metadata(\b|\W)[^\s=]*(annotations|labels)\b|\.metadata(\[0\]|\.0)?\)?\s*$/m,
-    )) {
+    for (const { from, key, at } of keyReads(configuration, READS_METADATA)) {
       const [block, , map = "", ...deeper] = from.path;
       if (
         block !== "metadata" ||

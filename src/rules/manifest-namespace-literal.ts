@@ -31,7 +31,7 @@ export default defineRule({
         : isCustom
           ? `\nif the definition of ${manifest.kind} has no schema, ${DRY_RUN}`
           : "";
-      const subject = `${manifest} spells out the namespace ${manifest.namespace}, which ${found.creator.instance.resource.address} creates`;
+      const subject = `${manifest} spells out the namespace ${manifest.namespace}, which ${found.creator.instance.address} creates`;
       report({
         ...advice,
         level: isAlpha ? "error" : isOrdered ? "note" : "warning",

@@ -15,7 +15,7 @@ export default defineRule({
       if (found?.order !== "none" && found?.order !== "reversed") continue;
       report({
         ...namespaceAdvice(member, found),
-        message: `${member} goes in the namespace ${member.namespace}, and nothing makes it wait for ${found.creator.instance.resource.address}, which creates that`,
+        message: `${member} goes in the namespace ${member.namespace}, and nothing makes it wait for ${found.creator.instance.address}, which creates that`,
         label: "may be applied before the namespace exists",
       });
     }

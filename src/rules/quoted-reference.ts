@@ -1,12 +1,21 @@
 import { defineRule } from "../engine/rule.js";
-import type { Body, Literal } from "../hcl/ast.js";
+import type { Block, Body, Literal } from "../hcl/ast.js";
+import { contains, type Range, textOf } from "../hcl/source.js";
 import { attributeOf, walk } from "../hcl/walk.js";
+import { expressionAt } from "../terraform/dependence.js";
+import { membersOf, type Value } from "../terraform/values/value.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 
 // Also with the remains of an interpolation around it: "$var.x", "{var.x}".
 const REFERENCE = /^\$?\{?((\w+)\.([\w-]+)(?:\.([\w-]+))?(?:\.[\w-]+|\[\d+\])*)\}?$/;
 // In these, Terraform 0.11 wrote references in quotes, and later releases still read them.
 const TAKES_QUOTES = new Set(["depends_on", "provider", "lifecycle"]);
+
+interface Written {
+  readonly range: Range;
+  readonly text: string;
+  readonly isYaml: boolean;
+}
 
 function exists(
   { module: { declarations }, resource }: ResourceInstance,
@@ -50,6 +59,15 @@ function valuesIn(body: Body, isSetting: boolean, found: Literal[]): Literal[] {
   return found;
 }
 
+/** The scalars of a manifest that are written in a heredoc of its own block. */
+function heredocValues(value: Value, block: Block): Written[] {
+  if (value.kind !== "string") return [...membersOf(value)].flatMap((member) => heredocValues(member, block));
+  const { at } = value;
+  return at && !expressionAt(at) && !value.from && contains(block, at)
+    ? [{ range: at, text: value.value, isYaml: true }]
+    : [];
+}
+
 export default defineRule({
   id: "quoted-reference",
   summary: "A reference in quotes is plain text, not the value that it names",
@@ -63,16 +81,24 @@ export default defineRule({
       ]),
     );
     for (const instance of oneOfEach.values()) {
-      for (const literal of valuesIn(instance.resource.block, false, [])) {
-        const match = REFERENCE.exec(String(literal.value));
+      const { block } = instance.resource;
+      const manifests = cluster
+        .objectsOf(instance)
+        .filter(({ spelling }) => spelling !== "typed" && textOf(block).includes("<<"));
+      const candidates = [
+        ...valuesIn(block, false, []).map((range): Written => ({ range, text: String(range.value), isYaml: false })),
+        ...manifests.flatMap(({ root }) => heredocValues(root.value, block)),
+      ];
+      for (const { range, text: written, isYaml } of candidates) {
+        const match = REFERENCE.exec(written);
         if (!match || !exists(instance, match)) continue;
         const [, reference = ""] = match;
-        const text = literal.file.path.endsWith(".json") ? `"\${${reference}}"` : reference;
+        const text = isYaml || range.file.path.endsWith(".json") ? `"\${${reference}}"` : reference;
         report({
-          at: { range: literal, instance },
+          at: { range, instance },
           message: `${instance.resource.address} gets the text "${reference}", not the value of ${reference}`,
           help: `write ${text}${text === reference ? " without quotes" : ""}`,
-          fix: { title: "Make it a reference", safe: false, edits: [{ range: literal, text }] },
+          fix: { title: "Make it a reference", safe: false, edits: [{ range, text }] },
         });
       }
     }

@@ -82,7 +82,10 @@ function matchingTexts(instance: ResourceInstance): Value[] | undefined {
 
 /** The attributes of such a data source; nothing for any other. */
 export function textAttributes(instance: ResourceInstance): Map<string, Value> | undefined {
-  switch (instance.resource.mode === "data" && instance.resource.type) {
+  const { mode, type } = instance.resource;
+  const content = mode === "resource" && type === "local_file" ? instance.config.entries.get("content") : undefined;
+  if (content) return new Map([["content", content]]);
+  switch (mode === "data" && type) {
     case "kubectl_file_documents":
       return splitDocuments(instance, [argument(instance, "content")]);
     case "kubectl_path_documents": {

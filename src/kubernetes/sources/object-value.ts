@@ -35,7 +35,13 @@ function firstDocument(text: Value, instance: ResourceInstance): Value {
   const documents = run.settle(at, () => decodeYamlDocuments(text, callContext(at, run), "kubernetes"));
   // The provider reads the first document and drops the rest.
   return documents.kind === "list"
-    ? marked(documents.items[0] ?? unknown("its YAML is empty"), documents.marks)
+    ? marked(
+        documents.items[0] ??
+          (documents.extent === "open"
+            ? unknown(text.kind === "unknown" ? text.reason : undefined)
+            : unknown("its YAML is empty")),
+        documents.marks,
+      )
     : documents;
 }
 

@@ -117,7 +117,8 @@ function gated(value: Value, sibling: Value | undefined, wanted: string): Value 
 
 function sentObject(fields: Fields, block: ObjectValue): ObjectValue {
   const entries = new Map<string, Value>();
-  let open = block.extent === "open";
+  // An argument that the schema lacks is of another release, which may send anything for it.
+  let open = block.extent === "open" || [...block.entries.keys()].some((name) => !fields.has(name));
   let shape: Marks | undefined = block.shape;
   for (const [name, field] of fields) {
     const written = block.entries.get(name);

@@ -1,7 +1,8 @@
 import type { Expression, For } from "../../hcl/ast.js";
-import { joinMarks, marked, shapeMarks } from "../values/marks.js";
+import { textOf } from "../../hcl/source.js";
+import { isAssumed, joinMarks, marked, SENSITIVE, shapeMarks } from "../values/marks.js";
 import { anyElement, bothConditions, type Element, elementsOf } from "../values/members.js";
-import { derived, mapChoice, symbolOf, unnamedCondition } from "../values/symbols.js";
+import { derived, mapChoice, symbolic, symbolOf, unnamedCondition } from "../values/symbols.js";
 import { checkSize, type Condition, list, type Marks, object, sizeOf, unknown, type Value } from "../values/value.js";
 import { evaluate, evaluateAs } from "./evaluate.js";
 import { bind, type Scope } from "./scope.js";
@@ -31,6 +32,14 @@ export function evaluateFor(expression: For, scope: Scope): Value {
   return scope.run.attempt(() => mapChoice(collection, (side) => over(side, expression, scope))).result;
 }
 
+/** A filter such as `if var.enabled`, which only a default decides, may let any of the certain members through. */
+function asSwitch(filter: Value, test: Expression, { value }: Element): Value {
+  const assumed = filter.marks?.assumed ?? [];
+  if (filter.kind !== "bool" || assumed.length === 0 || isAssumed(value.marks)) return filter;
+  const symbol = `${textOf(test)} (${filter.value} by ${assumed.map(({ name }) => name).join(", ")})`;
+  return marked(symbolic(symbol, "bool"), filter.marks?.sensitive ? SENSITIVE : undefined);
+}
+
 function over(collection: Value, expression: For, scope: Scope): Value {
   const { run } = scope;
   if (collection.kind !== "list" && collection.kind !== "object" && collection.kind !== "unknown") {
@@ -47,7 +56,13 @@ function over(collection: Value, expression: For, scope: Scope): Value {
       return when ? run.attempt(evaluation).result : evaluation();
     };
     const { filter: test, key: name } = expression;
-    const filter = test && under(element.when, () => evaluateAs("bool", test, inner));
+    const filter =
+      test &&
+      asSwitch(
+        under(element.when, () => evaluateAs("bool", test, inner)),
+        test,
+        element,
+      );
     marks = joinMarks(marks, filter?.marks);
     if (filter?.kind === "bool" && !filter.value) return { key: undefined, value: filter, filter, when: undefined };
     const when = bothConditions(

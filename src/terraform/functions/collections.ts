@@ -179,10 +179,16 @@ function length(args: Arguments): Value | undefined {
   return marked(number(count), joinMarks(value.marks, value.shape));
 }
 
+/** A member of a resource's attribute stays a read of that resource. */
+function asRead({ read }: Value, item: Value, index: number): Value {
+  return read ? { ...item, from: item, read: { address: read.address, path: [...read.path, String(index)] } } : item;
+}
+
 function one(args: Arguments): Value | undefined {
   const { items, extent } = args.sequence(0);
   const [first] = items;
-  if (extent === "exact") return items.length > 1 ? fail("the list has more than one member") : (first ?? NULL);
+  if (extent === "exact")
+    return items.length > 1 ? fail("the list has more than one member") : asRead(args.value(0), first ?? NULL, 0);
   if (extent === "open" || items.length > 1 || !first?.when) return undefined;
   return eitherOrBoth(holds(first.when), { ...first, when: undefined }, NULL);
 }
@@ -247,8 +253,9 @@ export const COLLECTIONS: Family = {
     marks: "selects",
     run(args) {
       const items = args.positions(0);
-      const item = items.at(args.integer(1) % items.length) ?? fail("the list is empty");
-      return marked(item, args.value(1).marks);
+      const index = ((args.integer(1) % items.length) + items.length) % items.length;
+      const item = items[index] ?? fail("the list is empty");
+      return marked(asRead(args.value(0), item, index), args.value(1).marks);
     },
   },
   flatten: { arity: [1, 1], marks: "rearranges", run: flatten },

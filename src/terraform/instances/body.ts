@@ -6,7 +6,7 @@ import { bind, type Scope } from "../evaluate/scope.js";
 import { isAssumed, joinMarks, shapeMarks } from "../values/marks.js";
 import { unnamedCondition } from "../values/symbols.js";
 import { checkSize, list, type Marks, object, type ObjectValue, sizeOf, type Value } from "../values/value.js";
-import { conditionOf, iterator, roundsOf } from "./expansion.js";
+import { conditionOf, evaluateRepetition, iterator, roundsOf } from "./expansion.js";
 
 const META_ARGUMENTS = new Set(["count", "for_each", "provider", "depends_on"]);
 const META_BLOCKS = new Set(["lifecycle", "provisioner", "connection"]);
@@ -33,7 +33,7 @@ function addDynamic(block: Block, blocks: Blocks, scope: Scope, module: string):
   const content = block.blocks.find(({ type }) => type === "content");
   if (!expression || !content) return;
   const name = iteratorName(block);
-  const collection = scope.run.settle(expression, () => evaluate(expression, scope));
+  const collection = scope.run.settle(expression, () => evaluateRepetition(expression, scope));
   // Inside a loop, the same text can hold in one round and not in the next.
   const assumption = scope.binding ? unnamedCondition() : conditionOf(expression, module);
   const { elements, isOpen } = roundsOf(collection, loopName(name, scope), assumption);

@@ -5,7 +5,7 @@ import { LIMITS, LimitError } from "../../limits.js";
 import { evaluate } from "../evaluate/evaluate.js";
 import { bind, type Scope } from "../evaluate/scope.js";
 import { toPrimitive } from "../values/convert.js";
-import { deepMarks, isAssumed, marked, shapeMarks } from "../values/marks.js";
+import { deepMarks, isAssumed, joinMarks, marked, shapeMarks } from "../values/marks.js";
 import { anyElement, bothConditions, type Element, elementsOf, member } from "../values/members.js";
 import { derived, negated, symbolOf, unnamedCondition } from "../values/symbols.js";
 import { type Condition, EvaluationError, type Marks, number, object, unknown, type Value } from "../values/value.js";
@@ -76,14 +76,35 @@ export function conditionOf(expression: Expression, module: string): Condition {
   if (expression.kind === "wrapped") return conditionOf(expression.inner, module);
   if (expression.kind === "unary" && expression.operator === "!")
     return negated(conditionOf(expression.operand, module));
-  if (expression.kind === "conditional") {
-    const givesNone = (side: Expression): boolean => /^(0|\[\s*\]|\{\s*\}|toset\(\[\]\))$/.test(textOf(side));
-    if (givesNone(expression.whenFalse) && isConstant(expression.whenTrue))
-      return conditionOf(expression.condition, module);
-    if (givesNone(expression.whenTrue) && isConstant(expression.whenFalse))
-      return negated(conditionOf(expression.condition, module));
+  const gate = gateOf(expression);
+  if (gate && isConstant(gate.open)) {
+    const condition = conditionOf(gate.condition, module);
+    return gate.opensWhen ? condition : negated(condition);
   }
   return module + textOf(expression).replace(/\s+/g, " ");
+}
+
+/** `condition ? something : []`, either way round. */
+function gateOf(expression: Expression): { condition: Expression; open: Expression; opensWhen: boolean } | undefined {
+  if (expression.kind === "wrapped") return gateOf(expression.inner);
+  if (expression.kind !== "conditional") return undefined;
+  const { condition, whenTrue, whenFalse } = expression;
+  const givesNone = (side: Expression): boolean => /^(0|\[\s*\]|\{\s*\}|toset\(\[\]\))$/.test(textOf(side));
+  if (givesNone(whenFalse)) return { condition, open: whenTrue, opensWhen: true };
+  return givesNone(whenTrue) ? { condition, open: whenFalse, opensWhen: false } : undefined;
+}
+
+/**
+ * The value of `count` or `for_each`. Behind a switch that only a default sets, it is what the switch would let through:
+ * whether the instances exist is then assumed, but not what they hold.
+ */
+export function evaluateRepetition(expression: Expression, scope: Scope): Value {
+  const gate = gateOf(expression);
+  const marks = gate && scope.run.attempt(() => evaluate(gate.condition, scope)).result.marks;
+  const open = gate && isAssumed(marks) ? scope.run.attempt(() => evaluate(gate.open, scope)) : undefined;
+  if (!open || open.failure) return evaluate(expression, scope);
+  const { result } = open;
+  return "extent" in result ? { ...result, shape: joinMarks(result.shape, marks) } : marked(result, marks);
 }
 
 function isConstant({ kind }: Expression): boolean {
@@ -127,7 +148,7 @@ export function expand(block: Block, scope: Scope, module: string): Expansion | 
       : { kind: "for_each", ...roundsOf(value, "each", condition), marks: shapeMarks(value), collection: value };
   let expansion: Expansion | undefined;
   scope.run.settle(expression, () => {
-    const value = evaluate(expression, scope);
+    const value = evaluateRepetition(expression, scope);
     expansion = from(count && value.kind !== "null" ? toPrimitive(value, "number") : value);
     return value;
   });

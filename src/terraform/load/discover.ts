@@ -51,10 +51,12 @@ export function discover(
     }
   }
 
-  function visit(directory: string, outer: readonly IgnoreFile[]): void {
+  function visit(directory: string, above: readonly IgnoreFile[]): void {
     if (visited.has(directory)) return;
     visited.add(directory);
     const entries = loader.list(directory);
+    // A file that ignores this very folder has been overruled, and would otherwise ignore all that is in it.
+    const outer = above.filter((ignoreFile) => !isIgnored([ignoreFile], directory, true));
     const ignoreFiles = entries.some(({ name }) => name === ".gitignore")
       ? [...outer, ...ignoreFileIn(directory)]
       : outer;
@@ -72,14 +74,11 @@ export function discover(
     }
   }
 
-  const above = ancestorsOf(top)
+  const ancestors = ancestorsOf(top)
     .slice(1)
     .filter((directory) => isInside(repository, directory))
     .reverse();
-  visit(
-    top,
-    above.flatMap(ignoreFileIn).filter((ignoreFile) => !isIgnored([ignoreFile], top, true)),
-  );
+  visit(top, ancestors.flatMap(ignoreFileIn));
   for (const [link, ignoreFiles] of links) {
     const target = files.realPath(link);
     if (!isInside(repository, target)) found.linksOutside.push(link);

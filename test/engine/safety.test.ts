@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import { lintProject } from "../../src/engine/lint-project.js";
+import { defineRule } from "../../src/engine/rule.js";
+import { RULES } from "../../src/rules/index.js";
+import { type Files, lintFiles, project } from "../support/lint.js";
+
+const named = (name: string) => `resource "kubernetes_namespace_v1" "a" {\n  metadata {\n    name = ${name}\n  }\n}\n`;
+const SENSITIVE = 'variable "s" {\n  sensitive = true\n}\n';
+
+test.each<[string, Files]>([
+  ["a variable file", { "main.tf": SENSITIVE + named("var.s"), "terraform.tfvars": 's = "Hunter2"\n' }],
+  ["a default", `variable "s" {\n  sensitive = true\n  default = "Hunter2"\n}\n${named('"a_${var.s}"')}`],
+  [
+    "a module call",
+    {
+      "child/main.tf": SENSITIVE + named("var.s"),
+      "main.tf": 'module "m" {\n  source = "./child"\n  s = "Hunter2"\n}\n',
+    },
+  ],
+  ["sensitive()", named('sensitive("Hunter2")')],
+  [
+    "a Secret on one line",
+    'resource "kubernetes_manifest" "a" {\n  manifest = { apiVersion = "v1", kind = "Secret", metadata = { name = "No", namespace = "a" }, data = { p = base64encode("Hunter2") } }\n}\n',
+  ],
+  [
+    "a Secret in YAML",
+    {
+      "main.tf": 'resource "kubectl_manifest" "a" {\n  yaml_body = file("a.yaml")\n}\n',
+      "a.yaml": "{ apiVersion: v1, kind: Secret, metadata: { name: No_1 }, stringData: { p: Hunter2 } }\n",
+    },
+  ],
+])("a secret from %s is in no message or excerpt", async (_, files) => {
+  const result = await lintFiles(files);
+  expect(result.findings.map(({ rule }) => rule)).toContain("invalid-name");
+  expect(JSON.stringify(result)).not.toMatch(/Hunter2|SHVudGVyMg/);
+});
+
+test("a syntax error does not quote the file", async () => {
+  const result = await lintFiles({ "main.tf": named('"a"'), "terraform.tfvars": "s = Hunter2 Hunter2\n" });
+  expect(result.errors).toHaveLength(1);
+  expect(JSON.stringify(result)).not.toContain("Hunter2");
+});
+
+test("a rule that throws is our bug, with its resource, and the others still run", async () => {
+  const faulty = defineRule({
+    id: "faulty",
+    summary: "",
+    level: "error",
+    check({ cluster }) {
+      for (const object of cluster.objects()) throw new TypeError(`no ${object.kind}`);
+    },
+  });
+  const { errors, findings } = await lintProject(project(named('"No"')), [faulty, ...RULES]);
+  expect(errors).toMatchObject([
+    {
+      location: { file: "main.tf", line: 1 },
+      message: "the rule faulty failed on kubernetes_namespace_v1.a, which is a bug in tfkubelint: no Namespace",
+    },
+  ]);
+  expect(findings.map(({ rule }) => rule)).toEqual(["invalid-name"]);
+});
