@@ -69,7 +69,10 @@ export const COMMANDS = {
   lsp: {
     positionals: "",
     describe: "Run the language server, for an editor",
-    flags: { stdio: { type: "boolean", describe: "Talk over standard input and output, as it always does" } },
+    flags: {
+      stdio: { type: "boolean", describe: "Talk over standard input and output, as it always does" },
+      clientProcessId: { type: "string", describe: "End when this process ends" },
+    },
   },
   completion: { positionals: "<shell>", describe: "Print a completion script for bash, zsh or fish", flags: {} },
 } satisfies Record<string, Command>;

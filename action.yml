@@ -1,0 +1,59 @@
+name: tfkubelint
+description: Lint Terraform and OpenTofu code that manages Kubernetes, with annotations, a job summary and SARIF
+branding:
+  icon: check-circle
+  color: blue
+
+inputs:
+  paths:
+    description: Folders or files to lint, one on each line
+    default: .
+  working-directory:
+    description: The folder that the other inputs' paths start from
+    default: .
+  fail-on:
+    description: "The least level that fails the step: error, warning, note or never"
+    default: warning
+  config:
+    description: The config file, if not the nearest .tfkubelint.yaml
+  baseline:
+    description: A baseline file, whose findings are left out
+  var-files:
+    description: Variable files, one on each line
+  kubernetes-version:
+    description: The cluster's version, as X.Y
+  provider-version:
+    description: The Kubernetes provider's release, as X.Y.Z
+  sarif-file:
+    description: Where to write the SARIF report
+    default: tfkubelint.sarif
+
+outputs:
+  sarif-file:
+    description: The absolute path of the SARIF report, also when findings fail the step; empty if the run could not start
+    value: ${{ steps.lint.outputs.sarif-file }}
+  exit-code:
+    description: 0 for nothing at or above fail-on, 1 for findings, 2 if the job could not be done in full
+    value: ${{ steps.lint.outputs.exit-code }}
+
+runs:
+  using: composite
+  steps:
+    - name: Build tfkubelint
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: npm ci --ignore-scripts && npm run build -- --no-types
+    - name: Lint
+      id: lint
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"
+      env:
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_VAR_FILES: ${{ inputs.var-files }}
+        INPUT_KUBERNETES_VERSION: ${{ inputs.kubernetes-version }}
+        INPUT_PROVIDER_VERSION: ${{ inputs.provider-version }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}

@@ -1,0 +1,27 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { onTestFinished } from "vitest";
+
+export const COMMAND = path.resolve("dist/tfkubelint.cjs");
+
+export function writeFiles(folder: string, files: Record<string, string>) {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    writeFileSync(path.join(folder, name), text);
+  }
+}
+
+/** A repository on disk that lasts for one test. */
+export function repositoryWith(files: Record<string, string>) {
+  const folder = realpathSync(mkdtempSync(path.join(tmpdir(), "tfkubelint-")));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  writeFiles(folder, { ".git/HEAD": "", ...files });
+  return folder;
+}
+
+/** Runs the built command. */
+export function run(cwd: string, args: string[] = [], env: Record<string, string> = {}) {
+  return spawnSync(process.execPath, [COMMAND, ...args], { cwd, env, encoding: "utf8" });
+}
