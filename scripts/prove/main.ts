@@ -1,4 +1,5 @@
 import { proveCases } from "./cases.js";
+import { proveMutations } from "./mutations.js";
 import { proveObjects } from "./objects.js";
 import type { Proof } from "./proof.js";
 import { proveRequiredFields } from "./required-fields.js";
@@ -6,6 +7,7 @@ import { proveRequiredFields } from "./required-fields.js";
 /** Proofs by the name that selects them. Any other name is a rule, or RULE/CASE, for the proof of the cases. */
 const PROOFS: Readonly<Record<string, Proof>> = {
   cases: proveCases,
+  mutations: proveMutations,
   objects: proveObjects,
   "required-fields": proveRequiredFields,
 };

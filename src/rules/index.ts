@@ -1,52 +1,106 @@
 import type { Rule } from "../engine/rule.js";
 import annotationReadBack from "./annotation-read-back.js";
 import bindingSubjectNamespace from "./binding-subject-namespace.js";
+import clusterInSameApply from "./cluster-in-same-apply.js";
 import crdInSameApply from "./crd-in-same-apply.js";
 import crossNamespaceReference from "./cross-namespace-reference.js";
+import defaultSecretName from "./default-secret-name.js";
 import deprecatedIngress from "./deprecated-ingress.js";
+import disruptionBudgetConflict from "./disruption-budget-conflict.js";
+import duplicateName from "./duplicate-name.js";
 import duplicateObject from "./duplicate-object.js";
+import envValueConflict from "./env-value-conflict.js";
+import helmSetSyntax from "./helm-set-syntax.js";
+import helmSetValue from "./helm-set-value.js";
 import idUsedAsName from "./id-used-as-name.js";
+import ignoredArgument from "./ignored-argument.js";
 import ingressBackendPort from "./ingress-backend-port.js";
 import ingressClassConflict from "./ingress-class-conflict.js";
 import ingressCrossNamespace from "./ingress-cross-namespace.js";
 import ingressEmptyTls from "./ingress-empty-tls.js";
 import ingressMultipleTls from "./ingress-multiple-tls.js";
 import ingressPath from "./ingress-path.js";
+import invalidCombination from "./invalid-combination.js";
+import invalidLabel from "./invalid-label.js";
 import invalidName from "./invalid-name.js";
+import invalidQuantity from "./invalid-quantity.js";
+import invalidSchedule from "./invalid-schedule.js";
+import invalidValue from "./invalid-value.js";
+import jobRestartPolicy from "./job-restart-policy.js";
+import manifestDrift from "./manifest-drift.js";
 import manifestNamespaceLiteral from "./manifest-namespace-literal.js";
+import manifestSchema from "./manifest-schema.js";
+import manifestShape from "./manifest-shape.js";
+import memoryInMillibytes from "./memory-in-millibytes.js";
 import missingKey from "./missing-key.js";
 import missingReferenceGrant from "./missing-reference-grant.js";
+import mountWithoutVolume from "./mount-without-volume.js";
 import namespaceNotOrdered from "./namespace-not-ordered.js";
 import probePort from "./probe-port.js";
 import quotedReference from "./quoted-reference.js";
+import removedApi from "./removed-api.js";
+import removedArgument from "./removed-argument.js";
 import replicasUnderAutoscaler from "./replicas-under-autoscaler.js";
+import requestExceedsLimit from "./request-exceeds-limit.js";
 import retiredProvider from "./retired-provider.js";
+import secretDoubleEncoded from "./secret-double-encoded.js";
+import secretRequiredKeys from "./secret-required-keys.js";
+import selectorMismatch from "./selector-mismatch.js";
+import servicePorts from "./service-ports.js";
 import serviceSelectsNothing from "./service-selects-nothing.js";
 import serviceTargetPort from "./service-target-port.js";
+import unversionedResource from "./unversioned-resource.js";
 
 export const RULES: readonly Rule[] = [
   annotationReadBack,
   bindingSubjectNamespace,
+  clusterInSameApply,
   crdInSameApply,
   crossNamespaceReference,
+  defaultSecretName,
   deprecatedIngress,
+  disruptionBudgetConflict,
+  duplicateName,
   duplicateObject,
+  envValueConflict,
+  helmSetSyntax,
+  helmSetValue,
   idUsedAsName,
+  ignoredArgument,
   ingressBackendPort,
   ingressClassConflict,
   ingressCrossNamespace,
   ingressEmptyTls,
   ingressMultipleTls,
   ingressPath,
+  invalidCombination,
+  invalidLabel,
   invalidName,
+  invalidQuantity,
+  invalidSchedule,
+  invalidValue,
+  jobRestartPolicy,
+  manifestDrift,
   manifestNamespaceLiteral,
+  manifestSchema,
+  manifestShape,
+  memoryInMillibytes,
   missingKey,
   missingReferenceGrant,
+  mountWithoutVolume,
   namespaceNotOrdered,
   probePort,
   quotedReference,
+  removedApi,
+  removedArgument,
   replicasUnderAutoscaler,
+  requestExceedsLimit,
   retiredProvider,
+  secretDoubleEncoded,
+  secretRequiredKeys,
+  selectorMismatch,
+  servicePorts,
   serviceSelectsNothing,
   serviceTargetPort,
+  unversionedResource,
 ];

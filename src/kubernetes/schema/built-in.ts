@@ -46,6 +46,7 @@ function definition(minor: number, name: string): Schema | undefined {
   let fields: Map<string, Schema> | undefined;
   const schema: Schema = {
     type: "object",
+    name: name.slice(name.lastIndexOf(".") + 1),
     required: stored.required,
     // On demand, because definitions refer to themselves and a manifest uses few of them.
     get fields() {

@@ -4,6 +4,8 @@ export type ScalarKind = "string" | "integer" | "number" | "boolean" | "int-or-s
 export interface Schema {
   /** An `object` has named fields, and a `map` takes any key. */
   readonly type: ScalarKind | "list" | "map" | "object" | "any";
+  /** For an object of a built-in kind: the API's name for its type, as `Container`. */
+  readonly name?: string;
   readonly fields?: ReadonlyMap<string, Schema>;
   /** The items of a list, or the values of a map. */
   readonly members?: Schema;

@@ -1,0 +1,64 @@
+import path from "node:path";
+import { callContext } from "../../terraform/evaluate/calls.js";
+import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
+import { string } from "../../terraform/values/value.js";
+import { decodeYamlDocuments } from "../../terraform/yaml/decode.js";
+import type { Cluster } from "../cluster.js";
+import { Field } from "../field.js";
+import type { KubeObject } from "../object.js";
+import { schemaOfDefinition } from "./custom.js";
+import type { Schema } from "./schema.js";
+
+/** The documents of the YAML and JSON files in a folder and below it. */
+function documentsIn(folder: string, instance: ResourceInstance): Field[] {
+  const { loader, run } = instance.module.configuration;
+  return loader.list(folder).flatMap(({ name, kind, isSymlink }) => {
+    const file = path.join(folder, name);
+    if (kind === "directory") return isSymlink ? [] : documentsIn(file, instance);
+    if (kind !== "file" || !/\.(ya?ml|json)$/.test(name)) return [];
+    const source = loader.configurationSource(file, isSymlink);
+    if (!source) return [];
+    const at = { file: source, start: 0, end: 0 };
+    const documents = run.settle(at, () =>
+      decodeYamlDocuments(string(source.text), callContext(at, run), "kubernetes"),
+    );
+    return new Field(documents, instance).items().flatMap((one) => [one, ...one.get("items").items()]);
+  });
+}
+
+/** The `openAPIV3Schema`s of definitions, by "apiVersion kind". */
+function bySchemaKey(definitions: readonly Field[]): Map<string, Field> {
+  return new Map(
+    definitions
+      .filter((definition) => definition.get("kind").text === "CustomResourceDefinition")
+      .flatMap((definition) => {
+        const spec = definition.get("spec");
+        const [group, kind] = [spec.get("group").text, spec.get("names", "kind").text];
+        return spec
+          .get("versions")
+          .items()
+          .map((version): [string, Field] => [
+            `${group}/${version.get("name").text} ${kind}`,
+            version.get("schema", "openAPIV3Schema"),
+          ]);
+      }),
+  );
+}
+
+/** Looks up the schemas of custom kinds: in the configuration first, then in the folders, which are read on need. */
+export function customSchemas(
+  cluster: Cluster,
+  folders: readonly string[],
+): (object: KubeObject) => Schema | undefined {
+  let own: Map<string, Field> | undefined;
+  let filed: Map<string, Field> | undefined;
+  const schemas = new Map<Field, Schema>();
+  return ({ apiVersion, kind, instance }) => {
+    const key = `${apiVersion} ${kind}`;
+    own ??= bySchemaKey([...cluster.objects("CustomResourceDefinition")].map(({ root }) => root));
+    const written =
+      own.get(key) ?? (filed ??= bySchemaKey(folders.flatMap((folder) => documentsIn(folder, instance)))).get(key);
+    if (written && !schemas.has(written)) schemas.set(written, schemaOfDefinition(written.value));
+    return written && schemas.get(written);
+  };
+}

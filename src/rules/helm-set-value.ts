@@ -1,0 +1,89 @@
+import { replaceExpression } from "../engine/edits.js";
+import { defineRule, type Report, type RuleFix } from "../engine/rule.js";
+import { textOf } from "../hcl/source.js";
+import type { Field } from "../kubernetes/field.js";
+import type { HelmSetting } from "../kubernetes/helm-release.js";
+import { HOLE, pattern } from "../kubernetes/names.js";
+
+/** A chart value that holds annotations or labels, and the rest of the name after it. */
+const IN_TEXT_MAP = /(?:^|\.)\w*(?:[aA]nnotations|[lL]abels|[nN]odeSelector)\.(.+)$/;
+const RETYPED = /^(true|false|0|-?[1-9]\d*)$/i;
+
+/** Escapes a character where Helm would split, in a quoted literal that has no escapes or interpolations yet. */
+function escaping(field: Field, part: string, character: string, safe: boolean): RuleFix | undefined {
+  const { text } = field;
+  if (text === undefined || textOf(field.range) !== `"${text}"`) return undefined;
+  const escaped = text.slice(0, -part.length) + part.replaceAll(character, `\\\\${character}`);
+  return replaceExpression(field, `"${escaped}"`, { title: `Escape each "${character}"`, safe });
+}
+
+function splitValue({ name, value, entry }: HelmSetting): Report | undefined {
+  const text = pattern(value.value);
+  const because = [entry.get("type")];
+  if (
+    /^\{\s*".*":/s.test(text.replace(/\\./gs, "")) ||
+    (value.value.call?.name === "jsonencode" && text.startsWith("{"))
+  ) {
+    return {
+      at: value,
+      because,
+      message: `Helm does not read the value of ${name} as JSON: it takes what is in braces as a list`,
+      help: "pass it in values = [yamlencode({ … })]",
+    };
+  }
+  // Braces make a list on purpose.
+  if (text.startsWith("{")) return undefined;
+  const [, ...pieces] = text.replace(/\\./gs, "_").replace(/,$/, "").split(",");
+  if (pieces.length === 0) return undefined;
+  const fails = pieces.some((piece) => !piece.includes("=") && !piece.includes(HOLE));
+  return {
+    at: value,
+    because,
+    level: fails ? "error" : "warning",
+    message: `Helm cuts the value of ${name} at its first comma, and ${fails ? "fails on the rest" : "reads the rest as other settings"}`,
+    help: 'write each comma as "\\\\,", or pass it in values = [yamlencode({ … })]',
+    fix: escaping(value, text, ",", fails),
+  };
+}
+
+function splitName({ name }: HelmSetting): Report | undefined {
+  const key = IN_TEXT_MAP.exec(name.text ?? "")?.[1];
+  // Only the domain of a key comes before a slash, so a bare dot there is no step into a map.
+  if (!key || !/^[^/]*(?<!\\)\.[^/]*\//.test(key)) return undefined;
+  return {
+    at: name,
+    message: `Helm splits ${name} at every dot, so it sets a nested map and not one key`,
+    help: 'write each dot of the key as "\\\\."',
+    fix: escaping(name, key, ".", false),
+  };
+}
+
+function retypedValue({ name, value, entry }: HelmSetting): Report | undefined {
+  const type = entry.get("type");
+  const isTyped =
+    IN_TEXT_MAP.test(name.text ?? "") && RETYPED.test(value.text ?? "") && type.or("auto").text === "auto";
+  if (!isTyped) return undefined;
+  return {
+    at: value,
+    because: [name, type],
+    // A chart may quote it again.
+    level: "note",
+    message: `Helm passes the value of ${name} as a ${/\d/.test(value.text ?? "") ? "number" : "boolean"}, which an annotation or label cannot be`,
+    help: 'add type = "string"',
+  };
+}
+
+export default defineRule({
+  id: "helm-set-value",
+  summary: "Helm parses the names and values in set: it splits them at dots and commas, and guesses types",
+  level: "error",
+  fixable: true,
+  check({ cluster, report }) {
+    for (const setting of cluster.releases.flatMap(({ settings }) => settings)) {
+      const type = setting.entry.get("type").or("auto").text;
+      if (setting.argument === "set_list" || (type !== "auto" && type !== "string")) continue;
+      for (const finding of [splitValue(setting), splitName(setting) ?? retypedValue(setting)])
+        if (finding) report(finding);
+    }
+  },
+});

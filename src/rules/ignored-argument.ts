@@ -1,0 +1,71 @@
+import { defineRule, type Report } from "../engine/rule.js";
+import { Field } from "../kubernetes/field.js";
+import type { KubeObject } from "../kubernetes/object.js";
+import { isGiven } from "../kubernetes/parts.js";
+import { podsOf } from "../kubernetes/pods.js";
+import { spelledPath } from "../kubernetes/typed/schema.js";
+
+/** The blocks or the argument at a path of Terraform names, as they are written and before the provider reads them. */
+function written({ instance }: KubeObject, path: readonly string[]): Field[] {
+  const below = (field: Field): Field[] => (field.value.kind === "list" ? field.items() : [field]);
+  return path.reduce(
+    (fields, name) => fields.flatMap((field) => below(field.get(name))),
+    [new Field(instance.config, instance)],
+  );
+}
+
+function* podFaults(object: KubeObject, spec: readonly string[]): Generator<Report> {
+  for (const source of ["ceph_fs", "local"]) {
+    for (const at of written(object, [...spec, "volume", source]).filter(isGiven)) {
+      yield {
+        at,
+        message: `the provider never sends ${source} in a pod's volume, so ${object} gets an empty directory, and every plan shows a change`,
+        help: "put the source in a kubernetes_persistent_volume_v1, and mount a claim for it",
+      };
+    }
+  }
+  for (const at of written(object, [...spec, "security_context", "windows_options"])) {
+    const because = ["gmsa_credential_spec", "gmsa_credential_spec_name"].map((name) => at.get(name));
+    if (!isGiven(at.get("run_as_username")) || !because.every(({ isEmpty }) => isEmpty)) continue;
+    yield {
+      at,
+      because,
+      message: `the provider sends empty GMSA credentials with the windows_options of ${object}, which the API server refuses`,
+      help: "write this object as a kubernetes_manifest",
+    };
+  }
+}
+
+export default defineRule({
+  id: "ignored-argument",
+  summary: "The Kubernetes provider accepts some arguments and does not send them as they are written",
+  level: "error",
+  check({ cluster, report }) {
+    for (const { object, spec } of podsOf(cluster)) {
+      if (object.schema) [...podFaults(object, spelledPath(object.schema, spec.path.map(String)))].forEach(report);
+    }
+    for (const autoscaler of cluster.objects("HorizontalPodAutoscaler")) {
+      if (autoscaler.schema?.apiVersion !== "autoscaling/v2") continue;
+      for (const at of written(autoscaler, ["spec", "target_cpu_utilization_percentage"]).filter(
+        ({ number }) => number,
+      )) {
+        report({
+          at,
+          message: `the provider never sends target_cpu_utilization_percentage for ${autoscaler}, and every plan shows a change`,
+          help: 'write a metric block of type "Resource" for "cpu", or use kubernetes_horizontal_pod_autoscaler_v1',
+        });
+      }
+    }
+    for (const claim of cluster.objects("PersistentVolumeClaim")) {
+      for (const at of claim.schema ? written(claim, ["spec", "storage_class_name"]) : []) {
+        if (at.text !== "") continue;
+        report({
+          at,
+          level: "warning",
+          message: `the provider drops the empty storage_class_name of ${claim}, so it gets the cluster's default class, if there is one`,
+          help: 'give the claim and its volume the same made-up class, such as "manual"; if the default class is meant, write null',
+        });
+      }
+    }
+  },
+});

@@ -1,0 +1,59 @@
+import { defineRule } from "../engine/rule.js";
+import type { Field } from "../kubernetes/field.js";
+import { keyFault, LABEL_VALUE } from "../kubernetes/labels.js";
+import { nameFault } from "../kubernetes/names.js";
+import { partsOf } from "../kubernetes/parts.js";
+import { string } from "../terraform/values/value.js";
+
+/** Where each of the API's types keeps a map of labels. */
+const LABEL_MAPS = new Map([
+  ["ObjectMeta", "labels"],
+  ["LabelSelector", "matchLabels"],
+  ["PodSpec", "nodeSelector"],
+  ["ServiceSpec", "selector"],
+]);
+const VALUE_HELP = `use at most 63 characters: ${LABEL_VALUE.allowed}`;
+
+export default defineRule({
+  id: "invalid-label",
+  summary: "Labels, selectors and the keys of annotations must have the syntax that the API server accepts",
+  level: "error",
+  check({ cluster, report }) {
+    function checkKeys(map: Field, what: "label" | "annotation"): void {
+      for (const [key, member] of map.entries()) {
+        // Only an annotation's prefix may have capitals.
+        const fault = keyFault(string(what === "label" ? key : key.toLowerCase()));
+        if (!fault) continue;
+        report({
+          at: member.key,
+          message: `${map.with(string(key))} is not a valid ${what} key: it ${fault}`,
+          help: `${VALUE_HELP}; a domain and a slash may come first`,
+        });
+      }
+    }
+
+    function checkValue(label: Field): void {
+      const fault = nameFault(label.value, LABEL_VALUE);
+      if (!fault) return;
+      const certainFault = nameFault(label.certain.value, LABEL_VALUE);
+      report({
+        at: label,
+        isCertain: certainFault !== undefined,
+        message: `${label} is not a valid label value: it ${certainFault ?? fault}`,
+        help: `${VALUE_HELP}; an annotation can hold any text`,
+      });
+    }
+
+    for (const [type, name] of LABEL_MAPS) {
+      for (const { field } of partsOf(cluster, type)) {
+        // The server checks the metadata of objects and pod templates, but not that of job or claim templates.
+        if (type === "ObjectMeta" && field.path.length > 1 && field.parent?.name !== "template") continue;
+        checkKeys(field.get(name), "label");
+        for (const [, label] of field.get(name).entries()) checkValue(label);
+        if (type === "ObjectMeta") checkKeys(field.get("annotations"), "annotation");
+      }
+    }
+    for (const { field } of partsOf(cluster, "LabelSelectorRequirement"))
+      field.get("values").items().forEach(checkValue);
+  },
+});

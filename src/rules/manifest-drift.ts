@@ -1,0 +1,89 @@
+import { defineRule, type Report } from "../engine/rule.js";
+import type { Field } from "../kubernetes/field.js";
+import type { KubeObject } from "../kubernetes/object.js";
+import { partsOf } from "../kubernetes/parts.js";
+import { canonicalQuantity } from "../kubernetes/quantity.js";
+import { replaceLiteral } from "./shared/literal-edits.js";
+import { placeOf } from "./shared/wording.js";
+
+/** Fields that the server does not give back when they are `""`, `false` or 0. Most others keep such a value. */
+const DROPPED_WHEN_ZERO: Readonly<Record<string, readonly string[]>> = {
+  Container: ["stdin", "stdinOnce", "tty", "workingDir"],
+  ContainerPort: ["hostPort", "name"],
+  DeploymentSpec: ["minReadySeconds", "paused"],
+  EmptyDirVolumeSource: ["medium"],
+  EnvVar: ["value"],
+  PersistentVolumeClaimVolumeSource: ["readOnly"],
+  PodSpec: ["hostIPC", "hostNetwork", "hostPID", "priorityClassName", "serviceAccountName"],
+  Probe: ["initialDelaySeconds"],
+  ServiceSpec: ["clusterIP", "loadBalancerIP", "publishNotReadyAddresses"],
+  Subject: ["apiGroup"],
+  Toleration: ["effect", "key", "value"],
+  VolumeMount: ["readOnly", "subPath"],
+};
+const COMPUTED_BY_DEFAULT = ["metadata.labels", "metadata.annotations"];
+const INCONSISTENT = 'so the apply ends in "inconsistent result"';
+
+/** Whether `computed_fields` may leave a field to the server. */
+function mayBeComputed(object: KubeObject, field: Field): boolean {
+  const listed = object.argument("computed_fields");
+  const paths = listed.isAbsent ? COMPUTED_BY_DEFAULT : listed.items().map(({ text }) => text);
+  const own = `${field.path.join(".")}.`;
+  return (
+    !listed.isComplete || paths.some((path) => !path || own.startsWith(`${path.replace(/\["?(.*?)"?\]/g, ".$1")}.`))
+  );
+}
+
+export default defineRule({
+  id: "manifest-drift",
+  summary: "kubernetes_manifest fails when the API server stores a value in another form than it was written",
+  level: "error",
+  fixable: true,
+  check({ cluster, report }) {
+    if (!cluster.all.some(({ spelling, isBuiltIn }) => spelling === "manifest" && isBuiltIn)) return;
+    function rewritten(object: KubeObject, finding: Report & { at: Field }): void {
+      if (object.spelling === "manifest" && object.isBuiltIn && !mayBeComputed(object, finding.at)) report(finding);
+    }
+    function dropped(object: KubeObject, at: Field, what: string): void {
+      rewritten(object, {
+        at,
+        message: `the server does not keep ${what} ${placeOf(object, at)} of ${object}, ${INCONSISTENT}`,
+        help: "leave the field out, or make it null",
+      });
+    }
+
+    for (const { object, field } of partsOf(cluster, "quantity")) {
+      const stored = field.text === undefined || field.marks?.sensitive ? undefined : canonicalQuantity(field.text);
+      if (stored === undefined || stored === field.text) continue;
+      rewritten(object, {
+        at: field,
+        message: `the server stores ${field} in ${object} as "${stored}", ${INCONSISTENT}`,
+        help: `write "${stored}"`,
+        fix: replaceLiteral(field, stored, { title: `Write "${stored}"`, safe: true }),
+      });
+    }
+    for (const { object, field } of partsOf(cluster, "list", "map")) {
+      const { value } = field;
+      // Nulls make a map empty to us, but not to the provider. One side of a choice may never be taken.
+      const isEmpty = field.isEmpty && (value.kind !== "object" || value.entries.size === 0) && !value.when;
+      if (isEmpty && field.name !== "stringData") dropped(object, field, "the empty");
+    }
+    for (const [type, names] of Object.entries(DROPPED_WHEN_ZERO)) {
+      for (const { object, field, schema } of partsOf(cluster, type)) {
+        for (const name of names) {
+          const zero = { string: "", boolean: "false", integer: "0" }[schema.fields?.get(name)?.type as string];
+          if (field.get(name).text === zero) dropped(object, field.get(name), `${field.get(name)} in`);
+        }
+      }
+    }
+    for (const secret of cluster.objects("Secret")) {
+      const text = secret.get("stringData");
+      if (text.value.kind !== "object") continue;
+      rewritten(secret, {
+        at: text.key,
+        message: `the server moves the stringData of ${secret} into data, ${INCONSISTENT}`,
+        help: 'use data with base64encode, add "stringData" to computed_fields, or use kubernetes_secret_v1',
+      });
+    }
+  },
+});

@@ -1,0 +1,42 @@
+import { blockOf, defineRule } from "../engine/rule.js";
+import { builtInKind } from "../kubernetes/api-kinds.js";
+import { isBetaIngress } from "../kubernetes/ingress.js";
+import type { KubeObject } from "../kubernetes/object.js";
+import { typedSchema } from "../kubernetes/typed/schema.js";
+
+function remedy({ schema, kind }: KubeObject, replacement: string | undefined): string {
+  if (!replacement)
+    return kind === "PodSecurityPolicy"
+      ? "remove it, and label namespaces for Pod Security admission instead"
+      : "remove it: the kind has no successor";
+  if (!schema) return `use apiVersion ${replacement}, and check the fields against that version`;
+  const successor = `${schema.type.replace(/_v\d\w*$/, "")}_${replacement.replace(/.*\//, "")}`;
+  const since = typedSchema(schema.mode, successor)?.since;
+  return since
+    ? `use ${successor}, which needs provider ${since} or later`
+    : `write it as a kubernetes_manifest of ${replacement}`;
+}
+
+export default defineRule({
+  id: "removed-api",
+  summary: "An object must use an API version that the target Kubernetes still serves",
+  level: "error",
+  check({ cluster, versions, report }) {
+    for (const object of cluster.objects()) {
+      const { apiVersion = "", kind, schema, instance } = object;
+      const { removed, replacement } = builtInKind(apiVersion, kind) ?? {};
+      if (!removed || !versions.kubernetesFrom(removed) || (kind === "Ingress" && isBetaIngress(object))) continue;
+      const switches = schema?.switches?.withFields.map((name) => object.get("spec", name)) ?? [];
+      const cause = switches.find(({ isAbsent }) => !isAbsent);
+      // A `dynamic` block over an unknown collection may well be empty.
+      if (cause && cause.value.kind !== "object" && cause.items().length === 0) continue;
+      const reason = cause ? `, as it has a ${object.spell(cause)} block,` : "";
+      report({
+        at: schema ? blockOf(instance) : object.get("apiVersion"),
+        because: [object.get("kind"), ...(cause ? [cause] : [])],
+        message: `${schema ? instance.resource.address : object}${reason} uses ${apiVersion}, which Kubernetes ${removed} removed`,
+        help: remedy(object, replacement),
+      });
+    }
+  },
+});

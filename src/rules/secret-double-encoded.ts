@@ -1,0 +1,51 @@
+import { replaceExpression } from "../engine/edits.js";
+import { defineRule, type RuleFix } from "../engine/rule.js";
+import { textOf } from "../hcl/source.js";
+import type { Field } from "../kubernetes/field.js";
+import { expressionAt } from "../terraform/dependence.js";
+import { originOf } from "../terraform/values/value.js";
+
+const ENCODERS = new Set(["base64encode", "filebase64"]);
+/** Keys whose reader is known to want the plain text. */
+const READ_AS_TEXT = /^(tls\.(crt|key)|ca\.crt|\.docker(configjson|cfg)|ssh-privatekey)$/;
+/** Keys that say that their reader decodes them. */
+const READ_AS_BASE64 = /b(ase)?[-_]?64|encoded/i;
+
+/** Random bytes are encoded to make them printable, and the result is the secret. */
+function isGenerated(field: Field): boolean {
+  const { at } = originOf(field.value);
+  return at !== undefined && /\brandom_\w+\.|\b(sha\d+|uuid)\(/.test(textOf(at));
+}
+
+function withoutEncoding(field: Field): RuleFix | undefined {
+  const call = expressionAt(field.value.at);
+  const [argument] = call?.kind === "call" && ENCODERS.has(call.name) ? call.args : [];
+  if (call?.kind !== "call" || !argument || textOf(argument).includes("\n")) return undefined;
+  const text = call.name === "filebase64" ? `file(${textOf(argument)})` : textOf(argument);
+  return replaceExpression(field, text, { title: "Leave the encoding to the provider", safe: false });
+}
+
+export default defineRule({
+  id: "secret-double-encoded",
+  summary: "The provider encodes the data of a typed Secret itself, so base64encode there encodes it twice",
+  level: "warning",
+  fixable: true,
+  check({ cluster, report }) {
+    for (const secret of cluster.objects("Secret")) {
+      // A typed Secret's `data` is the API's `stringData`.
+      const plain = secret.get("stringData");
+      for (const [key, field] of plain.entries()) {
+        const encoder = field.value.call?.name ?? "";
+        if (!ENCODERS.has(encoder) || READ_AS_BASE64.test(key) || isGenerated(field)) continue;
+        report({
+          at: field,
+          level: READ_AS_TEXT.test(key) ? "error" : "warning",
+          message: `"${key}" of ${secret} is encoded twice, so a pod reads it as base64 text`,
+          label: `${secret.spell(plain)} takes plain text`,
+          help: `drop ${encoder}, or move the key to ${secret.spell(secret.get("data"))}; if its reader does expect base64, suppress this`,
+          fix: withoutEncoding(field),
+        });
+      }
+    }
+  },
+});

@@ -1,0 +1,32 @@
+import type { Place } from "../../engine/rule.js";
+import { expressionsIn, walk } from "../../hcl/walk.js";
+import type { Configuration } from "../../terraform/instances/configuration.js";
+import { addressOf } from "../../terraform/instances/names.js";
+import type { Resource } from "../../terraform/load/module.js";
+
+/** A reference to an attribute of a resource or data source. */
+export interface AttributeRead {
+  readonly at: Place;
+  readonly resource: Resource;
+}
+
+/** The references that name this attribute, but for those in `try` and `can`, which expect that it may be missing. */
+export function attributeReads({ tree }: Configuration, attribute: string): AttributeRead[] {
+  const reads: AttributeRead[] = [];
+  for (const node of tree.nodes) {
+    const files = node.module.files.filter(({ file }) => file.text.includes(attribute));
+    for (const expression of files.flatMap(expressionsIn)) {
+      let guardedUntil = -1;
+      walk(expression, (part) => {
+        if (part.kind === "call" && /^(try|can)$/.test(part.name)) guardedUntil = Math.max(guardedUntil, part.end);
+        if (part.kind !== "reference" || part.start < guardedUntil) return;
+        const steps = part.steps.flatMap((step) => (step.kind === "splat" ? step.each : [step]));
+        const resource = node.module.resource(addressOf(part).address);
+        const afterName = steps.slice(part.name === "data" ? 2 : 1);
+        if (resource && afterName.some((step) => step.kind === "attribute" && step.name === attribute))
+          reads.push({ at: { range: part, node }, resource });
+      });
+    }
+  }
+  return reads;
+}

@@ -1,0 +1,24 @@
+import type { RuleFix } from "../../engine/rule.js";
+import { type Range, textOf } from "../../hcl/source.js";
+import type { Field } from "../../kubernetes/field.js";
+import { expressionAt } from "../../terraform/dependence.js";
+
+type Intent = Omit<RuleFix, "edits">;
+
+/** Nothing unless the range holds just the old text, bare or in quotes. The quotes stay as they are. */
+function rewritten(range: Range | undefined, old: string, text: string, intent: Intent): RuleFix | undefined {
+  const quote = range && ["", '"', "'"].find((mark) => textOf(range) === mark + old + mark);
+  return range && quote !== undefined ? { ...intent, edits: [{ range, text: quote + text + quote }] } : undefined;
+}
+
+/** Puts a word in the place of a literal, in HCL or in YAML. The word must need no escapes. */
+export function replaceLiteral(field: Field, text: string, intent: Intent): RuleFix | undefined {
+  const { at } = field.value;
+  const isHclNumber = field.value.kind === "number" && at && expressionAt(at) && !textOf(at).startsWith('"');
+  return rewritten(at, field.text ?? "", isHclNumber ? `"${text}"` : text, intent);
+}
+
+/** Gives a field another name, in HCL or in YAML. */
+export function renameKey(field: Field, name: string, intent: Intent): RuleFix | undefined {
+  return rewritten(field.value.key, String(field.name), name, intent);
+}

@@ -1,0 +1,33 @@
+# Two ports of a container share a name.
+# lab: provider 3.1.0: apply fails
+
+resource "kubernetes_deployment_v1" "web" {
+  wait_for_rollout = false
+  metadata {
+    name = "web"
+  }
+  spec {
+    selector {
+      match_labels = { app = "web" }
+    }
+    template {
+      metadata {
+        labels = { app = "web" }
+      }
+      spec {
+        container {
+          name  = "web"
+          image = "nginx:1.27"
+          port {
+            name           = "http"
+            container_port = 80
+          }
+          port {
+            name           = "http" # expect: duplicate-name
+            container_port = 9090
+          }
+        }
+      }
+    }
+  }
+}

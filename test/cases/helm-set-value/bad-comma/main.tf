@@ -1,0 +1,8 @@
+# Helm splits a value at commas.
+# lab: provider 3.1.0: apply fails
+
+resource "helm_release" "web" {
+  name  = "web"
+  chart = "./chart"
+  set   = [{ name = "annotations.ranges", value = "10.0.0.0/8,172.16.0.0/12" }] # expect: helm-set-value
+}

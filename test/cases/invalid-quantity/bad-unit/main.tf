@@ -1,0 +1,28 @@
+# The unit is Mi.
+# lab: provider 3.1.0: apply fails
+
+resource "kubernetes_deployment_v1" "web" {
+  wait_for_rollout = false
+  metadata {
+    name = "web"
+  }
+  spec {
+    selector {
+      match_labels = { app = "web" }
+    }
+    template {
+      metadata {
+        labels = { app = "web" }
+      }
+      spec {
+        container {
+          name  = "web"
+          image = "nginx:1.27"
+          resources {
+            limits = { memory = "512MiB" } # expect: invalid-quantity
+          }
+        }
+      }
+    }
+  }
+}

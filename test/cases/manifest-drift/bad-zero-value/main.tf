@@ -1,0 +1,24 @@
+# The server leaves out an empty value.
+# lab: provider 3.1.0: apply fails
+# lab: provider 2.23.0: apply fails
+
+resource "kubernetes_manifest" "web" {
+  manifest = {
+    apiVersion = "apps/v1"
+    kind       = "Deployment"
+    metadata   = { name = "web", namespace = "default" }
+    spec = {
+      selector = { matchLabels = { app = "web" } }
+      template = {
+        metadata = { labels = { app = "web" } }
+        spec = {
+          containers = [{
+            name  = "web"
+            image = "nginx:1.27"
+            env   = [{ name = "PROXY", value = "" }] # expect: manifest-drift
+          }]
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,9 @@
+# The corrected example of the rule's page.
+# lab: provider 3.1.0: applies and settles
+
+resource "kubernetes_secret_v1" "login" {
+  metadata {
+    name = "login"
+  }
+  data = { password = "example" }
+}
