@@ -18,11 +18,12 @@ node "$checkout/dist/tfkubelint.cjs" --format sarif --output "$scratch/report.sa
 cd "$scratch"
 grep -q '"uri": "infra%20caf%C3%A9/boutique%20' report.sarif
 
-DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 node_modules/@microsoft/sarif-multitool-*/Sarif.Multitool validate report.sarif \
+validator="$(node -p 'require("@microsoft/sarif-multitool")')"
+DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 "$validator" validate report.sarif \
   --rule-kind 'Sarif;Gh' --level 'Error;Warning' --output verdict.sarif
 node -e '
   const [run] = JSON.parse(fs.readFileSync("verdict.sarif", "utf8").replace(/^\ufeff/, "")).runs;
   const errors = run.results.filter(({ level }) => level === "error");
-  console.log(`check-sarif: ${errors.length} errors, ${run.results.length - errors.length} warnings`);
+  console.log("check-sarif: %d errors, %d warnings", errors.length, run.results.length - errors.length);
   process.exitCode = errors.length > 0 || !run.invocations[0].executionSuccessful ? 1 : 0;
 '

@@ -41,4 +41,9 @@ try_install() {
 
 (cd "$checkout" && npm pack --silent --pack-destination "$scratch")
 try_install tarball "$scratch"/tfkubelint-*.tgz
-try_install git "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
+url="git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
+try_install git "$url"
+
+# As pre-commit installs it.
+npm install --global --install-links --prefix "$scratch/global" "$url"
+"$scratch/global/bin/tfkubelint" "$checkout/examples/shop" --fail-on never --format compact
