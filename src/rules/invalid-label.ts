@@ -4,6 +4,7 @@ import { keyFault, LABEL_VALUE } from "../kubernetes/labels.js";
 import { nameFault } from "../kubernetes/names.js";
 import { partsOf } from "../kubernetes/parts.js";
 import { string } from "../terraform/values/value.js";
+import { keyAlone } from "./shared/key-place.js";
 
 /** Where each of the API's types keeps a map of labels. */
 const LABEL_MAPS = new Map([
@@ -25,7 +26,7 @@ export default defineRule({
         const fault = keyFault(string(what === "label" ? key : key.toLowerCase()));
         if (!fault) continue;
         report({
-          at: member.key,
+          at: keyAlone(member),
           message: `${map.with(string(key))} is not a valid ${what} key: it ${fault}`,
           help: `${VALUE_HELP}; a domain and a slash may come first`,
         });

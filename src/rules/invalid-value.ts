@@ -4,6 +4,7 @@ import { allParts, isBlank, isEmptyBlock, type Part } from "../kubernetes/parts.
 import { among, type Constraint, matching } from "../kubernetes/validation/constraints.js";
 import { ALSO_REQUIRED, KEY_CONSTRAINTS, VALUE_CONSTRAINTS } from "../kubernetes/validation/values.js";
 import { string } from "../terraform/values/value.js";
+import { keyAlone } from "./shared/key-place.js";
 import { mayBePatch } from "./shared/partial-object.js";
 import { placeOf } from "./shared/wording.js";
 
@@ -50,7 +51,7 @@ function* wrongKeys({ object, field, schema }: Part): Generator<Report> {
       const words = constraint(written);
       if (words)
         yield {
-          at: member.key,
+          at: keyAlone(member),
           message: `${placeOf(object, map)} of ${object} cannot have the key ${written}`,
           help: `it must be ${words}`,
         };

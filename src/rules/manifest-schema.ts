@@ -5,6 +5,7 @@ import type { KubeObject } from "../kubernetes/object.js";
 import { customSchemas } from "../kubernetes/schema/definitions.js";
 import { builtInSchema, checkManifest, type Schema, type SchemaFault } from "../kubernetes/schema/index.js";
 import { nearest } from "../nearest.js";
+import { keyAlone } from "./shared/key-place.js";
 import { renameKey, replaceLiteral } from "./shared/literal-edits.js";
 import { mayBePatch } from "./shared/partial-object.js";
 import { isAppliedServerSide } from "./shared/server-side-apply.js";
@@ -24,7 +25,7 @@ function unknownField(object: KubeObject, at: Field, meant: string | undefined):
     object.spelling === "manifest" ? at.path.some((step) => typeof step === "number") : !isAppliedServerSide(object);
   const isFree = meant !== undefined && at.parent?.get(meant).isAbsent;
   return {
-    at: at.key,
+    at: keyAlone(at),
     level: isDropped ? "warning" : "error",
     message: `${object} has the unknown field ${placeOf(object, at)}, ${isDropped ? "which is dropped without an error" : "so it is refused"}`,
     help: isFree ? `write ${meant}` : "remove it, or move it to where the API has it; check the indentation",

@@ -1,9 +1,10 @@
 import { defineRule, type Report } from "../engine/rule.js";
 import { Field } from "../kubernetes/field.js";
+import { pattern } from "../kubernetes/names.js";
 import type { KubeObject } from "../kubernetes/object.js";
 import { isGiven } from "../kubernetes/parts.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
-import { countYamlDocuments } from "../terraform/yaml/decode.js";
+import { countYamlDocuments, SEVERAL_DOCUMENTS } from "../terraform/yaml/decode.js";
 
 const SET_BY_SERVER = ["uid", "resourceVersion", "generation", "creationTimestamp", "managedFields"];
 
@@ -47,27 +48,25 @@ function* faultsOf(object: KubeObject): Generator<Report> {
 }
 
 function* extraDocuments(instance: ResourceInstance): Generator<Report> {
-  const { type, address } = instance.resource;
+  const { address } = instance.resource;
   const config = new Field(instance.config, instance);
-  const at = config.get(type === "kubectl_manifest" ? "yaml_body" : "manifest");
-  const { call } = at.value;
-  const text = type === "kubectl_manifest" ? at.value : call?.name === "yamldecode" ? call.args[0] : undefined;
-  const hasSeparator = (text?.kind === "unknown" ? text.parts : [text])?.some(
-    (part) => part?.kind === "string" && /\n---/.test(part.value),
-  );
-  const count = (text && hasSeparator && countYamlDocuments(text)) || 0;
-  if (count < 2) return;
-  yield type === "kubectl_manifest"
-    ? {
-        at,
-        message: `the yaml_body of ${address} holds ${count} documents, and only the first is applied`,
-        help: 'split it with data "kubectl_file_documents" and for_each, or give each document a resource',
-      }
-    : {
-        at,
-        message: `the YAML of ${address} holds ${count} documents, and yamldecode reads only one`,
-        help: "split it with provider::kubernetes::manifest_decode_multi and for_each",
-      };
+  const [manifest, body] = [config.get("manifest"), config.get("yaml_body")];
+  if (manifest.value.kind === "unknown" && manifest.value.reason?.endsWith(SEVERAL_DOCUMENTS)) {
+    yield {
+      at: manifest,
+      message: `the YAML of ${address} holds several documents, and yamldecode reads only one`,
+      help: "split it with provider::kubernetes::manifest_decode_multi and for_each",
+    };
+  }
+  // Counting means parsing again, which few texts need.
+  const count = /\n---/.test(pattern(body.value)) ? (countYamlDocuments(body.value) ?? 0) : 0;
+  if (count > 1) {
+    yield {
+      at: body,
+      message: `the yaml_body of ${address} holds ${count} documents, and only the first is applied`,
+      help: 'split it with data "kubectl_file_documents" and for_each, or give each document a resource',
+    };
+  }
 }
 
 export default defineRule({

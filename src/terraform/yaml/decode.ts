@@ -14,6 +14,8 @@ import type { Dialect } from "./scalars.js";
 
 type Context = Pick<CallContext, "at" | "skip" | "spend">;
 
+export const SEVERAL_DOCUMENTS = "the YAML holds more than one document";
+
 /** Faults by the YAML specification that the parser inside Terraform lets pass. */
 const TOLERATED = /sufficiently indented|Missing closing|Comments must be separated|Tabs are not allowed|call stack/;
 
@@ -73,7 +75,7 @@ function decode(source: Value, context: Context, dialect: Dialect, select: (docu
 export function decodeYaml(text: Value, context: Context, dialect: Dialect = "terraform"): Value {
   return decode(text, context, dialect, ({ items, extent }) => {
     const [first] = items;
-    if (items.length > 1) throw new EvaluationError("the YAML holds more than one document");
+    if (items.length > 1) throw new EvaluationError(SEVERAL_DOCUMENTS);
     if (!first && extent === "exact") throw new EvaluationError("the YAML holds no document");
     return first ?? marked(unknown("a template leaves the whole document open"), text.marks);
   });

@@ -1,5 +1,5 @@
 # A port's name has at most 15 characters.
-# lab: provider 3.1.0: apply fails
+# lab: provider 3.1.0: validate fails
 
 resource "kubernetes_deployment_v1" "web" {
   wait_for_rollout = false
