@@ -1,10 +1,9 @@
-import path from "node:path";
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node.js";
 import type { Finding, Level, Remark } from "../engine/result.js";
 import { rulePagePath } from "../report/rule-page.js";
 import { messageOf, printable } from "../report/text.js";
 import { uriOf } from "./buffers.js";
-import { type Places, rangeOf } from "./places.js";
+import { type Places, rangeOf, remembered } from "./places.js";
 import type { Session } from "./session.js";
 
 const SOURCE = "tfkubelint";
@@ -17,19 +16,13 @@ const SEVERITIES: Readonly<Record<Level, DiagnosticSeverity>> = {
 
 const pageUris = new Map<string, string>();
 
-function pageUri(rule: string): string {
-  const uri = pageUris.get(rule) ?? uriOf(rulePagePath(rule));
-  pageUris.set(rule, uri);
-  return uri;
-}
-
 export function diagnosticOf(finding: Finding, cwd: string, places: Places): Diagnostic {
   return {
     range: places.locate(finding.location, cwd).range,
     severity: SEVERITIES[finding.level],
     source: SOURCE,
     code: finding.rule,
-    codeDescription: { href: pageUri(finding.rule) },
+    codeDescription: { href: remembered(pageUris, finding.rule, () => uriOf(rulePagePath(finding.rule))) },
     message: [messageOf(finding), ...`help: ${finding.help}`.split("\n")].map(printable).join("\n"),
     relatedInformation: finding.related.map((other) => ({
       location: places.locate(other, cwd),
@@ -55,7 +48,7 @@ export function diagnosticsOf(session: Session, places: Places): Map<string, Dia
   for (const [file, { error }] of session.buffers.halfTyped) add(file, errorOf(error));
   for (const target of session.all) {
     for (const item of [...target.errors, ...target.findings]) {
-      const file = path.resolve(target.cwd, item.location.file);
+      const file = places.pathOf(item.location, target.cwd);
       if (session.speaksFor(target, file))
         add(file, "rule" in item ? diagnosticOf(item as Finding, target.cwd, places) : errorOf(item));
     }

@@ -5,8 +5,18 @@ import type { Location } from "../engine/result.js";
 import { isInside } from "../terraform/load/paths.js";
 import { type Buffers, uriOf } from "./buffers.js";
 
+export function remembered(known: Map<string, string>, key: string, compute: () => string): string {
+  let value = known.get(key);
+  if (value === undefined) known.set(key, (value = compute()));
+  return value;
+}
+
 /** Turns the engine's locations into the editor's. */
 export class Places {
+  // Every finding of the workspace is placed again after each keystroke, and these two would be most of that work.
+  private readonly paths = new Map<string, string>();
+  private readonly uris = new Map<string, string>();
+
   constructor(
     readonly buffers: Buffers,
     /** The URIs of the workspace folders, by real path. */
@@ -18,12 +28,18 @@ export class Places {
     const open = this.buffers.uris.get(file);
     if (open) return open;
     const [real, uri] = [...this.folders].find(([folder]) => isInside(folder, file)) ?? [];
-    return uriOf(real && uri ? path.join(fileURLToPath(uri), path.relative(real, file)) : file);
+    return remembered(this.uris, `${uri}\0${file}`, () =>
+      uriOf(real && uri ? path.join(fileURLToPath(uri), path.relative(real, file)) : file),
+    );
+  }
+
+  pathOf({ file }: Location, cwd: string): string {
+    return remembered(this.paths, `${cwd}\0${file}`, () => path.resolve(cwd, file));
   }
 
   /** A place in the text that was linted, moved to where its lines are now. */
   locate(location: Location, cwd: string): Lsp.Location {
-    const file = path.resolve(cwd, location.file);
+    const file = this.pathOf(location, cwd);
     const { start, end } = rangeOf(location);
     const lines = this.buffers.halfTyped.get(file)?.lines;
     const first = lines?.[start.line] ?? start.line;
