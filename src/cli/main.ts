@@ -3,6 +3,7 @@ import { Arguments } from "./arguments.js";
 import { completionCommand } from "./commands/completion.js";
 import { lintCommand } from "./commands/lint.js";
 import { lspCommand } from "./commands/lsp.js";
+import { migrateCommand } from "./commands/migrate.js";
 import { renderCommand } from "./commands/render.js";
 import { explainCommand, rulesCommand } from "./commands/rules.js";
 import { watchCommand } from "./commands/watch.js";
@@ -14,6 +15,7 @@ import { EXIT, type Terminal } from "./terminal.js";
 const HANDLERS: Readonly<Record<CommandName, (args: Arguments, terminal: Terminal) => number | Promise<number>>> = {
   lint: (args, terminal) => (args.has("watch") ? watchCommand : lintCommand)(args, terminal),
   render: renderCommand,
+  migrate: migrateCommand,
   explain: explainCommand,
   rules: rulesCommand,
   lsp: lspCommand,

@@ -55,6 +55,12 @@ function withAssumptions(message: string, assumptions: readonly Assumption[]): s
     : `${message}, if ${names.join(" and ")} ${names.length === 1 ? "keeps its default" : "keep their defaults"}`;
 }
 
+function fixOf({ fix }: Report, assumptions: readonly Assumption[]): RuleFix | undefined {
+  if (!fix || fix.edits.some(({ range }) => isDownloaded(range.file.path))) return undefined;
+  // With another value than the default, the configuration may work as it is.
+  return { ...fix, safe: fix.safe && assumptions.length === 0 };
+}
+
 /** Nothing if the evidence does not hold together. */
 export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
   const evidence = evidenceOf(report);
@@ -89,7 +95,7 @@ export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
     related: related.filter((other) => isNew(other.range)),
     resource: instance?.resource.address,
     assumptions: [...new Set(assumptions.map(({ name }) => name))],
-    fix: report.fix?.edits.some((edit) => isDownloaded(edit.range.file.path)) ? undefined : report.fix,
+    fix: fixOf(report, assumptions),
     anchors: [
       range,
       ...(block ? [block.header] : []),

@@ -42,6 +42,10 @@ export function positionOf(file: SourceFile, offset: number): Position {
   return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
 }
 
+export function offsetOf(file: SourceFile, { line, column }: Position): number {
+  return (lineStarts(file)[line - 1] ?? file.text.length) + column - 1;
+}
+
 /** The line that holds `offset`, without its line end. */
 export function lineAround(file: SourceFile, offset: number): Range {
   const start = offset === 0 ? 0 : file.text.lastIndexOf("\n", offset - 1) + 1;

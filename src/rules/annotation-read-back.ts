@@ -1,4 +1,7 @@
-import { defineRule } from "../engine/rule.js";
+import { defineRule, type RuleFix } from "../engine/rule.js";
+import { afterLineOf, indentationAt, isOnOneLine } from "../hcl/layout.js";
+import type { Range } from "../hcl/source.js";
+import { attributeOf } from "../hcl/walk.js";
 import { Field } from "../kubernetes/field.js";
 import type { KubeObject } from "../kubernetes/object.js";
 import { callContext } from "../terraform/evaluate/calls.js";
@@ -42,6 +45,27 @@ function hidingReleases(object: KubeObject, map: string, key: string): ReleaseSp
   return shareIn(`>=${object.schema?.since ?? "0.0.0"}`, span) === "none" ? undefined : span;
 }
 
+/** Adds the key, with an empty value, to a data source's `metadata` block. */
+function declaration({ instance }: KubeObject, map: string, key: string): RuleFix | undefined {
+  const metadata = instance.resource.block.blocks.find(({ type }) => type === "metadata");
+  const last = metadata?.attributes.at(-1);
+  if (!metadata || !last || isOnOneLine(metadata) || !/^[\w./-]+$/.test(key)) return undefined;
+  const fix = (range: Range, text: string): RuleFix => ({
+    title: "Declare the key",
+    safe: false,
+    edits: [{ range, text }],
+  });
+  const item = `"${key}" = ""`;
+  const written = attributeOf(metadata, map);
+  if (!written) return fix(afterLineOf(last), `\n${indentationAt(last)}${map} = { ${item} }`);
+  if (written.kind !== "object") return undefined;
+  const final = written.items.at(-1);
+  if (!final) return fix(written, `{ ${item} }`);
+  const isClosedThere = isOnOneLine({ ...written, start: final.value.end });
+  if (isClosedThere) return fix({ ...final.value, start: final.value.end }, `, ${item}`);
+  return fix(afterLineOf(final.value), `\n${indentationAt(final.key)}${item}`);
+}
+
 export default defineRule({
   id: "annotation-read-back",
   summary: "The provider hides kubernetes.io annotations and labels that a block does not declare",
@@ -78,6 +102,7 @@ export default defineRule({
         because: [declared, name],
         message: `${exposure?.releases ?? "the provider"} leaves the ${map.slice(0, -1)} ${name} out of ${address}, so this read never finds it`,
         related: [{ at: object.get("metadata"), label: "the key is not declared here" }, ...(exposure?.related ?? [])],
+        fix: mode === "data" ? declaration(object, map, key.value) : undefined,
         help: exposure ? `${exposure.upgrade}; or ${otherWay}` : otherWay,
       });
     }

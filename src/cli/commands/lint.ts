@@ -3,6 +3,7 @@ import { baselineOf, lint } from "../../index.js";
 import { count, logLine } from "../../report/text.js";
 import type { Arguments } from "../arguments.js";
 import { destinationsOf, emit, tellRemarks, tellStaleEntries, writeReports } from "../output.js";
+import { applyFixes, showFixes } from "../fixes.js";
 import { withProgress } from "../progress.js";
 import { EXIT, type Terminal } from "../terminal.js";
 
@@ -22,10 +23,13 @@ function writeBaseline(result: LintResult, file: string, terminal: Terminal): nu
 
 export async function lintCommand(args: Arguments, terminal: Terminal): Promise<number> {
   args.refuseTogether("write-baseline", ["baseline", "format", "output"]);
+  args.refuseTogether("diff", ["write-baseline", "format", "output"]);
+  if (args.has("diff")) return showFixes(args, terminal);
   const destinations = destinationsOf(args);
-  const result = await withProgress(terminal, (onProgress) =>
-    lint({ ...args.lintOptions, cwd: terminal.cwd, onProgress }),
-  );
+  const result =
+    args.has("fix") || args.has("fix-unsafe")
+      ? await applyFixes(args, terminal)
+      : await withProgress(terminal, (onProgress) => lint({ ...args.lintOptions, cwd: terminal.cwd, onProgress }));
   tellRemarks(result, args, terminal);
   const baseline = args.get("write-baseline");
   if (baseline !== undefined) return writeBaseline(result, baseline, terminal);

@@ -15,7 +15,7 @@ const SETTLE_MS = 60;
 
 /** Lints, and again after each change that matters, until the user interrupts it. */
 export async function watchCommand(args: Arguments, terminal: Terminal): Promise<number> {
-  args.refuseTogether("watch", ["write-baseline"]);
+  args.refuseTogether("watch", ["write-baseline", "fix", "fix-unsafe", "diff"]);
   const destinations = destinationsOf(args);
   const workspace = new Workspace({ ...args.lintOptions, cwd: terminal.cwd }, RULES);
   // A run that cannot start has nothing to watch.

@@ -1,6 +1,6 @@
 import { replaceExpression } from "../../engine/edits.js";
 import type { Report } from "../../engine/rule.js";
-import { contains } from "../../hcl/source.js";
+import { contains, lineAround, textOf } from "../../hcl/source.js";
 import type { Member, NamespaceOrder } from "../../kubernetes/namespace-order.js";
 import { expressionAt } from "../../terraform/dependence.js";
 
@@ -25,20 +25,23 @@ export function namespaceAdvice(
       : `take the name from ${creator.instance.address}, through a module output or input, so that Terraform orders the two`;
     return { ...common, help };
   }
-  if (!expressionAt(namespace.value.at) || !contains(instance.resource.block, namespace.range)) {
-    const isHeredoc = contains(instance.resource.block, namespace.range);
+  const { range } = namespace;
+  if (!contains(instance.resource.block, range)) {
     return {
       ...common,
-      help: isHeredoc
-        ? `write \${${reference}} here`
-        : `set the namespace from ${reference} in ${instance.resource.address}, as a template variable or with merge()`,
+      help: `set the namespace from ${reference} in ${instance.resource.address}, as a template variable or with merge()`,
     };
   }
-  // With a default or one of several environments behind it, the name may part from the reference later.
-  const safe = namespace.value.from === undefined && name.value.from === undefined && name.text !== undefined;
+  // With a variable or a key behind either name, the two may part in another environment.
+  const safe = !namespace.value.from && !name.value.from && name.text !== undefined && !creator.instance.placement.key;
+  const fix = { title: `Refer to ${address}`, safe };
+  if (expressionAt(range))
+    return { ...common, help: `write namespace = ${reference}`, fix: replaceExpression(namespace, reference, fix) };
+  const text = `"\${${reference}}"`;
+  const isPlainLine = /^\s*namespace: *(["']?)[\w-]+\1\s*(#.*)?$/.test(textOf(lineAround(range.file, range.start)));
   return {
     ...common,
-    help: `write namespace = ${reference}`,
-    fix: replaceExpression(namespace, reference, { title: `Refer to ${address}`, safe }),
+    help: `write namespace: ${text}`,
+    fix: isPlainLine ? { ...fix, edits: [{ range, text }] } : undefined,
   };
 }

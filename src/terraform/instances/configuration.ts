@@ -22,7 +22,11 @@ export interface ConfigurationOptions extends InputOptions {
   readonly providers: ProviderModel;
   /** `file()` and its kin read only under this folder. */
   readonly repository: string;
+  /** Every root variable stays a symbol, so that what is known holds in every environment. */
+  readonly keepsVariables?: boolean;
 }
+
+const NO_INPUTS: Inputs = { values: new Map(), written: [], isWhole: false };
 
 function fileAccess(loader: Loader, root: string, repository: string, filesRead: Set<SourceFile>): FileAccess {
   const { files } = loader;
@@ -66,7 +70,7 @@ export class Configuration {
     const { directory } = tree.root.module;
     this.providers = options.providers;
     this.run = new Run(fileAccess(loader, directory, options.repository, this.filesRead));
-    this.inputs = readInputs(loader, directory, options);
+    this.inputs = options.keepsVariables ? NO_INPUTS : readInputs(loader, directory, options);
     this.isWhole = tree.nodes.every(({ module }) => module.isWhole);
     this.root = new ModuleInstance(this, tree.root);
   }

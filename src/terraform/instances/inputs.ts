@@ -15,7 +15,7 @@ export interface Inputs {
   readonly values: ReadonlyMap<string, Expression | string>;
   /** Every value in the files, those that another replaced too. */
   readonly written: readonly { readonly name: string; readonly expression: Expression }[];
-  /** False if one of the files could not be read or parsed. */
+  /** False if any variable may have a value that is not listed, as when one of the files does not parse. */
   readonly isWhole: boolean;
 }
 

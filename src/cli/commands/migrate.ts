@@ -1,0 +1,44 @@
+import { type Migration, migrateProject } from "../../migrate/migrate-project.js";
+import { STATE_FILE } from "../../migrate/state.js";
+import { count, logLine, remarkLine } from "../../report/text.js";
+import { RULES } from "../../rules/index.js";
+import type { Arguments } from "../arguments.js";
+import { tellRemarks } from "../output.js";
+import { printPatch } from "../patch.js";
+import { EXIT, type Terminal } from "../terminal.js";
+
+function stateAdvice({ states }: Migration): string[] {
+  const withBlocks = [...states].filter(([, { blocks }]) => blocks).map(([folder]) => logLine(folder));
+  const scripts = [...states].filter(([, { commands }]) => commands);
+  return [
+    ...(withBlocks.length > 0
+      ? [
+          `${STATE_FILE} in ${withBlocks.join(", ")} carries the state over. It needs Terraform 1.7 or later.`,
+          "Check that the plan destroys nothing, apply it, and delete the file once every environment has.",
+        ]
+      : []),
+    ...scripts.map(([folder, { commands, isLibrary }]) => {
+      const where = isLibrary
+        ? `${logLine(folder)} seems to be a module for others to call. In each root that calls it`
+        : `No block can import these. In ${logLine(folder)}`;
+      return `\n${where}, run this for each environment before its next apply:\n\n\`\`\`sh\n${commands}\`\`\``;
+    }),
+  ];
+}
+
+export async function migrateCommand(args: Arguments, terminal: Terminal): Promise<number> {
+  const migration = await migrateProject({ ...args.lintOptions, cwd: terminal.cwd }, RULES);
+  const { changes, moved, left, errors } = migration;
+  const writes = args.has("write");
+  tellRemarks({ errors, skipped: [] }, args, terminal);
+  if (writes) changes.write();
+  else printPatch(changes, terminal);
+  const done = `${writes ? "Migrated" : "Would migrate"} ${count(moved, "block")}, changing ${count(changes.files.length, "file")}.${writes ? "" : " --write does it."}`;
+  const lines = [
+    ...left.map((remark) => remarkLine(remark, "warning")),
+    moved > 0 ? done : "Nothing to migrate.",
+    ...stateAdvice(migration),
+  ];
+  terminal.err(`${lines.join("\n")}\n`);
+  return errors.length > 0 ? EXIT.incomplete : left.length > 0 ? EXIT.findings : EXIT.clean;
+}

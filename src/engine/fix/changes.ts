@@ -1,0 +1,98 @@
+import type * as Diff from "diff";
+import { applyEdits, applyEditsAligned, type TextEdit } from "../../hcl/layout.js";
+import type { SourceFile } from "../../hcl/source.js";
+import { load } from "../../package-files.js";
+import { causeOf, type FileSystem, readSource } from "../../terraform/file-system.js";
+import { relativePath } from "../../terraform/load/paths.js";
+import { overlay } from "../../terraform/memory-file-system.js";
+import { writeFilesAtomically } from "../../write-file.js";
+import { type LintResult, UsageError } from "../result.js";
+
+const BYTE_ORDER_MARK = "\ufeff";
+
+/** Edits to files, held in memory until all are made and checked. Paths are absolute, with symlinks resolved. */
+export class Changes {
+  /** The files as they would be after the changes. */
+  readonly fileSystem: FileSystem;
+  /** What each file held when it was first read. */
+  private readonly originals = new Map<string, Uint8Array>();
+  private readonly texts = new Map<string, string>();
+
+  constructor(
+    private readonly base: FileSystem,
+    private readonly cwd: string,
+  ) {
+    const read = (file: string): Uint8Array => {
+      const bytes = this.originals.get(file) ?? base.read(file);
+      this.originals.set(file, bytes);
+      return bytes;
+    };
+    this.fileSystem = overlay(this.texts, { ...base, read });
+  }
+
+  get files(): string[] {
+    return [...this.texts.keys()].sort();
+  }
+
+  source(file: string): SourceFile {
+    return this.fileSystem.kind(file) ? readSource(this.fileSystem, file) : { path: file, text: "" };
+  }
+
+  /** Offsets are those of `source`. New lines get the file's own line ends; a file that is not there is made. */
+  edit(file: string, edits: readonly TextEdit[]): void {
+    const { text } = this.source(file);
+    const lineEnd = /\r?\n/.exec(text)?.[0] ?? "\n";
+    const fitted = edits.map((edit) => ({ ...edit, text: edit.text.replace(/\r?\n/g, lineEnd) }));
+    const mark = this.original(file).startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+    this.texts.set(file, mark + (/\.(tf|tofu|tfvars)$/.test(file) ? applyEditsAligned : applyEdits)(text, fitted));
+  }
+
+  /** Throws if the changes leave anything unreadable that was not so before. */
+  check(before: LintResult, after: LintResult): void {
+    const problemsIn = ({ errors, skipped }: LintResult): string[] =>
+      [...errors, ...skipped.filter(({ message }) => /YAML|does not parse/.test(message))].map(
+        ({ location }) => location.file,
+      );
+    const known = new Set(problemsIn(before));
+    const spoilt = problemsIn(after).find((file) => !known.has(file));
+    if (spoilt !== undefined)
+      throw new UsageError(`nothing is written: ${spoilt} would no longer parse, which is a bug in tfkubelint`);
+  }
+
+  /** A unified diff that `git apply` takes in the working directory. */
+  patch(): string {
+    const { structuredPatch, formatPatch, FILE_HEADERS_ONLY } = load("diff") as typeof Diff;
+    const patchOf = (file: string): string => {
+      const name = relativePath(this.cwd, file);
+      const from = this.originals.has(file) ? `a/${name}` : "/dev/null";
+      return formatPatch(
+        structuredPatch(from, `b/${name}`, this.original(file), this.texts.get(file) ?? "", undefined, undefined, {
+          context: 3,
+        }),
+        FILE_HEADERS_ONLY,
+      );
+    };
+    return this.files.map(patchOf).join("");
+  }
+
+  write(): void {
+    const stale = this.files.find((file) => !this.isAsRead(file));
+    if (stale) throw new UsageError(`nothing is written: ${relativePath(this.cwd, stale)} changed on disk meanwhile`);
+    try {
+      writeFilesAtomically(this.texts);
+    } catch (error) {
+      const folder = relativePath(this.cwd, `${(error as NodeJS.ErrnoException).path ?? this.cwd}/..`);
+      throw new UsageError(`the changes cannot be written in ${folder}: ${causeOf(error)}`);
+    }
+  }
+
+  private original(file: string): string {
+    return Buffer.from(this.originals.get(file) ?? []).toString();
+  }
+
+  private isAsRead(file: string): boolean {
+    const original = this.originals.get(file);
+    if (this.base.kind(file) === undefined) return !original;
+    return original !== undefined && Buffer.compare(original, this.base.read(file)) === 0;
+  }
+}

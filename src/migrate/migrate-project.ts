@@ -1,0 +1,136 @@
+import path from "node:path";
+import { Changes } from "../engine/fix/changes.js";
+import { isWritable } from "../engine/fix/writable.js";
+import { lintProject, ruleIdsOf } from "../engine/lint-project.js";
+import { locationOf } from "../engine/locations.js";
+import { mergeRemarks } from "../engine/merge.js";
+import type { LintOptions } from "../engine/options.js";
+import { openProject, type Project } from "../engine/project.js";
+import { type Remark, UsageError } from "../engine/result.js";
+import { type Root, rootsOf } from "../engine/roots.js";
+import type { Rule } from "../engine/rule.js";
+import { groupBy } from "../kubernetes/cluster.js";
+import { KUBERNETES_PROVIDERS } from "../kubernetes/sources/provider-model.js";
+import { Versions } from "../kubernetes/versions.js";
+import { disk } from "../terraform/file-system.js";
+import { Configuration } from "../terraform/instances/configuration.js";
+import { loadModuleTree } from "../terraform/load/module-tree.js";
+import { relativePath } from "../terraform/load/paths.js";
+import type { ProviderVersion } from "../terraform/provider-version.js";
+import { type Move, movesIn } from "./module-edits.js";
+import { PortKinds } from "./ports.js";
+import { planState, STATE_FILE, type StatePlan } from "./state.js";
+
+export interface Migration {
+  /** Not written yet. */
+  readonly changes: Changes;
+  readonly moved: number;
+  /** What is left for the user, and why. */
+  readonly left: readonly Remark[];
+  /** By the folder of a root module, relative to the working directory. */
+  readonly states: ReadonlyMap<string, StatePlan>;
+  readonly errors: readonly Remark[];
+}
+
+/** What the roots tell about the modules under them. */
+class Survey {
+  readonly ports = new PortKinds();
+  readonly roots = new Set<string>();
+  /** By module: the provider releases and the roots that it runs with. */
+  readonly uses = new Map<string, { root: string; provider: ProviderVersion }[]>();
+
+  add({ cluster, directory, settings }: Root): void {
+    const { provider } = new Versions(cluster.configuration, settings.kubernetesVersion, settings.providerVersion);
+    // A module that a root calls has no state of its own, even if it is linted by itself for having no instances.
+    if (!this.uses.has(directory)) this.roots.add(directory);
+    this.ports.learn(cluster);
+    for (const { module } of cluster.configuration.tree.nodes) {
+      this.uses.set(module.directory, [...(this.uses.get(module.directory) ?? []), { root: directory, provider }]);
+    }
+  }
+}
+
+function objection(project: Project, survey: Survey, directory: string, { to, edits }: Move): string | undefined {
+  const { since = "0.0.0" } = to;
+  const foreign = edits.find(({ range }) => !isWritable(project, range.file.path));
+  if (foreign)
+    return `${relativePath(project.cwd, foreign.range.file.path)} would have to change, and is not under the given paths`;
+  const isTooOld = survey.uses.get(directory)?.some(({ provider }) => provider.share({ next: since }) === "all");
+  return isTooOld ? `${to.type} needs provider ${since} or later: raise the constraint first` : undefined;
+}
+
+function plan(project: Project, changes: Changes): Omit<Migration, "changes" | "errors"> {
+  const { loader, cwd, repository } = project;
+  const survey = new Survey();
+  for (const root of rootsOf(project)) survey.add(root);
+
+  const moves = new Map<string, readonly Move[]>();
+  const left: Remark[] = [];
+  for (const directory of survey.uses.keys()) {
+    const found = movesIn(loader.module(directory), survey.ports, (move) =>
+      objection(project, survey, directory, move),
+    );
+    if (found.moves.length > 0) moves.set(directory, found.moves);
+    for (const { resource, reason } of found.left) {
+      left.push({
+        location: locationOf(resource.block.header, cwd),
+        message: `${resource.address} is left as it is: ${reason}`,
+      });
+    }
+    loader.release((module) => moves.has(module));
+  }
+
+  const states = new Map<string, StatePlan>();
+  for (const directory of new Set(
+    [...moves.keys()].flatMap((module) => survey.uses.get(module)?.map(({ root }) => root) ?? []),
+  )) {
+    if (!survey.roots.has(directory)) continue;
+    const options = {
+      providers: KUBERNETES_PROVIDERS,
+      repository,
+      keepsVariables: true,
+      varFiles: [],
+      variables: new Map<string, string>(),
+    };
+    const configuration = new Configuration(loader, loadModuleTree(loader, directory), options);
+    const state = planState(
+      configuration,
+      ({ module }) => moves.get(module.directory) ?? [],
+      relativePath(repository, directory),
+    );
+    states.set(relativePath(cwd, directory), state);
+  }
+
+  // A file that is symlinked into several modules gets the same edits from each.
+  const edits = new Map(
+    [...moves.values()]
+      .flat()
+      .flatMap((move) => move.edits)
+      .map((edit) => [`${edit.range.file.path} ${edit.range.start} ${edit.range.end}`, edit]),
+  );
+  for (const [file, inFile] of groupBy(edits.values(), ({ range }) => range.file.path)) {
+    changes.edit(
+      file,
+      inFile.map(({ range: { start, end }, text }) => ({ start, end, text })),
+    );
+  }
+  for (const [directory, { blocks }] of states) {
+    const file = path.resolve(cwd, directory, STATE_FILE);
+    const end = changes.source(file).text.length;
+    if (blocks) changes.edit(file, [{ start: end, end, text: blocks }]);
+  }
+  return { moved: [...moves.values()].flat().length, left: mergeRemarks(left), states };
+}
+
+/** Moves typed resources to their versioned types, in memory, and checks the result. */
+export async function migrateProject(options: LintOptions, rules: readonly Rule[]): Promise<Migration> {
+  const { cwd, files } = openProject(options, ruleIdsOf(rules));
+  if (files.size > 0)
+    throw new UsageError("migrate takes folders, not files: a resource and the references to it change together");
+  const changes = new Changes(options.fileSystem ?? disk, cwd);
+  const inMemory = { ...options, fileSystem: changes.fileSystem };
+  const before = await lintProject(inMemory, rules);
+  const migration = plan(openProject(inMemory, ruleIdsOf(rules)), changes);
+  if (migration.moved > 0) changes.check(before, await lintProject(inMemory, rules));
+  return { ...migration, changes, errors: before.errors };
+}

@@ -1,0 +1,51 @@
+import type { Attribute } from "../hcl/ast.js";
+import type { Range } from "../hcl/source.js";
+import type { Cluster } from "../kubernetes/cluster.js";
+import { isAssumed } from "../terraform/values/marks.js";
+import { membersOf, type Value } from "../terraform/values/value.js";
+
+type PortField = "number" | "name";
+
+function fieldFor(port: Value): PortField | undefined {
+  if (port.kind === "number") return "number";
+  // A caller may give digits where the default is a name.
+  if (port.kind === "string") return /^\d+$/.test(port.value) ? "number" : isAssumed(port.marks) ? undefined : "name";
+  if (port.kind !== "unknown") return undefined;
+  if (port.type === "number" || port.read?.path.at(-1) === "port") return "number";
+  if (port.choice)
+    return fieldFor(port.choice.whenTrue) === fieldFor(port.choice.whenFalse)
+      ? fieldFor(port.choice.whenTrue)
+      : undefined;
+  const hasLetters = port.parts?.some((part) => part.kind === "string" && /\D/.test(part.value));
+  return hasLetters || (port.read?.path.at(-1) === "name" && port.read.path.at(-3) === "port") ? "name" : undefined;
+}
+
+function placeOf({ file, start }: Range): string {
+  return `${file.path}:${start}`;
+}
+
+/** Whether each `service_port` is a number or a name, in every instance of every root. */
+export class PortKinds {
+  private readonly seen = new Map<string, Set<PortField | undefined>>();
+
+  learn(cluster: Cluster): void {
+    const visit = (value: Value): void => {
+      const port = value.kind === "object" ? value.entries.get("service_port") : undefined;
+      if (port?.key)
+        this.seen.set(
+          placeOf(port.key),
+          (this.seen.get(placeOf(port.key)) ?? new Set<PortField | undefined>()).add(fieldFor(port)),
+        );
+      for (const member of membersOf(value)) visit(member);
+    };
+    for (const { resource, config } of cluster.instances) if (resource.type === "kubernetes_ingress") visit(config);
+  }
+
+  /** Nothing if that is not known, or differs between instances. */
+  of({ nameRange, expression }: Attribute): PortField | undefined {
+    if (expression.kind === "literal" && expression.value !== null)
+      return /^\d+$/.test(String(expression.value)) ? "number" : "name";
+    const [only, ...others] = this.seen.get(placeOf(nameRange)) ?? [];
+    return others.length === 0 ? only : undefined;
+  }
+}

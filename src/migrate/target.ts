@@ -1,0 +1,85 @@
+import type { Block } from "../hcl/ast.js";
+import { schemaOf } from "../kubernetes/sources/object-value.js";
+import { type Fields, type TypedSchema, typedSchema } from "../kubernetes/typed/schema.js";
+import type { Resource } from "../terraform/load/module.js";
+
+const META = new Set(["count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"]);
+
+/** A resource cannot be migrated. The message tells the user why, and what to do. */
+export class Obstacle extends Error {}
+
+/** The blocks of one type in a body; for a `dynamic` one, its content. */
+export function nestedBlocks(parent: Block, type: string): Block[] {
+  return parent.blocks.flatMap((block) => {
+    if (block.type !== "dynamic") return block.type === type ? [block] : [];
+    return block.labels[0]?.text === type ? block.blocks.filter((inner) => inner.type === "content") : [];
+  });
+}
+
+export function blocksAt(parents: readonly Block[], ...path: readonly string[]): Block[] {
+  return path.reduce((blocks, type) => blocks.flatMap((block) => nestedBlocks(block, type)), [...parents]);
+}
+
+/** The first thing written in a block that a schema has no place for. */
+function strayIn(block: Block, fields: Fields): string | undefined {
+  const types = block.blocks.map((inner) => (inner.type === "dynamic" ? (inner.labels[0]?.text ?? "") : inner.type));
+  const stray = [...block.attributes.map(({ name }) => name), ...types].find(
+    (name) => !fields.has(name) && !META.has(name),
+  );
+  if (stray !== undefined) return stray;
+  for (const type of types) {
+    const inner = fields.get(type)?.fields;
+    const found =
+      inner &&
+      nestedBlocks(block, type)
+        .map((nested) => strayIn(nested, inner))
+        .find(Boolean);
+    if (found) return `${type}.${found}`;
+  }
+  return undefined;
+}
+
+function checkShape(blocks: readonly Block[], from: TypedSchema, to: TypedSchema): void {
+  if (from.kind === "CertificateSigningRequest") {
+    throw new Obstacle(
+      "the provider deletes a signing request once it is issued, so there is nothing to import, and a new type would issue a new certificate",
+    );
+  }
+  const isEmpty = ({ attributes, blocks: nested }: Block): boolean => attributes.length + nested.length === 0;
+  if (from.kind === "PodDisruptionBudget" && blocksAt(blocks, "spec", "selector").some(isEmpty)) {
+    throw new Obstacle(
+      "an empty selector matches no pod in policy/v1beta1, and every pod in policy/v1: write the selector that is meant first",
+    );
+  }
+  if (from.kind === "HorizontalPodAutoscaler" && to.apiVersion === "autoscaling/v2") {
+    if (
+      blocksAt(blocks, "spec").some(({ attributes }) =>
+        attributes.some(({ name }) => name === "target_cpu_utilization_percentage"),
+      )
+    ) {
+      throw new Obstacle(
+        "autoscaling/v2 has no CPU target beside metrics: write target_cpu_utilization_percentage as a metric block first",
+      );
+    }
+  }
+  // An Ingress is reshaped; what the old type lacks too is the business of `terraform validate`.
+  const stray =
+    from.kind === "Ingress"
+      ? undefined
+      : blocks.map((block) => (strayIn(block, from.fields) ? undefined : strayIn(block, to.fields))).find(Boolean);
+  if (stray) throw new Obstacle(`${to.type} has no ${stray}`);
+}
+
+/** The type that a resource should have; nothing if it has it already. `blocks` are its declaration and overrides. */
+export function targetOf(resource: Resource, blocks: readonly Block[]): TypedSchema | undefined {
+  const from = schemaOf(resource);
+  if (from?.kind === "PodSecurityPolicy")
+    throw new Obstacle("Kubernetes 1.25 removed pod security policies, and no kind takes their place");
+  if (!from?.successor) return undefined;
+  const scalesOnMetrics =
+    from.kind === "HorizontalPodAutoscaler" &&
+    ["metric", "behavior"].some((type) => blocksAt(blocks, "spec", type).length > 0);
+  const to = typedSchema(from.mode, scalesOnMetrics ? "kubernetes_horizontal_pod_autoscaler_v2" : from.successor);
+  if (to) checkShape(blocks, from, to);
+  return to;
+}

@@ -1,0 +1,145 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { afterAll, describe, expect, test } from "vitest";
+import { fixProject } from "../../src/engine/fix/fix-project.js";
+import { defineRule } from "../../src/engine/rule.js";
+import { applyEditsAligned } from "../../src/hcl/layout.js";
+import { RULES } from "../../src/rules/index.js";
+import { type Files, PROJECT, project, requiring } from "../support/lint.js";
+
+const NAMESPACE = 'resource "kubernetes_namespace_v1" "n" {\n  metadata {\n    name = "shop"\n  }\n}\n';
+const REFERENCE = "kubernetes_namespace_v1.n.metadata[0].name";
+const member = (namespace = '"shop"', name = '"c"') =>
+  `resource "kubernetes_config_map_v1" "c" {\n  metadata {\n    name      = ${name}\n    namespace = ${namespace}\n  }\n}\n`;
+const EMPTY_TLS =
+  'resource "kubernetes_ingress_v1" "i" {\n  metadata {\n    name = "i"\n  }\n  spec {\n    tls {}\n  }\n}\n';
+
+async function fixed(files: Files, takesUnsafe = true, options = {}) {
+  const { changes } = await fixProject(project(files, options), RULES, takesUnsafe);
+  return Object.fromEntries(
+    changes.files.map((file) => [path.relative(PROJECT, file), Buffer.from(changes.fileSystem.read(file)).toString()]),
+  );
+}
+
+describe("fixes", () => {
+  test("only safe ones are applied unless asked", async () => {
+    const text = `variable "v" {}\n${NAMESPACE}${member('"shop"', '"var.v"')}`;
+    expect(await fixed(text, false)).toEqual({
+      "main.tf": `variable "v" {}\n${NAMESPACE}${member(REFERENCE, '"var.v"')}`,
+    });
+    expect(await fixed(text)).toEqual({ "main.tf": `variable "v" {}\n${NAMESPACE}${member(REFERENCE, "var.v")}` });
+  });
+
+  test("one that uncovers another takes a second pass, and a second run changes nothing", async () => {
+    const locals = 'locals {\n  ns = "shop"\n}\n';
+    const result = await fixed(locals + NAMESPACE + member('"local.ns"'));
+    expect(result).toEqual({ "main.tf": locals + NAMESPACE + member(REFERENCE) });
+    expect(await fixed(result)).toEqual({});
+  });
+
+  test("a namespace in a heredoc becomes an interpolation", async () => {
+    const heredoc = (namespace: string) =>
+      `${NAMESPACE}resource "kubectl_manifest" "c" {\n  yaml_body = <<-Y\n    apiVersion: v1\n    kind: ConfigMap\n    metadata:\n      name: c\n      namespace: ${namespace} # here\n  Y\n}\n`;
+    expect(await fixed(heredoc("shop"))).toEqual({ "main.tf": heredoc(`"\${${REFERENCE}}"`) });
+  });
+
+  test.each([
+    ["2.23.0", "2.25.0"],
+    ["~> 2.23.0", "~> 2.25.0"],
+    ["~> 2.10", "~> 2.25"],
+    [">= 2.0, < 3.0", ">= 2.25.0, < 3.0"],
+    ["< 2.20", ">= 2.25.0"],
+  ])("the constraint %s rises to %s", async (before, after) => {
+    expect(await fixed(requiring(before) + EMPTY_TLS)).toEqual({ "main.tf": requiring(after) + EMPTY_TLS });
+  });
+
+  test.each([
+    ["", '    annotations = { "a.kubernetes.io/b" = "" }\n'],
+    ["    annotations = {}\n", '    annotations = { "a.kubernetes.io/b" = "" }\n'],
+    ['    annotations = { x = "" }\n', '    annotations = { x = "", "a.kubernetes.io/b" = "" }\n'],
+  ])("a data source with %j declares the hidden key", async (before, after) => {
+    const text = (name: string, annotations: string) =>
+      `data "kubernetes_service_v1" "s" {\n  metadata {\n    ${name} = "s"\n${annotations}  }\n}\noutput "o" {\n  value = data.kubernetes_service_v1.s.metadata[0].annotations["a.kubernetes.io/b"]\n}\n`;
+    expect(await fixed(text(before ? "name       " : "name", before))).toEqual({
+      "main.tf": text("name       ", after),
+    });
+  });
+
+  test("line ends and a byte order mark stay", async () => {
+    const saved = (text: string) => `\ufeff# é🚀\n${text}`.replaceAll("\n", "\r\n");
+    expect(await fixed(saved(NAMESPACE + member()))).toEqual({ "main.tf": saved(NAMESPACE + member(REFERENCE)) });
+  });
+
+  test("files outside the given paths, suppressed findings and broken files are left alone", async () => {
+    const call = 'module "m" {\n  source = "../lib"\n}\n';
+    expect(
+      await fixed({ "root/main.tf": call, "lib/main.tf": NAMESPACE + member() }, true, { paths: ["root"] }),
+    ).toEqual({});
+    expect(await fixed(`${NAMESPACE}# tfkubelint-ignore: namespace-not-ordered\n${member()}`)).toEqual({});
+    expect(await fixed(`variable "v" {}\n${member('"a"', '"var.v"')}locals {\n`)).toEqual({});
+  });
+
+  test("one that breaks a file stops the run", async () => {
+    const breaking = defineRule({
+      id: "breaking",
+      summary: "",
+      level: "error",
+      check({ cluster, report }) {
+        for (const { name } of cluster.objects())
+          report({
+            at: name,
+            message: "",
+            help: "",
+            fix: { title: "", safe: true, edits: [{ range: name.range, text: '"' }] },
+          });
+      },
+    });
+    await expect(fixProject(project(NAMESPACE), [breaking], false)).rejects.toThrow(
+      "nothing is written: main.tf would no longer parse",
+    );
+  });
+});
+
+test("equals signs and comments line up again near an edit, and only there", () => {
+  const text =
+    "a = {\n  x   = 1 # one\n  old = 2 # two\n  h   = <<E\n  z = 1\nE\n  y   = 3\n  m = {\n  }\n}\n\nfar    = 1\n";
+  const start = text.indexOf("old");
+  expect(applyEditsAligned(text, [{ start, end: start + 7, text: "longer = 22" }])).toBe(
+    "a = {\n  x      = 1  # one\n  longer = 22 # two\n  h      = <<E\n  z = 1\nE\n  y      = 3\n  m = {\n  }\n}\n\nfar    = 1\n",
+  );
+});
+
+describe("writing", () => {
+  const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "fix-")));
+  afterAll(() => fs.rmSync(scratch, { recursive: true }));
+
+  function twoModules() {
+    const cwd = fs.mkdtempSync(path.join(scratch, "case-"));
+    for (const folder of ["a", "b"]) fs.mkdirSync(path.join(cwd, folder));
+    fs.writeFileSync(path.join(cwd, "a/main.tf"), NAMESPACE + member(), { mode: 0o640 });
+    fs.writeFileSync(path.join(cwd, "shared.txt"), NAMESPACE + member());
+    fs.symlinkSync("../shared.txt", path.join(cwd, "b/main.tf"));
+    return { cwd, read: (name: string) => fs.readFileSync(path.join(cwd, name), "utf8") };
+  }
+
+  test("keeps modes and symlinks, and leaves nothing behind", async () => {
+    const { cwd, read } = twoModules();
+    const { changes } = await fixProject({ cwd, paths: ["a", "b/main.tf"] }, RULES, false);
+    changes.write();
+    expect(read("a/main.tf")).toContain(REFERENCE);
+    expect(read("b/main.tf")).toContain(REFERENCE);
+    expect(fs.statSync(path.join(cwd, "a/main.tf")).mode & 0o777).toBe(0o640);
+    expect(fs.lstatSync(path.join(cwd, "b/main.tf")).isSymbolicLink()).toBe(true);
+    expect(fs.readdirSync(cwd, { recursive: true }).sort()).toEqual(["a", "a/main.tf", "b", "b/main.tf", "shared.txt"]);
+  });
+
+  test("writes nothing if one file changed meanwhile", async () => {
+    const { cwd, read } = twoModules();
+    const { changes } = await fixProject({ cwd }, RULES, false);
+    fs.appendFileSync(path.join(cwd, "shared.txt"), "# mine\n");
+    expect(() => changes.write()).toThrow("shared.txt changed on disk meanwhile");
+    expect(read("a/main.tf")).not.toContain(REFERENCE);
+    expect(read("shared.txt")).toContain("# mine");
+  });
+});
