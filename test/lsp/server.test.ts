@@ -6,6 +6,7 @@ import type { CodeAction } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { COMMAND, repositoryWith, writeFiles } from "../support/command.js";
 import { Editor } from "../support/editor.js";
+import { requiring } from "../support/lint.js";
 import { BAD, BROKEN, configMap, GOOD, RACE } from "../support/snippets.js";
 
 const ALL = { start: { line: 0, character: 0 }, end: { line: 999, character: 0 } };
@@ -197,8 +198,8 @@ describe("code actions", () => {
 
   test("fix all leaves out fixes that are not safe", async () => {
     const text =
-      'resource "kubernetes_ingress_v1" "i" {\n  metadata {\n    name = "i"\n  }\n  spec {\n    tls {}\n  }\n}\n';
-    const { editor } = await editing({ "main.tf": text });
+      'resource "kubernetes_ingress_v1" "i" {\n  metadata {\n    name = "i"\n  }\n  spec {\n    default_backend {\n      service {\n        name = "s"\n        port { number = 80 }\n      }\n    }\n    tls {}\n  }\n}\n';
+    const { editor } = await editing({ "main.tf": requiring("~> 2.23") + text });
     const actions = await editor.actions("main.tf", ALL);
     expect(actions).toContainEqual(expect.objectContaining({ kind: "quickfix", isPreferred: false }));
     expect(actions.filter(({ kind }) => kind !== "quickfix")).toEqual([]);
