@@ -5,12 +5,12 @@ export const LIMITS = {
   /** Expressions inside expressions, through references too. */
   evaluationDepth: 500,
   moduleDepth: 32,
-  moduleInstances: 20_000,
+  moduleInstances: 10_000,
   instancesPerBlock: 20_000,
   /** A value's members, nested ones included, plus a unit for every 16 characters. */
   valueSize: 1_000_000,
   yamlAliases: 1_000,
-  evaluationSteps: 20_000_000,
+  evaluationSteps: 5_000_000,
 } as const;
 
 /** Input went past a bound. The message names the bound; whoever catches it adds the place. */

@@ -1,5 +1,5 @@
 import { cp, mkdir, mkdtemp, readdir, rm, symlink, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { ApiServer } from "./api-server.js";
 import { install, LAB_HOME, program } from "./packages.js";
 import { type Outcome, outputOf, run } from "./run.js";
@@ -17,6 +17,8 @@ export type Releases = Readonly<Partial<Record<ProviderName, string>>>;
 export interface Workspace {
   readonly folder: string;
   terraform(...args: string[]): Promise<Outcome>;
+  /** Runs a script in the folder, with this Terraform on the path. */
+  shell(script: string): Promise<Outcome>;
 }
 
 async function addToMirror(mirror: string, name: ProviderName, version: string): Promise<void> {
@@ -69,7 +71,12 @@ export async function withWorkspace<T>(
       KUBE_CONFIG_PATH: kubeconfig,
       KUBECONFIG: kubeconfig,
     };
-    const workspace: Workspace = { folder, terraform: (...args) => run(terraform, args, env, folder) };
+    const workspace: Workspace = {
+      folder,
+      terraform: (...args) => run(terraform, args, env, folder),
+      shell: (script) =>
+        run("sh", ["-ec", script], { ...env, PATH: `${dirname(terraform)}:${process.env["PATH"]}` }, folder),
+    };
     outputOf(await workspace.terraform("init"));
     return await use(workspace);
   } finally {

@@ -35,6 +35,19 @@ async function work(queue: Claim[], server: ApiServer): Promise<string[]> {
   return failures;
 }
 
+/** Gives the claims that the lab contradicts. */
+export async function checkClaims(claims: readonly Claim[]): Promise<string[]> {
+  const failures: string[] = [];
+  for (const version of new Set(claims.map(({ kubernetes }) => kubernetes))) {
+    const queue = claims.filter(({ kubernetes }) => kubernetes === version);
+    const length = Math.min(WORKERS, Math.ceil(queue.length / CASES_WORTH_A_SERVER));
+    const workers = Array.from({ length }, (_, slot) => withServer(version, (server) => work(queue, server), { slot }));
+    failures.push(...(await Promise.all(workers)).flat());
+  }
+  console.log(`${claims.length} verdicts checked`);
+  return failures;
+}
+
 /** Applies the cases under `test/cases`, and holds each to the verdict that it states. */
 export const proveCases: Proof = async (wanted) => {
   const selects = (selector: string, name: string): boolean => name === selector || name.startsWith(`${selector}/`);
@@ -50,12 +63,6 @@ export const proveCases: Proof = async (wanted) => {
       failures.push(String(error));
     }
   }
-  for (const version of new Set(claims.map(({ kubernetes }) => kubernetes))) {
-    const queue = claims.filter(({ kubernetes }) => kubernetes === version);
-    const length = Math.min(WORKERS, Math.ceil(queue.length / CASES_WORTH_A_SERVER));
-    const workers = Array.from({ length }, (_, slot) => withServer(version, (server) => work(queue, server), { slot }));
-    failures.push(...(await Promise.all(workers)).flat());
-  }
-  console.log(`${claims.length} verdicts checked`);
+  failures.push(...(await checkClaims(claims)));
   return failures;
 };

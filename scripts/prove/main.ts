@@ -1,4 +1,6 @@
 import { proveCases } from "./cases.js";
+import { proveFixes } from "./fixes.js";
+import { proveMigration } from "./migration.js";
 import { proveMutations } from "./mutations.js";
 import { proveObjects } from "./objects.js";
 import type { Proof } from "./proof.js";
@@ -7,6 +9,8 @@ import { proveRequiredFields } from "./required-fields.js";
 /** Proofs by the name that selects them. Any other name is a rule, or RULE/CASE, for the proof of the cases. */
 const PROOFS: Readonly<Record<string, Proof>> = {
   cases: proveCases,
+  fixes: proveFixes,
+  migration: proveMigration,
   mutations: proveMutations,
   objects: proveObjects,
   "required-fields": proveRequiredFields,

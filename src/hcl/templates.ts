@@ -38,6 +38,8 @@ function literalText(s: Scanner, quoted: boolean): string {
       from = at + 1;
       at += 3;
     } else if (!quoted) {
+      if (char === Char.Return && s.charAt(at + 1) !== Char.Newline)
+        s.fail("a carriage return stands here without a line feed", at);
       at += 1;
       if (char === Char.Newline) break;
     } else if (char === Char.Backslash) {

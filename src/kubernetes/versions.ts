@@ -1,7 +1,7 @@
 import type { Configuration } from "../terraform/instances/configuration.js";
 import { type ProviderVersion, providerVersion } from "../terraform/provider-version.js";
 
-function minorOf(version: string): number {
+export function minorOf(version: string): number {
   return Number(version.split(".")[1]);
 }
 

@@ -11,7 +11,8 @@ import { type Root, rootsOf } from "../engine/roots.js";
 import type { Rule } from "../engine/rule.js";
 import { groupBy } from "../kubernetes/cluster.js";
 import { KUBERNETES_PROVIDERS } from "../kubernetes/sources/provider-model.js";
-import { Versions } from "../kubernetes/versions.js";
+import { builtInKind } from "../kubernetes/api-kinds.js";
+import { minorOf, Versions } from "../kubernetes/versions.js";
 import { disk } from "../terraform/file-system.js";
 import { Configuration } from "../terraform/instances/configuration.js";
 import { loadModuleTree } from "../terraform/load/module-tree.js";
@@ -36,8 +37,8 @@ export interface Migration {
 class Survey {
   readonly ports = new PortKinds();
   readonly roots = new Set<string>();
-  /** By module: the provider releases and the roots that it runs with. */
-  readonly uses = new Map<string, { root: string; provider: ProviderVersion }[]>();
+  /** By module: the roots, provider releases and clusters that it runs with. */
+  readonly uses = new Map<string, { root: string; provider: ProviderVersion; kubernetes: string }[]>();
 
   add({ cluster, directory, settings }: Root): void {
     const { provider } = new Versions(cluster.configuration, settings.kubernetesVersion, settings.providerVersion);
@@ -45,7 +46,10 @@ class Survey {
     if (!this.uses.has(directory)) this.roots.add(directory);
     this.ports.learn(cluster);
     for (const { module } of cluster.configuration.tree.nodes) {
-      this.uses.set(module.directory, [...(this.uses.get(module.directory) ?? []), { root: directory, provider }]);
+      this.uses.set(module.directory, [
+        ...(this.uses.get(module.directory) ?? []),
+        { root: directory, provider, kubernetes: settings.kubernetesVersion },
+      ]);
     }
   }
 }
@@ -55,7 +59,12 @@ function objection(project: Project, survey: Survey, directory: string, { to, ed
   const foreign = edits.find(({ range }) => !isWritable(project, range.file.path));
   if (foreign)
     return `${relativePath(project.cwd, foreign.range.file.path)} would have to change, and is not under the given paths`;
-  const isTooOld = survey.uses.get(directory)?.some(({ provider }) => provider.share({ next: since }) === "all");
+  const uses = survey.uses.get(directory) ?? [];
+  const { introduced = "1.0" } = builtInKind(to.apiVersion, to.kind) ?? {};
+  if (uses.some(({ kubernetes }) => minorOf(kubernetes) < minorOf(introduced))) {
+    return `${to.type} speaks ${to.apiVersion}, which came in Kubernetes ${introduced}: upgrade the cluster first`;
+  }
+  const isTooOld = uses.some(({ provider }) => provider.share({ next: since }) === "all");
   return isTooOld ? `${to.type} needs provider ${since} or later: raise the constraint first` : undefined;
 }
 

@@ -19,17 +19,24 @@ const TOLD_ELSEWHERE = new Set([
   ...["HTTPIngressPath.pathType", "HTTPIngressPath.backend", "IngressServiceBackend.port"],
 ]);
 
+const SENT_IF_POSITIVE = new Set(["startingDeadlineSeconds", "minReplicas", "targetCPUUtilizationPercentage"]);
+
+/** The provider often takes a zero for no value, and in a few fields a negative number too. */
+function isLeftOut(name: string, { number }: Field): boolean {
+  return number === 0 || (number !== undefined && number < 0 && SENT_IF_POSITIVE.has(name));
+}
+
 function* wrongValues({ object, field, schema }: Part): Generator<Report> {
   const isTyped = object.spelling === "typed";
   for (const [name, member] of field.entries()) {
     const type = schema.fields?.get(name);
     // For a manifest, manifest-schema holds a value to the schema's own list.
     const allowed = isTyped ? (type?.members ?? type)?.allowed : undefined;
-    const constraint = allowed ? among(...allowed.map(String)) : VALUE_CONSTRAINTS[schema.name ?? ""]?.[name];
+    const constraint = allowed ? among(...allowed.map(String)) : type && VALUE_CONSTRAINTS[schema.name ?? ""]?.[name];
     if (!constraint) continue;
     for (const at of type?.type === "list" ? member.items() : [member]) {
-      // An empty text is the same as none, and to the provider a zero often is too.
-      if (at.text === "" || (isTyped && at.number === 0)) continue;
+      // An empty text is the same as none.
+      if (at.text === "" || (isTyped && isLeftOut(name, at))) continue;
       // Only kubectl_manifest sends digits in quotes as a name.
       const isQuotedNumber =
         object.spelling === "kubectl" &&

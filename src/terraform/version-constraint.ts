@@ -40,5 +40,7 @@ export function admittedRange(constraints: readonly string[]): string | undefine
 /** How many of the releases in a range lie in a span. */
 export function shareIn(range: string, { first = "0.0.0", last, next }: ReleaseSpan): Share {
   if (!intersects(range, `>=${first}${last ? ` <=${last}` : next ? ` <${next}` : ""}`)) return "none";
-  return subset(range, `>=${first}${next ? ` <${next}` : ""}`) ? "all" : "some";
+  // semver takes no range to lie within one that has no bounds.
+  const isUnbounded = first === "0.0.0" && !next;
+  return isUnbounded || subset(range, `>=${first}${next ? ` <${next}` : ""}`) ? "all" : "some";
 }

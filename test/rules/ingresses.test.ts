@@ -133,8 +133,7 @@ describe.each(SPELLINGS)("%s", (spelling) => {
 
 describe("the provider's release", () => {
   const empty = spell("typed", { i: withTls({}) });
-  const lock = (version: string) =>
-    `provider "registry.terraform.io/hashicorp/kubernetes" {\n  version = "${version}"\n}\n`;
+  const lock = (version: string) => `provider "example.com/hashicorp/kubernetes" {\n  version = "${version}"\n}\n`;
 
   test("comes from the option, else the lock file, else the constraints of the whole tree", async () => {
     const files = { "main.tf": `${empty}module "m" {\n source = "./m"\n}\n`, "m/main.tf": requiring(">= 2.20") };

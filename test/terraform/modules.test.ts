@@ -166,6 +166,10 @@ test.each([
   expect(shareIn(admittedRange([constraint]) ?? "none", { last: "2.24.0", next: "2.25.0" })).toBe(share);
 });
 
+test("every admitted release lies in a span without bounds", () => {
+  expect(shareIn(admittedRange(["< 2"]) ?? "none", {})).toBe("all");
+});
+
 test.each([["latest"], ["> 3, < 2"], ["^2.0"]])("the constraint %j tells nothing", (constraint) => {
   expect(admittedRange([constraint])).toBeUndefined();
 });

@@ -83,6 +83,7 @@ export type Extent = "exact" | "bounded" | "open";
 interface Collection extends Provenance {
   readonly extent: Extent;
   readonly size: number;
+  readonly depth: number;
   /** What the choice of members rests on, where the members themselves do not. */
   readonly shape?: Marks;
   /** Names a collection that is not exact, so that it equals itself and its unlisted members have names. */
@@ -175,19 +176,29 @@ export function sizeOf(value: Value): number {
   }
 }
 
-function measure(members: Iterable<Value>, open: boolean): { extent: Extent; size: number } {
+function depthOf(value: Value): number {
+  if (value.kind === "list" || value.kind === "object") return value.depth;
+  return value.kind === "unknown" && value.choice
+    ? 1 + Math.max(depthOf(value.choice.whenTrue), depthOf(value.choice.whenFalse))
+    : 0;
+}
+
+function measure(members: Iterable<Value>, open: boolean): { extent: Extent; size: number; depth: number } {
   let size = 1;
+  let depth = 1;
   let extent: Extent = "exact";
   for (const member of members) {
     size += sizeOf(member);
+    depth = Math.max(depth, depthOf(member) + 1);
     if (member.when) extent = "bounded";
   }
-  return { extent: open ? "open" : extent, size: checkSize(size) };
+  if (depth > LIMITS.nesting) throw new LimitError("the depth of a computed value", LIMITS.nesting);
+  return { extent: open ? "open" : extent, size: checkSize(size), depth };
 }
 
 export function list(items: readonly Value[], flavor: ListValue["flavor"] = "tuple", open = false): ListValue {
-  const { extent, size } = measure(items, open);
-  return { kind: "list", flavor, items, extent, size };
+  const { extent, size, depth } = measure(items, open);
+  return { kind: "list", flavor, items, extent, size, depth };
 }
 
 export function object(
@@ -195,8 +206,8 @@ export function object(
   flavor: ObjectValue["flavor"] = "object",
   open = false,
 ): ObjectValue {
-  const { extent, size } = measure(entries.values(), open);
-  return { kind: "object", flavor, entries, extent, size };
+  const { extent, size, depth } = measure(entries.values(), open);
+  return { kind: "object", flavor, entries, extent, size, depth };
 }
 
 export function unknown(reason?: string): UnknownValue {

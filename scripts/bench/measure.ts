@@ -1,0 +1,52 @@
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { program } from "../lab/packages.js";
+
+export const BUILT: string = fileURLToPath(new URL("../../dist/tfkubelint.cjs", import.meta.url));
+export const OURS: readonly string[] = [process.execPath, BUILT, "--format", "json", "--fail-on", "never"];
+
+export interface Measure {
+  readonly seconds: number;
+  /** Of the largest process. */
+  readonly megabytes: number;
+  /** It was stopped, so the figures are lower bounds. */
+  readonly isCut: boolean;
+}
+
+const TIMED_OUT = [124, 137];
+
+export function percentile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? NaN;
+}
+
+/** The median of as many runs as fit in about ten seconds, at most `most`. Throws if the command fails. */
+export async function measure(
+  command: readonly string[],
+  cwd: string,
+  { most = 31, cap = 300 } = {},
+): Promise<Measure> {
+  const time = await program("time", "time", "1.9");
+  const runs: number[] = [];
+  const once = (wrapper: readonly string[]): { seconds: number; stderr: string; isCut: boolean } => {
+    const [file = "", ...args] = [...wrapper, ...command];
+    const start = performance.now();
+    const { status, stderr } = spawnSync(file, args, {
+      cwd,
+      encoding: "utf8",
+      stdio: ["ignore", "ignore", "pipe"],
+      maxBuffer: 2 ** 28,
+    });
+    // Exit codes up to 2 mean findings, or files that do not parse.
+    if (status === null || (status > 2 && !TIMED_OUT.includes(status)))
+      throw new Error(`${command.join(" ")} failed: ${stderr.slice(-500)}`);
+    return { seconds: (performance.now() - start) / 1000, stderr, isCut: TIMED_OUT.includes(status) };
+  };
+  // The first run warms the caches and gives the memory. For a slow command it is the only one.
+  const first = once([time, "-f", "%M", "timeout", "-k", "5", String(cap)]);
+  while (runs.length < Math.min(most, Math.floor(10 / first.seconds))) runs.push(once([]).seconds);
+  return {
+    seconds: runs.length > 0 ? percentile(runs, 0.5) : first.seconds,
+    megabytes: Number(first.stderr.trim().split("\n").at(-1)) / 1024,
+    isCut: first.isCut,
+  };
+}
