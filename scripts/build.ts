@@ -1,8 +1,25 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { build, type BuildOptions } from "esbuild";
+import { build, type BuildOptions, type Plugin } from "esbuild";
+import { BUNDLE, CODE_CACHE } from "../src/cli/launcher.js";
 import { noticesFor } from "./package/notices.js";
+
+/**
+ * What many runs load on need goes into the command's bundle, where it is still run only on need, but costs no search
+ * through dozens of files and has compiled code. Data is found without the resolver for `#` paths, which is slow to start.
+ */
+const bundleOnNeed: Plugin = {
+  name: "bundle-on-need",
+  setup(plugin) {
+    plugin.onLoad({ filter: /[/\\]src[/\\].*\.ts$/ }, ({ path }) => ({
+      loader: "ts",
+      contents: readFileSync(path, "utf8")
+        .replace(/\bload\(("(?:yaml|ajv|picomatch)")\)/g, "require($1)")
+        .replaceAll('load("#data/', 'load("../data/'),
+    }));
+  },
+};
 
 const common = {
   bundle: true,
@@ -11,20 +28,44 @@ const common = {
   logLevel: "warning",
   metafile: true,
 } satisfies BuildOptions;
-const commonJs = { ...common, format: "cjs", define: { "import.meta.url": "__filename" } } satisfies BuildOptions;
+const commonJs = {
+  ...common,
+  format: "cjs",
+  define: { "import.meta.url": "__filename", "import.meta.dirname": "__dirname" },
+} satisfies BuildOptions;
 
+rmSync(`dist/${CODE_CACHE}`, { force: true });
 const bundles = await Promise.all([
   build({
     ...commonJs,
-    entryPoints: ["src/cli/bin.ts"],
+    entryPoints: ["src/cli/start.ts"],
     outfile: "dist/tfkubelint.cjs",
     banner: { js: "#!/usr/bin/env node" },
+  }),
+  build({ ...commonJs, entryPoints: ["scripts/package/warm-up.ts"], outfile: "dist/warm-up.cjs" }),
+  build({
+    ...commonJs,
+    entryPoints: ["src/cli/bin.ts"],
+    outfile: `dist/${BUNDLE}`,
+    plugins: [bundleOnNeed],
+    minifyWhitespace: true,
+    lineLimit: 200,
+    legalComments: "none",
+    banner: { js: "(function (require, __filename) {" },
+    footer: { js: "})" },
   }),
   build({ ...commonJs, entryPoints: ["src/lsp/server.ts"], outfile: "dist/lsp.cjs" }),
   build({ ...common, entryPoints: ["src/index.ts"], outfile: "dist/index.js", format: "esm" }),
 ]);
 chmodSync("dist/tfkubelint.cjs", 0o755);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(bundles.map(({ metafile }) => metafile)));
+
+execFileSync(
+  process.execPath,
+  ["dist/warm-up.cjs", "examples", "test/cases", "--fail-on", "never", "--config", "scripts/package/warm-up.yaml"],
+  { stdio: ["ignore", "ignore", "inherit"] },
+);
+rmSync("dist/warm-up.cjs");
 
 if (!process.argv.includes("--no-types")) {
   rmSync("dist/types", { recursive: true, force: true });

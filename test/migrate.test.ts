@@ -94,6 +94,7 @@ test.each([
 test.each<[Files, string]>([
   [resource("secret") + resource("secret_v1"), "kubernetes_secret_v1.a exists already"],
   [resource("secret") + requiring("1.13.3"), "needs provider 2.7.0"],
+  [resource("secret", "  immutable = true\n  binary_data = {}\n"), "would be replaced"],
   [resource("pod_security_policy"), "no kind takes their place"],
   [resource("pod_disruption_budget", "  spec {\n    selector {}\n  }\n"), "every pod in policy/v1"],
   [{ "main.tf": resource("secret"), "b.tf": "locals {" }, "does not parse"],

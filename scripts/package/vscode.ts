@@ -10,6 +10,7 @@ const SOURCE = path.resolve("editors/vscode");
 const SERVER_FILES = [
   "package.json",
   "dist/tfkubelint.cjs",
+  "dist/cli.cjs",
   "dist/lsp.cjs",
   "dist/THIRD-PARTY-NOTICES.txt",
   "data",

@@ -40,24 +40,30 @@ async function migrate(workspace: Workspace, kubernetesVersion: string): Promise
   outputOf(await terraform("apply", "-auto-approve"));
   const before = await uids(workspace);
   const unsettled = await planned(workspace, "create", "delete", "update");
+  if (unsettled.length > 0) console.log(`  before the migration, the plan changes ${unsettled.join(", ")}`);
+  const doomed = await planned(workspace, "delete");
   const wasFormatted = (await terraform("fmt", "-check", "-recursive")).code === 0;
 
   const { changes, states, moved, left } = await migrateProject({ cwd: folder, kubernetesVersion }, RULES);
   changes.write();
   for (const { commands } of states.values()) if (commands) outputOf(await shell(commands));
-  const replaced = await planned(workspace, "create", "delete");
+  // What Terraform would replace anyway is not the migration's doing.
+  const nameOf = (change: string): string => change.slice(change.indexOf("."));
+  const replaced = (await planned(workspace, "create", "delete")).filter(
+    (change) => !doomed.map(nameOf).includes(nameOf(change)),
+  );
+
   if (replaced.length > 0) return [`the plan creates or destroys ${replaced.join(", ")}`];
   outputOf(await terraform("apply", "lab.tfplan"));
   const isFormatted = (await terraform("fmt", "-check", "-recursive")).code === 0;
   rmSync(join(folder, STATE_FILE));
   const drifting = await planned(workspace, "create", "delete", "update");
   const after = await uids(workspace);
-  console.log(
-    `  ${moved} blocks migrated, ${left.length} left; ${before.filter((uid) => after.includes(uid)).length} of ${before.length} UIDs kept`,
-  );
+  const kept = before.filter((uid) => after.includes(uid)).length;
+  console.log(`  ${moved} blocks migrated, ${left.length} left; ${kept} of ${before.length} UIDs kept`);
   return [
     moved === 0 && "nothing was migrated",
-    String(before) !== String(after) && "the UIDs changed",
+    kept < before.length - doomed.length && "the UIDs changed",
     drifting.length > unsettled.length && `the next plan changes ${drifting.join(", ")}`,
     wasFormatted && !isFormatted && "terraform fmt no longer accepts the files",
   ].filter((failure) => failure !== false);

@@ -1,4 +1,4 @@
-import type { Body, Expression, Step, TemplatePart } from "./ast.js";
+import type { Body, Expression, Reference, Step, TemplatePart } from "./ast.js";
 
 function keysIn(steps: readonly Step[]): Expression[] {
   return steps.flatMap((step) => (step.kind === "index" ? [step.key] : step.kind === "splat" ? keysIn(step.each) : []));
@@ -43,13 +43,33 @@ export function walk(root: TemplatePart, visit: (node: TemplatePart) => void): v
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
     visit(node);
+    if (node.kind === "literal" || node.kind === "text") continue;
     for (const child of childrenOf(node).toReversed()) pending.push(child);
   }
 }
 
+const NO_REFERENCES: readonly Reference[] = [];
+const references = new WeakMap<Expression, readonly Reference[]>();
+
+/** Kept, since a shared module is asked once for every call. */
+export function referencesIn(expression: Expression): readonly Reference[] {
+  const known = expression.kind === "literal" ? NO_REFERENCES : references.get(expression);
+  if (known) return known;
+  const found: Reference[] = [];
+  walk(expression, (node) => void (node.kind === "reference" && found.push(node)));
+  references.set(expression, found);
+  return found;
+}
+
 /** The expressions of a body's attributes, those in nested blocks too. */
 export function expressionsIn(body: Body): Expression[] {
-  return [...body.attributes.map(({ expression }) => expression), ...body.blocks.flatMap(expressionsIn)];
+  const found: Expression[] = [];
+  const add = ({ attributes, blocks }: Body): void => {
+    for (const { expression } of attributes) found.push(expression);
+    blocks.forEach(add);
+  };
+  add(body);
+  return found;
 }
 
 export function attributeOf(body: Body, name: string): Expression | undefined {

@@ -30,6 +30,10 @@ function childOf(value: Value, name: string): Value {
   });
 }
 
+function childField(parent: Field, name: string): Field {
+  return new Field(childOf(parent.value, name), parent.instance, parent, name);
+}
+
 /**
  * A place in an object or in a block's arguments: its value as far as it is known, and where it is written.
  * A field that is not there is a null, so paths can be followed without checks.
@@ -44,25 +48,26 @@ export class Field {
   ) {}
 
   get(...path: readonly string[]): Field {
-    return path.reduce<Field>((field, name) => new Field(childOf(field.value, name), this.instance, field, name), this);
+    return path.reduce<Field>(childField, this);
   }
 
   /** The listed members of a list, from every side of a choice. There may be others, unless `isComplete`. */
   items(): Field[] {
-    return this.sides().flatMap((side) =>
-      side.value.kind === "list"
-        ? side.value.items.map((item, index) => new Field(item, this.instance, side, index))
-        : [],
-    );
+    const { value } = this;
+    if (value.kind === "list") return value.items.map((item, index) => new Field(item, this.instance, this, index));
+    return value.kind === "unknown" && value.choice ? this.sides().flatMap((side) => side.items()) : [];
   }
 
   /** The listed members of an object that are not null, from every side of a choice. */
   entries(): [string, Field][] {
-    return this.sides().flatMap((side) =>
-      [...(side.value.kind === "object" ? side.value.entries : [])]
-        .filter(([, value]) => value.kind !== "null")
-        .map(([name, value]): [string, Field] => [name, new Field(value, this.instance, side, name)]),
-    );
+    const { value } = this;
+    if (value.kind === "unknown" && value.choice) return this.sides().flatMap((side) => side.entries());
+    const entries: [string, Field][] = [];
+    if (value.kind !== "object") return entries;
+    value.entries.forEach((member, name) => {
+      if (member.kind !== "null") entries.push([name, new Field(member, this.instance, this, name)]);
+    });
+    return entries;
   }
 
   /** Each value that it may have, under its own condition: itself, unless it is one of several. */

@@ -1,4 +1,5 @@
 import type { Block } from "../hcl/ast.js";
+import { attributeOf } from "../hcl/walk.js";
 import { schemaOf } from "../kubernetes/sources/object-value.js";
 import { type Fields, type TypedSchema, typedSchema } from "../kubernetes/typed/schema.js";
 import type { Resource } from "../terraform/load/module.js";
@@ -44,6 +45,10 @@ function checkShape(blocks: readonly Block[], from: TypedSchema, to: TypedSchema
     throw new Obstacle(
       "the provider deletes a signing request once it is issued, so there is nothing to import, and a new type would issue a new certificate",
     );
+  }
+  const has = (name: string): boolean => blocks.some((block) => attributeOf(block, name) !== undefined);
+  if (from.kind === "Secret" && has("immutable") && has("binary_data")) {
+    throw new Obstacle("an import reads binary_data back as data, and an immutable Secret would be replaced for that");
   }
   const isEmpty = ({ attributes, blocks: nested }: Block): boolean => attributes.length + nested.length === 0;
   if (from.kind === "PodDisruptionBudget" && blocksAt(blocks, "spec", "selector").some(isEmpty)) {

@@ -1,5 +1,5 @@
 import type { Block, Expression } from "../hcl/ast.js";
-import { attributeOf, expressionsIn, walk } from "../hcl/walk.js";
+import { attributeOf, expressionsIn, referencesIn } from "../hcl/walk.js";
 import { addressOf, stepName } from "./instances/names.js";
 import { providerKey } from "./instances/providers.js";
 import type { ResourceInstance } from "./instances/resource-instance.js";
@@ -22,16 +22,13 @@ export function resourceVertex({ module, resource }: ResourceInstance): Vertex {
 
 /** What an expression refers to directly. In `depends_on`, a module stands for all that is in it. */
 export function verticesIn(node: ModuleNode, expression: Expression): Vertex[] {
-  const found: Vertex[] = [];
-  walk(expression, (part) => {
-    if (part.kind !== "reference") return;
+  return referencesIn(expression).map((part) => {
     const child = part.name === "module" ? node.children.get(stepName(part.steps[0]) ?? "") : undefined;
-    if (!child) return void found.push(vertexOf(node, addressOf(part).address));
+    if (!child) return vertexOf(node, addressOf(part).address);
     const steps = part.steps.slice(1).flatMap((step) => (step.kind === "splat" ? step.each : [step]));
     const output = steps.find((step) => step.kind === "attribute")?.name ?? "";
-    found.push(vertexOf(child, child.module.outputs.has(output) ? `output.${output}` : END));
+    return vertexOf(child, child.module.outputs.has(output) ? `output.${output}` : END);
   });
-  return found;
 }
 
 /** The order that Terraform keeps between declarations, through locals, variables, outputs and modules. */

@@ -1,6 +1,6 @@
 import { marked, SENSITIVE } from "../../terraform/values/marks.js";
 import type { ObjectValue, Value } from "../../terraform/values/value.js";
-import { asBlockList, convertedMembers, withEntries, withItems } from "./collections.js";
+import { namesToRead, asBlockList, convertedMembers, withEntries, withItems } from "./collections.js";
 import { convertedScalar, defaultOf, withSides } from "./scalars.js";
 import type { Field, Fields, TypedSchema } from "./schema.js";
 
@@ -51,16 +51,17 @@ function readableField(field: Field, written: Value, wanted: Filter): Value | un
 
 function readableObject(fields: Fields, block: ObjectValue, wanted: Filter): ObjectValue {
   const entries = new Map<string, Value>();
-  for (const [name, field] of fields) {
-    if (!wanted(name)) continue;
+  for (const name of namesToRead(fields, block)) {
+    const field = fields.get(name);
+    if (!field || !wanted(name)) continue;
     const written = block.entries.get(name);
-    if (!written && block.extent === "open") continue;
     const value = written ? readableField(field, written, wanted) : defaultOf(field);
     if (!value) continue;
     const withMarks = written?.kind === "null" ? marked(value, written.marks) : value;
     entries.set(name, field.sensitive ? marked(withMarks, SENSITIVE) : withMarks);
   }
-  return { ...withEntries(block, entries, true), symbol: undefined };
+  const readable = withEntries(block, entries, true);
+  return block.symbol === undefined ? readable : { ...readable, symbol: undefined };
 }
 
 /** What other expressions get when they read a resource, in Terraform's names. What it lacks is known after an apply. */

@@ -1,11 +1,15 @@
-import { list, type ListValue, object, type ObjectValue, type Value } from "../../terraform/values/value.js";
+import { copyOf, list, type ListValue, object, type ObjectValue, type Value } from "../../terraform/values/value.js";
 import { convertedScalar, withSides } from "./scalars.js";
-import type { Conversion } from "./schema.js";
+import type { Conversion, Fields } from "./schema.js";
 
 /** The same list, from the same place, with other members. */
 export function withItems(source: ListValue, items: readonly Value[], open = source.extent === "open"): ListValue {
   const { extent, size } = list(items, "list", open);
-  return { ...source, items, extent, size };
+  const copy = copyOf(source);
+  copy.items = items;
+  copy.extent = extent;
+  copy.size = size;
+  return copy;
 }
 
 /** The same object, from the same place, with other members. */
@@ -15,7 +19,11 @@ export function withEntries(
   open = source.extent === "open",
 ): ObjectValue {
   const { extent, size } = object(entries, "object", open);
-  return { ...source, entries, extent, size };
+  const copy = copyOf(source);
+  copy.entries = entries;
+  copy.extent = extent;
+  copy.size = size;
+  return copy;
 }
 
 /** In JSON syntax, a block that stands alone need not be in a list. */
@@ -36,4 +44,20 @@ export function convertedMembers(value: Value, conversion: Conversion): Value {
     if (member.kind !== "null") entries.set(key, convertedScalar(member, conversion));
   }
   return withEntries(value, entries);
+}
+
+const defaulted = new WeakMap<Fields, readonly string[]>();
+
+/** What is written in a block, and then what it leaves to a default. A schema has many more fields than a block. */
+export function namesToRead(fields: Fields, block: ObjectValue): string[] {
+  const names = [...block.entries.keys()];
+  // Where the block may have more than is listed, an omitted field may not be omitted.
+  if (block.extent === "open") return names;
+  let withDefaults = defaulted.get(fields);
+  if (!withDefaults) {
+    withDefaults = [...fields.keys()].filter((name) => fields.get(name)?.default !== undefined);
+    defaulted.set(fields, withDefaults);
+  }
+  for (const name of withDefaults) if (!block.entries.has(name)) names.push(name);
+  return names;
 }

@@ -1,5 +1,6 @@
 import { isAssumed, joinMarks, shapeMarks } from "../../terraform/values/marks.js";
 import {
+  copyOf,
   type Condition,
   isPrimitive,
   type ListValue,
@@ -11,7 +12,7 @@ import {
   type Value,
 } from "../../terraform/values/value.js";
 import { unnamedCondition } from "../../terraform/values/symbols.js";
-import { asBlockList, convertedMembers, withEntries, withItems } from "./collections.js";
+import { namesToRead, asBlockList, convertedMembers, withEntries, withItems } from "./collections.js";
 import { convertedScalar, defaultOf, withSides } from "./scalars.js";
 import type { Field, Fields, TypedSchema } from "./schema.js";
 
@@ -52,9 +53,11 @@ function firstOf(blocks: ListValue, convert: (block: Value) => Value): Value | u
   const place = { at: blocks.at, key: blocks.key, when: blocks.when, marks };
   if (!first) return blocks.extent === "open" ? { kind: "unknown", symbol: blocks.symbol, ...place } : undefined;
   if (!second || (!first.when && blocks.extent !== "open")) {
-    const value = convert(first);
-    const when = bothConditions(blocks, first);
-    return { ...value, key: value.key ?? blocks.key, when, marks: joinMarks(value.marks, marks) };
+    const value = copyOf(convert(first));
+    value.key ??= blocks.key;
+    value.when = bothConditions(blocks, first);
+    value.marks = joinMarks(value.marks, marks);
+    return value;
   }
   const reason = "one of several blocks";
   if (others.length > 0 || blocks.extent === "open") return { kind: "unknown", reason, ...place };
@@ -117,14 +120,14 @@ function gated(value: Value, sibling: Value | undefined, wanted: string): Value 
 
 function sentObject(fields: Fields, block: ObjectValue): ObjectValue {
   const entries = new Map<string, Value>();
-  // An argument that the schema lacks is of another release, which may send anything for it.
-  let open = block.extent === "open" || [...block.entries.keys()].some((name) => !fields.has(name));
+  let open = block.extent === "open";
   let shape: Marks | undefined = block.shape;
-  for (const [name, field] of fields) {
+  for (const name of namesToRead(fields, block)) {
+    const field = fields.get(name);
     const written = block.entries.get(name);
-    // Where the block may have more than is listed, an omitted field may not be omitted.
-    if (!written && (field.default === undefined || block.extent === "open")) continue;
-    if (!field.api && field.layout !== "inline") continue;
+    // An argument that the schema lacks is of another release, which may send anything for it.
+    open ||= !field;
+    if (!field || (!field.api && field.layout !== "inline")) continue;
     let value = sentField(field, written);
     if (value && field.onlyWith) value = gated(value, block.entries.get(field.onlyWith[0]), field.onlyWith[1]);
     // That a field is absent, or has its default, can rest on an assumption too.
@@ -144,7 +147,8 @@ function sentObject(fields: Fields, block: ObjectValue): ObjectValue {
       }
     }
   }
-  return { ...withEntries(block, entries, open), shape };
+  const sent = withEntries(block, entries, open);
+  return shape === block.shape ? sent : { ...sent, shape };
 }
 
 function apiVersionOf({ apiVersion, switches }: TypedSchema, body: ObjectValue): string {

@@ -5,7 +5,7 @@ import { loopName } from "../evaluate/for.js";
 import { bind, type Scope } from "../evaluate/scope.js";
 import { isAssumed, joinMarks, shapeMarks } from "../values/marks.js";
 import { unnamedCondition } from "../values/symbols.js";
-import { checkSize, list, type Marks, object, type ObjectValue, sizeOf, type Value } from "../values/value.js";
+import { located, checkSize, list, type Marks, object, type ObjectValue, sizeOf, type Value } from "../values/value.js";
 import { conditionOf, evaluateRepetition, iterator, roundsOf } from "./expansion.js";
 
 const META_ARGUMENTS = new Set(["count", "for_each", "provider", "depends_on"]);
@@ -25,7 +25,7 @@ export function iteratorName(block: Block): string {
 }
 
 function blockValue(block: Block, scope: Scope, module: string, at = block.header): Value {
-  return { ...bodyValue(block, scope, module), at };
+  return located(bodyValue(block, scope, module), at);
 }
 
 function addDynamic(block: Block, blocks: Blocks, scope: Scope, module: string): void {
@@ -54,7 +54,11 @@ function bodyValue(body: Body, scope: Scope, module: string): ObjectValue {
   scope.run.spend(1);
   const entries = new Map<string, Value>();
   for (const { name, nameRange, expression } of body.attributes) {
-    const value = scope.run.settle(expression, () => evaluate(expression, scope, nameRange));
+    // Most arguments are literals, which cannot fail.
+    const value =
+      expression.kind === "literal"
+        ? evaluate(expression, scope, nameRange)
+        : scope.run.settle(expression, () => evaluate(expression, scope, nameRange));
     entries.set(name, value.key ? value : { ...value, key: nameRange });
   }
   const byType = new Map<string, Blocks>();
@@ -66,7 +70,8 @@ function bodyValue(body: Body, scope: Scope, module: string): ObjectValue {
     else blocks.items.push(blockValue(block, scope, module));
   }
   for (const [type, { first, items, isOpen, shape }] of byType) {
-    entries.set(type, { ...list(items, "list", isOpen), at: first.header, key: first.header, shape });
+    const blocks = located(list(items, "list", isOpen), first.header, first.header);
+    entries.set(type, shape ? { ...blocks, shape } : blocks);
   }
   return object(entries);
 }

@@ -1,4 +1,4 @@
-import { type Marks, membersOf, type Value } from "./value.js";
+import { isPrimitive, copyOf, type Marks, membersOf, type Value } from "./value.js";
 
 export const SENSITIVE: Marks = { sensitive: true, assumed: [] };
 
@@ -12,7 +12,10 @@ export function joinMarks(a: Marks | undefined, b: Marks | undefined): Marks | u
 
 export function marked<T extends Value>(value: T, marks: Marks | undefined): T {
   const joined = joinMarks(value.marks, marks);
-  return joined === value.marks ? value : { ...value, marks: joined };
+  if (joined === value.marks) return value;
+  const copy = copyOf<Value>(value);
+  copy.marks = joined;
+  return copy as T;
 }
 
 /** As `marked`, for marks that must reach every line if the value is a text that is taken apart. */
@@ -27,6 +30,7 @@ export function shapeMarks(value: Value): Marks | undefined {
 
 /** The marks of a value and of everything inside it. */
 export function deepMarks(value: Value): Marks | undefined {
+  if (isPrimitive(value)) return value.marks;
   let marks = shapeMarks(value);
   for (const member of membersOf(value)) marks = joinMarks(marks, deepMarks(member));
   if (value.kind === "unknown") {

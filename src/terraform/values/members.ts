@@ -2,6 +2,7 @@ import { toPrimitive } from "./convert.js";
 import { deepMarks, joinMarks, marked, shapeMarks } from "./marks.js";
 import { derived, mapChoice, unnamedCondition } from "./symbols.js";
 import {
+  copyOf,
   type Condition,
   EvaluationError,
   isPrimitive,
@@ -77,8 +78,13 @@ export function member(collection: Value, key: Value): Value {
       : found.read;
   const marks = joinMarks(found.marks, joinMarks(collection.marks, key.marks));
   if (read === found.read && marks === found.marks && !found.when) return found;
+  const copy = copyOf(found);
   // The resource's own reference stays behind in `from`, so that a read of a read leads to both.
-  return { ...found, read, marks, when: undefined, from: read === found.read ? found.from : found };
+  if (read !== found.read) copy.from = found;
+  copy.read = read;
+  copy.marks = marks;
+  copy.when = undefined;
+  return copy;
 }
 
 function memberOrUnknown(collection: Value, key: Value): Value {

@@ -131,7 +131,15 @@ export type Primitive = BoolValue | NumberValue | StringValue;
 export type Value = NullValue | Primitive | ListValue | ObjectValue | UnknownValue;
 
 /** Terraform would certainly stop here with an error, which `try` and `can` catch. The message holds no value. */
-export class EvaluationError extends Error {}
+export class EvaluationError extends Error {
+  constructor(message: string) {
+    // Real code fails inside `try` all the time, and nobody reads the stack.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    super(message);
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
 
 export const NULL: NullValue = { kind: "null" };
 
@@ -257,7 +265,92 @@ export function originOf(value: Value): Value {
   return origin;
 }
 
+/** Makes the compiler ask for each field. */
+type Every<T> = Record<keyof T, unknown>;
+type Writable<T> = { -readonly [Name in keyof T]: T[Name] };
+
+/**
+ * A copy to change before it is handed on. Values are copied at every reference, and spelling the fields out is several
+ * times faster than a spread of objects of so many shapes.
+ */
+export function copyOf<T extends Value>(original: T): Writable<T> {
+  const value: Value = original;
+  const { kind, at, key, from, marks, overall, call, read, when } = value;
+  let copy: object;
+  if (kind === "object") {
+    const { flavor, entries, extent, size, depth, shape, symbol, element } = value;
+    copy = {
+      kind,
+      at,
+      key,
+      from,
+      marks,
+      overall,
+      call,
+      read,
+      when,
+      flavor,
+      entries,
+      extent,
+      size,
+      depth,
+      shape,
+      symbol,
+      element,
+    } satisfies Every<ObjectValue>;
+  } else if (kind === "list") {
+    const { flavor, items, extent, size, depth, shape, symbol, element } = value;
+    copy = {
+      kind,
+      at,
+      key,
+      from,
+      marks,
+      overall,
+      call,
+      read,
+      when,
+      flavor,
+      items,
+      extent,
+      size,
+      depth,
+      shape,
+      symbol,
+      element,
+    } satisfies Every<ListValue>;
+  } else if (kind === "unknown") {
+    const { symbol, reason, type, parts, choice, spansLines } = value;
+    copy = {
+      kind,
+      at,
+      key,
+      from,
+      marks,
+      overall,
+      call,
+      read,
+      when,
+      symbol,
+      reason,
+      type,
+      parts,
+      choice,
+      spansLines,
+    } satisfies Every<UnknownValue>;
+  } else {
+    const { value: scalar, spans } = value as StringValue;
+    copy = { kind, at, key, from, marks, overall, call, read, when, value: scalar, spans } satisfies Every<StringValue>;
+  }
+  return copy as Writable<T>;
+}
+
 /** The value as the expression at `at` gives it, one reference further from where it was written. */
 export function located<T extends Value>(value: T, at: Range, key?: Range): T {
-  return { ...value, at, key, when: undefined, from: value.at && value.at !== at ? value : value.from };
+  const copy = copyOf<Value>(value);
+  if (value.at && value.at !== at) copy.from = value;
+  copy.at = at;
+  copy.key = key;
+  copy.when = undefined;
+  return copy as T;
 }

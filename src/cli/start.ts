@@ -1,0 +1,3 @@
+import { launch } from "./launcher.js";
+
+launch(import.meta.dirname);
