@@ -24,6 +24,8 @@ function indexOf(cluster: Cluster): Map<string, Part[]> {
   function visit(object: KubeObject, place: Field, schema: Schema): void {
     const { type, name = type, members, fields } = schema;
     if (!members && !fields && type !== "quantity") return;
+    // The selector of a metric is for the metrics server. The API server does not judge it.
+    if (name === "LabelSelector" && object.kind === "HorizontalPodAutoscaler") return;
     for (const field of type === "quantity" ? [place] : place.sides()) {
       const fits = type === "quantity" || field.value.kind === (type === "list" ? "list" : "object");
       if (!fits) continue;

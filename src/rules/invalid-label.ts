@@ -13,6 +13,8 @@ const LABEL_MAPS = new Map([
   ["PodSpec", "nodeSelector"],
   ["ServiceSpec", "selector"],
 ]);
+/** The server sets this label of a Namespace, whatever it was. */
+const OVERWRITTEN = "kubernetes.io/metadata.name";
 const VALUE_HELP = `use at most 63 characters: ${LABEL_VALUE.allowed}`;
 
 export default defineRule({
@@ -46,11 +48,13 @@ export default defineRule({
     }
 
     for (const [type, name] of LABEL_MAPS) {
-      for (const { field } of partsOf(cluster, type)) {
+      for (const { object, field } of partsOf(cluster, type)) {
         // The server checks the metadata of objects and pod templates, but not that of job or claim templates.
         if (type === "ObjectMeta" && field.path.length > 1 && field.parent?.name !== "template") continue;
         checkKeys(field.get(name), "label");
-        for (const [, label] of field.get(name).entries()) checkValue(label);
+        for (const [key, label] of field.get(name).entries()) {
+          if (object.kind !== "Namespace" || key !== OVERWRITTEN) checkValue(label);
+        }
         if (type === "ObjectMeta") checkKeys(field.get("annotations"), "annotation");
       }
     }

@@ -195,3 +195,37 @@ test("an API counts as removed from the version that removed it", async () => {
     "kubernetes_cron_job_v1",
   );
 });
+
+describe("what the server or the provider lets pass", () => {
+  const autoscaler = (spec: object) =>
+    manifest("autoscaling/v2", "HorizontalPodAutoscaler", "web", {
+      spec: { maxReplicas: 3, scaleTargetRef: { kind: "Deployment", name: "web" }, ...spec },
+    });
+
+  test.each(SPELLINGS)("the selector of a metric holds any text, as %s", async (spelling) => {
+    const metric = { name: "queue", selector: { matchLabels: { "resource|id": "orders/eu" } } };
+    const it = autoscaler({
+      metrics: [{ type: "External", external: { metric, target: { type: "Value", value: "1" } } }],
+    });
+    expect(await levelsOf("invalid-label", spell(spelling, { it }))).toEqual([]);
+  });
+
+  test("a typed resource does not send a negative minimum", async () => {
+    const it = autoscaler({ minReplicas: -1 });
+    expect(await levelsOf("invalid-value", spell("typed", { it }))).toEqual([]);
+    expect(await levelsOf("invalid-value", spell("manifest", { it }))).toEqual(["error"]);
+  });
+
+  test("the server overwrites the name label of a Namespace", async () => {
+    const labels = { "kubernetes.io/metadata.name": "my shop" };
+    const it = { apiVersion: "v1", kind: "Namespace", metadata: { name: "shop", labels } };
+    expect(await levelsOf("invalid-label", spell("kubectl heredoc", { it }))).toEqual([]);
+  });
+
+  test("a LimitRange needs no name", async () => {
+    const levels = (kind: string) =>
+      levelsOf("invalid-combination", spell("kubectl heredoc", { it: manifest("v1", kind, "") }));
+    expect(await levels("LimitRange")).toEqual([]);
+    expect(await levels("ConfigMap")).toEqual(["error"]);
+  });
+});

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { callContext } from "../../terraform/evaluate/calls.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
-import { string } from "../../terraform/values/value.js";
+import type { Loader } from "../../terraform/load/loader.js";
+import { string, type Value } from "../../terraform/values/value.js";
 import { decodeYamlDocuments } from "../../terraform/yaml/decode.js";
 import type { Cluster } from "../cluster.js";
 import { Field } from "../field.js";
@@ -27,7 +28,7 @@ function documentsIn(folder: string, instance: ResourceInstance): Field[] {
 }
 
 /** The `openAPIV3Schema`s of definitions, by "apiVersion kind". */
-function bySchemaKey(definitions: readonly Field[]): Map<string, Field> {
+function bySchemaKey(definitions: readonly Field[]): Map<string, Value> {
   return new Map(
     definitions
       .filter((definition) => definition.get("kind").text === "CustomResourceDefinition")
@@ -37,28 +38,38 @@ function bySchemaKey(definitions: readonly Field[]): Map<string, Field> {
         return spec
           .get("versions")
           .items()
-          .map((version): [string, Field] => [
+          .map((version): [string, Value] => [
             `${group}/${version.get("name").text} ${kind}`,
-            version.get("schema", "openAPIV3Schema"),
+            version.get("schema", "openAPIV3Schema").value,
           ]);
       }),
   );
 }
+
+/** Definitions are large, and every root of a run reads the same ones. */
+const filedByRun = new WeakMap<Loader, Map<string, Map<string, Value>>>();
+
+function filedIn(folder: string, instance: ResourceInstance): Map<string, Value> {
+  const { loader } = instance.module.configuration;
+  const byFolder = filedByRun.get(loader) ?? new Map<string, Map<string, Value>>();
+  const filed = byFolder.get(folder) ?? bySchemaKey(documentsIn(folder, instance));
+  filedByRun.set(loader, byFolder.set(folder, filed));
+  return filed;
+}
+
+const schemas = new WeakMap<Value, Schema>();
 
 /** Looks up the schemas of custom kinds: in the configuration first, then in the folders, which are read on need. */
 export function customSchemas(
   cluster: Cluster,
   folders: readonly string[],
 ): (object: KubeObject) => Schema | undefined {
-  let own: Map<string, Field> | undefined;
-  let filed: Map<string, Field> | undefined;
-  const schemas = new Map<Field, Schema>();
+  let own: Map<string, Value> | undefined;
   return ({ apiVersion, kind, instance }) => {
     const key = `${apiVersion} ${kind}`;
     own ??= bySchemaKey([...cluster.objects("CustomResourceDefinition")].map(({ root }) => root));
-    const written =
-      own.get(key) ?? (filed ??= bySchemaKey(folders.flatMap((folder) => documentsIn(folder, instance)))).get(key);
-    if (written && !schemas.has(written)) schemas.set(written, schemaOfDefinition(written.value));
+    const written = own.get(key) ?? folders.map((folder) => filedIn(folder, instance).get(key)).find(Boolean);
+    if (written && !schemas.has(written)) schemas.set(written, schemaOfDefinition(written));
     return written && schemas.get(written);
   };
 }

@@ -15,10 +15,11 @@ import {
 
 const RBAC_GROUP = "rbac.authorization.k8s.io";
 const ROLLING = onlyWhere("rollingUpdate", ["type", ["RollingUpdate"], "RollingUpdate"]);
-const VALUES = [
-  where(["operator", ["In", "NotIn", "Gt", "Lt"]], atLeastOne("values")),
-  onlyWhere("values", ["operator", ["In", "NotIn", "Gt", "Lt"]]),
-];
+
+/** A requirement has values with these operators, and only with them. */
+function valuesWith(...operators: readonly string[]): Relation[] {
+  return [where(["operator", operators], atLeastOne("values")), onlyWhere("values", ["operator", operators])];
+}
 
 function ofKind(...kinds: readonly string[]): (part: Part) => boolean {
   return ({ object }) => kinds.includes(object.kind);
@@ -74,6 +75,11 @@ const isProbeOf =
   ({ field }: Part): boolean =>
     names.includes(String(field.name));
 
+/** manifest-shape tells of a kubernetes_manifest without one, and the server makes one up for a LimitRange. */
+function needsName({ object, field }: Part): boolean {
+  return field.path.length === 1 && object.spelling !== "manifest" && object.kind !== "LimitRange";
+}
+
 /** What the API server asks of fields together, by the API's type that holds them. */
 export const COMBINATIONS: Readonly<Record<string, readonly Relation[]>> = {
   DeploymentSpec: [notAbove("minReadySeconds", "progressDeadlineSeconds")],
@@ -89,7 +95,7 @@ export const COMBINATIONS: Readonly<Record<string, readonly Relation[]>> = {
       within(({ field }) => isGiven(field.get("parallelism")), atLeastOne("completions")),
     ),
   ],
-  LabelSelectorRequirement: VALUES,
+  LabelSelectorRequirement: valuesWith("In", "NotIn"),
   LifecycleHandler: [exactlyOne("exec", "httpGet", "tcpSocket", "sleep")],
   LimitRangeItem: ["cpu", "memory", "storage"].flatMap((resource) =>
     [
@@ -111,7 +117,7 @@ export const COMBINATIONS: Readonly<Record<string, readonly Relation[]>> = {
     atMostOne("ipBlock", "namespaceSelector"),
   ],
   NetworkPolicyPort: [within(({ field }) => field.get("endPort").number !== 0, notAbove("port", "endPort"))],
-  NodeSelectorRequirement: VALUES,
+  NodeSelectorRequirement: valuesWith("In", "NotIn", "Gt", "Lt"),
   PersistentVolumeClaimSpec: [atLeastOne("accessModes"), atLeastOne("resources.requests.storage")].map((relation) =>
     within(ofKind("PersistentVolumeClaim", "Pod"), relation),
   ),
@@ -120,12 +126,7 @@ export const COMBINATIONS: Readonly<Record<string, readonly Relation[]>> = {
     atLeastOne("capacity.storage"),
     within(({ field }) => isGiven(field.get("local")), atLeastOne("nodeAffinity")),
   ],
-  ObjectMeta: [
-    within(
-      ({ object, field }) => object.spelling !== "manifest" && field.path.length === 1,
-      atLeastOne("name", "generateName"),
-    ),
-  ],
+  ObjectMeta: [within(needsName, atLeastOne("name", "generateName"))],
   PersistentVolumeClaim: [within(({ field }) => !field.parent, atLeastOne("spec"))],
   PodFailurePolicyRule: [exactlyOne("onExitCodes", "onPodConditions")],
   PodSpec: [where(["dnsPolicy", ["None"]], atLeastOne("dnsConfig.nameservers"))],
@@ -150,7 +151,7 @@ export const COMBINATIONS: Readonly<Record<string, readonly Relation[]>> = {
   SeccompProfile: [
     within(({ object }) => object.spelling !== "typed", onlyWhere("localhostProfile", ["type", ["Localhost"]])),
   ],
-  ScopedResourceSelectorRequirement: VALUES,
+  ScopedResourceSelectorRequirement: valuesWith("In", "NotIn"),
   SecurityContext: [escalatesIfPrivileged],
   ServiceSpec: [
     where(["type", ["ExternalName"]], atLeastOne("externalName")),

@@ -245,7 +245,7 @@ export const ALSO_REQUIRED: Readonly<Record<string, readonly string[]>> = {
   LocalVolumeSource: ["path"],
   PersistentVolume: ["spec"],
   PersistentVolumeClaimTemplate: ["spec"],
-  PersistentVolumeSpec: ["accessModes", "capacity"],
+  PersistentVolumeSpec: ["accessModes"],
   Pod: ["spec"],
   PodDNSConfigOption: ["name"],
   PodFailurePolicyOnExitCodesRequirement: ["operator", "values"],
