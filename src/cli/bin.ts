@@ -1,6 +1,7 @@
 import { causeOf } from "../terraform/file-system.js";
 import { main } from "./main.js";
 import { EXIT } from "./terminal.js";
+import { AS_THREAD, serveAsThread } from "./threads.js";
 
 const { env } = process;
 let isOutputLost = false;
@@ -18,16 +19,19 @@ function out(text: string): void {
   process.stdout.write(text);
 }
 
-void main(process.argv.slice(2), {
-  cwd: process.cwd(),
-  out,
-  err: (text) => void process.stderr.write(text),
-  get isInteractive() {
-    return process.stderr.isTTY && env.TERM !== "dumb";
-  },
-  get colour() {
-    return !env.NO_COLOR && (env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : process.stdout.isTTY && env.TERM !== "dumb");
-  },
-}).then((code) => {
-  if (!isOutputLost) process.exitCode = code;
-});
+if (process.argv[2] === AS_THREAD) serveAsThread();
+else
+  void main(process.argv.slice(2), {
+    cwd: process.cwd(),
+    program: process.argv[1],
+    out,
+    err: (text) => void process.stderr.write(text),
+    get isInteractive() {
+      return process.stderr.isTTY && env.TERM !== "dumb";
+    },
+    get colour() {
+      return !env.NO_COLOR && (env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : process.stdout.isTTY && env.TERM !== "dumb");
+    },
+  }).then((code) => {
+    if (!isOutputLost) process.exitCode = code;
+  });

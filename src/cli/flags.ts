@@ -58,6 +58,11 @@ export const COMMANDS = {
       diff: { type: "boolean", describe: "Print the fixes as a patch, and write nothing" },
       baseline: { type: "string", describe: "Leave out the findings that this file lists" },
       "write-baseline": { type: "string", describe: "Accept today's findings: list them in this file" },
+      jobs: {
+        type: "string",
+        alias: "j",
+        describe: "How many threads lint at once [default: by the cores and the number of modules]",
+      },
       watch: { type: "boolean", alias: "w", describe: "Lint again whenever a file changes" },
       ...INPUT_FLAGS,
     },

@@ -1,6 +1,8 @@
 /** Where a command's words go. Results go to `out`, everything else to `err`. */
 export interface Terminal {
   readonly cwd: string;
+  /** The script that was started, for other threads to run. */
+  readonly program?: string;
   readonly out: (text: string) => void;
   readonly err: (text: string) => void;
   /** Whether `out` should have colours. */

@@ -2,16 +2,17 @@ import path from "node:path";
 import { startOf } from "../terraform/load/loader.js";
 import { applyBaseline } from "./baseline/apply.js";
 import { readBaseline } from "./baseline/baseline-file.js";
-import { lintRoot, type RootResult } from "./lint-root.js";
+import { lintFolders } from "./lint-folders.js";
+import type { RootResult } from "./lint-root.js";
 import { loadProblems } from "./load-problems.js";
 import { locationKey, locationOf } from "./locations.js";
 import { mergeFindings, mergeRemarks } from "./merge.js";
 import type { LintOptions } from "./options.js";
 import { openProject, type Project } from "./project.js";
 import type { Finding, LintResult, Location } from "./result.js";
-import { rootsOf } from "./roots.js";
 import type { Rule } from "./rule.js";
 import { UNUSED_SUPPRESSION, unusedSuppression } from "./suppress/unused.js";
+import type { StartThreads } from "./threads.js";
 
 export function ruleIdsOf(rules: readonly Rule[]): string[] {
   return [...rules.map(({ id }) => id), UNUSED_SUPPRESSION.id];
@@ -34,28 +35,15 @@ function unusedSuppressions(
   });
 }
 
-/** Of a module that is only the context of a file argument, keeps what is in that file, or in YAML that its blocks read. */
-export function narrowed(project: Project, result: RootResult): RootResult {
-  const isGiven = ({ file }: Location): boolean => project.files.has(path.resolve(project.cwd, file));
-  const isOwn = ({ location, related }: Finding): boolean =>
-    isGiven(location) || (!/\.(tf|tofu)(\.json)?$/.test(location.file) && related.some(isGiven));
-  return {
-    ...result,
-    findings: result.findings.filter(isOwn),
-    suppressed: result.suppressed.filter(isOwn),
-    suppressions: result.suppressions.filter(({ location }) => isGiven(location)),
-  };
-}
-
-export async function lintProject(options: LintOptions, rules: readonly Rule[]): Promise<LintResult> {
+export async function lintProject(
+  options: LintOptions,
+  rules: readonly Rule[],
+  startThreads?: StartThreads,
+): Promise<LintResult> {
   const ruleIds = ruleIdsOf(rules);
   const project = openProject(options, ruleIds);
   const baseline = readBaseline(project, options.baseline);
-  const results: RootResult[] = [];
-  for (const root of rootsOf(project, options.onProgress)) {
-    const result = lintRoot(project, root, rules);
-    results.push(project.contexts.has(root.directory) ? narrowed(project, result) : result);
-  }
+  const results = await lintFolders(project, rules, options, startThreads);
   const result = await combineRoots(project, results, ruleIds, options);
   return baseline ? applyBaseline(project, result, baseline) : result;
 }

@@ -115,13 +115,11 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
   return {
     findings,
     suppressed,
-    suppressions: suppressions
-      .uses()
-      .map(({ comment, rule, isUsed }) => ({
-        location: annotate({ range: comment, label: undefined }),
-        rule,
-        isUsed: isUsed || !isSeenInFull,
-      })),
+    suppressions: suppressions.uses().map(({ comment, rule, isUsed }) => ({
+      location: annotate({ range: comment, label: undefined }),
+      rule,
+      isUsed: isUsed || !isSeenInFull,
+    })),
     errors: remarks([...limits, ...bugs]),
     skipped: remarks(skips),
     files: modules.flatMap(({ files }) => files.map(({ file }) => file.path)),

@@ -2,6 +2,8 @@ import type { Project } from "./project.js";
 
 /** The folders to lint as roots: each module that no other calls, and then whatever those did not cover. */
 export class RootQueue {
+  /** The modules that some other seems to call. */
+  readonly called: ReadonlySet<string>;
   private readonly pending: Set<string>;
 
   constructor(
@@ -9,6 +11,7 @@ export class RootQueue {
     private readonly children: ReadonlyMap<string, readonly string[]>,
   ) {
     this.pending = new Set(project.modules);
+    this.called = new Set([...children.values()].flat());
   }
 
   /** How many modules have been given out or covered. */
@@ -24,6 +27,11 @@ export class RootQueue {
   }
 
   *[Symbol.iterator](): Generator<string> {
+    for (const round of this.rounds()) yield* round;
+  }
+
+  /** The folders of a round do not depend on each other. The next round depends on what they cover. */
+  *rounds(): Generator<string[]> {
     const { pending, children } = this;
     const { contexts } = this.project;
     while (pending.size > 0) {
@@ -33,10 +41,9 @@ export class RootQueue {
       );
       const uncalled = [...pending].filter((module) => !called.has(module) || contexts.has(module));
       // Modules that call each other in a ring have no root; any of them will do.
-      for (const directory of uncalled.length > 0 ? uncalled : [...pending].slice(0, 1)) {
-        pending.delete(directory);
-        yield directory;
-      }
+      const round = uncalled.length > 0 ? uncalled : [...pending].slice(0, 1);
+      for (const directory of round) pending.delete(directory);
+      yield round;
     }
   }
 }

@@ -58,18 +58,21 @@ export function modulesCovered({ cluster: { configuration } }: Root): string[] {
   );
 }
 
+export function queueOf(project: Project): RootQueue {
+  return new RootQueue(
+    project,
+    new Map(project.modules.map((module) => [module, likelyChildren(project.loader, module)])),
+  );
+}
+
 /** Evaluates each module that no other calls, one at a time, and then whatever those did not reach. */
-export function* rootsOf(project: Project, onProgress?: (done: number, total: number) => void): Generator<Root> {
-  const { loader, modules } = project;
-  const children = new Map(modules.map((module) => [module, likelyChildren(loader, module)]));
-  const everCalled = new Set([...children.values()].flat());
-  const queue = new RootQueue(project, children);
+export function* rootsOf(project: Project): Generator<Root> {
+  const queue = queueOf(project);
   for (const directory of queue) {
     for (const root of evaluateRoot(project, directory)) {
       yield root;
       queue.cover(directory, modulesCovered(root));
     }
-    loader.release((module) => everCalled.has(module));
-    onProgress?.(queue.done, modules.length);
+    project.loader.release((module) => queue.called.has(module));
   }
 }

@@ -13,9 +13,8 @@ import { type ReleaseSpan, shareIn } from "../terraform/version-constraint.js";
 import { exposureTo } from "./shared/provider-release.js";
 
 const DATA_SOURCES_HIDE: ReleaseSpan = { last: "2.24.0", next: "2.25.0" };
-// A read by key of something that ends in .annotations or .labels, or such a map taken from a resource's metadata.
-const READS_METADATA =
-  /\.metadata\b[^=\n]{0,20}\b(annotations|labels)\b|(?<!\bvar|\blocal|\]|\.0)\.(annotations|labels)(\[|,\s*["lv])/;
+// Every such read goes through an object's own metadata, and on to something other than its name.
+const READS_METADATA = /\.metadata\b(?<!template(\[0\]|\.0)\.metadata)(?![\d.[\]*]*\.(name|uid))/;
 const ALWAYS: ReleaseSpan = {};
 const EXEMPTED = new Map<string, ReleaseSpan>([
   ["app.kubernetes.io", { last: "2.3.1", next: "2.3.2" }],

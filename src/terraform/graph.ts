@@ -31,73 +31,107 @@ export function verticesIn(node: ModuleNode, expression: Expression): Vertex[] {
   });
 }
 
-/** The order that Terraform keeps between declarations, through locals, variables, outputs and modules. */
+function verticesInAll(node: ModuleNode, expressions: readonly (Expression | undefined)[]): Vertex[] {
+  return expressions.flatMap((expression) => (expression ? verticesIn(node, expression) : []));
+}
+
+/** What is declared in a module, and the ends of the modules that it calls. */
+function contentsOf(node: ModuleNode): Vertex[] {
+  const { locals, outputs, variables, resources, calls } = node.module;
+  const named = (prefix: string, names: Iterable<string>): string[] => [...names].map((name) => `${prefix}.${name}`);
+  const addresses = [
+    ...named("local", locals.keys()),
+    ...named("output", outputs.keys()),
+    ...named("var", variables.keys()),
+    ...named("module", calls.keys()),
+    ...resources.map(({ address }) => address),
+  ];
+  return [
+    ...addresses.map((address) => vertexOf(node, address)),
+    ...[...node.children.values()].map((child) => vertexOf(child, END)),
+  ];
+}
+
+/** What a declaration refers to directly. */
+function needsOf(node: ModuleNode, address: string): Vertex[] {
+  const { module, caller } = node;
+  const [kind, name = ""] = address.split(/\.(.*)/s);
+  const inBlock = (block: Block | undefined): Vertex[] => (block ? verticesInAll(node, expressionsIn(block)) : []);
+  const inCall = (...names: string[]): Vertex[] =>
+    caller
+      ? verticesInAll(
+          caller.node,
+          names.map((argument) => attributeOf(caller.call.block, argument)),
+        )
+      : [];
+  switch (kind) {
+    case START:
+      return caller ? [vertexOf(caller.node, START), ...inCall("depends_on", "count", "for_each")] : [];
+    case END:
+      return contentsOf(node);
+    case "var":
+      return inCall(name);
+    case "local":
+      return verticesInAll(node, [module.locals.get(name)?.expression]);
+    case "output":
+      return inBlock(module.outputs.get(name));
+    case "provider":
+      return inBlock(module.providers.get(name));
+    case "module":
+      return node.children.has(name) ? [] : inBlock(module.calls.get(name)?.block);
+  }
+  const resource = module.resource(address);
+  if (!resource) return [];
+  const written = attributeOf(resource.block, "provider");
+  const provider = providerVertex(node, (written && providerKey(written)) ?? resource.type.replace(/_.*/, ""));
+  return [provider, ...verticesInAll(node, orderingExpressions(resource.block))];
+}
+
+/** The order that Terraform keeps between declarations, through locals, variables, outputs and modules. Edges are found on need. */
 export class DependencyGraph {
-  private readonly needs = new Map<Vertex, Vertex[]>();
-  private readonly neededBy = new Map<Vertex, Vertex[]>();
-  private readonly dependents = new Map<Vertex, ReadonlySet<Vertex>>();
+  private readonly nodes: ReadonlyMap<string, ModuleNode>;
+  private readonly edges = new Map<Vertex, readonly Vertex[]>();
+  /** By vertex: which others are known to come after it, or known not to. */
+  private readonly followers = new Map<Vertex, Map<Vertex, boolean>>();
 
   constructor(tree: ModuleTree) {
-    for (const node of tree.nodes) this.addModule(node);
+    this.nodes = new Map(tree.nodes.map((node) => [node.key, node]));
   }
 
   /** Whether Terraform finishes `earlier` before it starts `later`. */
   orders(earlier: ResourceInstance, later: ResourceInstance): boolean {
-    const vertex = resourceVertex(earlier);
-    let dependents = this.dependents.get(vertex);
-    if (!dependents)
-      this.dependents.set(
-        vertex,
-        (dependents = reach(this.neededBy.get(vertex) ?? [], (next) => this.neededBy.get(next))),
-      );
-    return dependents.has(resourceVertex(later));
+    const [target, start] = [resourceVertex(earlier), resourceVertex(later)];
+    const known = this.followers.get(target) ?? new Map<Vertex, boolean>();
+    this.followers.set(target, known);
+    const cameFrom = new Map<Vertex, Vertex | undefined>([[start, undefined]]);
+    for (const vertex of cameFrom.keys()) {
+      if (known.get(vertex) === false) continue;
+      if (known.get(vertex) || this.needs(vertex).includes(target)) {
+        for (let step: Vertex | undefined = vertex; step; step = cameFrom.get(step)) known.set(step, true);
+        return true;
+      }
+      for (const next of this.needs(vertex)) if (!cameFrom.has(next)) cameFrom.set(next, vertex);
+    }
+    for (const vertex of cameFrom.keys()) known.set(vertex, false);
+    return false;
   }
 
   /** The vertices and all that their values are computed from: a module's `depends_on` orders, but passes no value. */
   sources(vertices: readonly Vertex[]): ReadonlySet<Vertex> {
-    return reach(vertices, (vertex) => (vertex.endsWith(START) ? undefined : this.needs.get(vertex)));
+    const reached = new Set(vertices);
+    for (const vertex of reached) if (!vertex.endsWith(START)) for (const next of this.needs(vertex)) reached.add(next);
+    return reached;
   }
 
-  private link(from: Vertex, targets: readonly Vertex[]): void {
-    for (const to of targets) {
-      if (!this.needs.get(from)?.push(to)) this.needs.set(from, [to]);
-      if (!this.neededBy.get(to)?.push(from)) this.neededBy.set(to, [from]);
+  private needs(vertex: Vertex): readonly Vertex[] {
+    let needs = this.edges.get(vertex);
+    if (!needs) {
+      const slash = vertex.indexOf("/");
+      const node = this.nodes.get(vertex.slice(0, slash));
+      needs = node ? [...new Set([vertexOf(node, START), ...needsOf(node, vertex.slice(slash + 1))])] : [];
+      this.edges.set(vertex, needs);
     }
-  }
-
-  private addModule(node: ModuleNode): void {
-    const { module, caller } = node;
-    const declare = (address: string, expressions: readonly (Expression | undefined)[], scope = node): void => {
-      const vertex = vertexOf(node, address);
-      this.link(vertex, [
-        vertexOf(node, START),
-        ...expressions.flatMap((part) => (part ? verticesIn(scope, part) : [])),
-      ]);
-      this.link(vertexOf(node, END), [vertex]);
-    };
-    for (const [name, { expression }] of module.locals) declare(`local.${name}`, [expression]);
-    for (const [name, block] of module.outputs) declare(`output.${name}`, expressionsIn(block));
-    for (const [key, block] of module.providers) declare(`provider.${key}`, expressionsIn(block));
-    for (const name of module.variables.keys()) {
-      declare(`var.${name}`, [caller && attributeOf(caller.call.block, name)], caller?.node);
-    }
-    for (const { address, block, type } of module.resources) {
-      declare(address, orderingExpressions(block));
-      const written = attributeOf(block, "provider");
-      this.link(vertexOf(node, address), [
-        providerVertex(node, (written && providerKey(written)) ?? type.replace(/_.*/, "")),
-      ]);
-    }
-    for (const { name, block } of module.calls.values()) {
-      const child = node.children.get(name);
-      if (!child) declare(`module.${name}`, expressionsIn(block));
-      else {
-        const gates = ["depends_on", "count", "for_each"].flatMap((argument) => attributeOf(block, argument) ?? []);
-        this.link(vertexOf(child, START), [vertexOf(node, START), ...gates.flatMap((gate) => verticesIn(node, gate))]);
-        this.link(vertexOf(child, END), [vertexOf(child, START)]);
-        this.link(vertexOf(node, END), [vertexOf(child, END)]);
-      }
-    }
+    return needs;
   }
 }
 
@@ -119,10 +153,4 @@ function providerVertex(node: ModuleNode, key: string): Vertex {
   const passed = attributeOf(node.caller.call.block, "providers");
   const item = passed?.kind === "object" ? passed.items.find((entry) => providerKey(entry.key) === key) : undefined;
   return providerVertex(node.caller.node, (item && providerKey(item.value)) ?? key);
-}
-
-function reach(start: readonly Vertex[], edges: (vertex: Vertex) => readonly Vertex[] | undefined): Set<Vertex> {
-  const reached = new Set(start);
-  for (const vertex of reached) for (const next of edges(vertex) ?? []) reached.add(next);
-  return reached;
 }

@@ -50,20 +50,25 @@ function lockedVersion({ loader, tree }: Configuration, source: string): Express
   return entry && attributeOf(entry, "version");
 }
 
+/** By the constraints: the roots of a repository mostly have the same ones, and semver is slow. */
+const judged = new Map<string, { range: string | undefined; shares: Map<string, Share> }>();
+
 function versionOf(
   origin: ProviderVersion["origin"],
   written: readonly Expression[],
-  texts: readonly string[] | undefined,
+  texts: readonly string[],
 ): ProviderVersion {
-  const range = texts && admittedRange(texts);
-  const shares = new Map<ReleaseSpan, Share>();
+  const key = JSON.stringify(texts);
+  const { range, shares } = judged.get(key) ?? { range: admittedRange(texts), shares: new Map<string, Share>() };
+  judged.set(key, { range, shares });
   return {
     origin,
     written,
     exact: range && !range.includes("||") ? / =([\d.]+)/.exec(range)?.[1] : undefined,
     share(span) {
-      const share = shares.get(span) ?? (range ? shareIn(range, span) : "none");
-      shares.set(span, share);
+      const bounds = `${span.first} ${span.last} ${span.next}`;
+      const share = shares.get(bounds) ?? (range ? shareIn(range, span) : "none");
+      shares.set(bounds, share);
       return share;
     },
   };

@@ -1,11 +1,14 @@
 import { type Level, LEVELS, type LintResult, UsageError } from "../../engine/result.js";
-import { baselineOf, lint } from "../../index.js";
+import { lintProject } from "../../engine/lint-project.js";
+import { baselineOf } from "../../index.js";
+import { RULES } from "../../rules/index.js";
 import { count, logLine } from "../../report/text.js";
 import type { Arguments } from "../arguments.js";
 import { destinationsOf, emit, tellRemarks, tellStaleEntries, writeReports } from "../output.js";
 import { applyFixes, showFixes } from "../fixes.js";
 import { withProgress } from "../progress.js";
 import { EXIT, type Terminal } from "../terminal.js";
+import { threadsFor } from "../threads.js";
 
 function exitCodeOf({ errors, findings }: LintResult, failOn: string): number {
   if (errors.length > 0) return EXIT.incomplete;
@@ -29,7 +32,13 @@ export async function lintCommand(args: Arguments, terminal: Terminal): Promise<
   const result =
     args.has("fix") || args.has("fix-unsafe")
       ? await applyFixes(args, terminal)
-      : await withProgress(terminal, (onProgress) => lint({ ...args.lintOptions, cwd: terminal.cwd, onProgress }));
+      : await withProgress(terminal, (onProgress) =>
+          lintProject(
+            { ...args.lintOptions, cwd: terminal.cwd, onProgress },
+            RULES,
+            threadsFor(args.get("jobs"), terminal.program),
+          ),
+        );
   tellRemarks(result, args, terminal);
   const baseline = args.get("write-baseline");
   if (baseline !== undefined) return writeBaseline(result, baseline, terminal);

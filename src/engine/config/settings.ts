@@ -45,7 +45,7 @@ export class Settings {
   private readonly overrides: readonly { readonly section: Section; readonly matches: (file: string) => boolean }[];
 
   constructor(
-    private readonly file: ConfigFile,
+    readonly file: ConfigFile,
     private readonly options: LintOptions,
     private readonly files: FileSystem,
     private readonly cwd: string,

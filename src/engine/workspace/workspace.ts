@@ -1,34 +1,28 @@
 import path from "node:path";
 import { disk } from "../../terraform/file-system.js";
 import { isConfigurationFile } from "../../terraform/load/file-names.js";
-import { Loader, type LoadProblem, type ParseCache } from "../../terraform/load/loader.js";
+import { Loader, type ParseCache } from "../../terraform/load/loader.js";
 import { ancestorsOf, isInside } from "../../terraform/load/paths.js";
 import { applyBaseline } from "../baseline/apply.js";
 import { readBaseline } from "../baseline/baseline-file.js";
 import { CONFIG_NAMES } from "../config/config-file.js";
-import { combineRoots, narrowed, ruleIdsOf } from "../lint-project.js";
-import { lintRoot, type RootResult } from "../lint-root.js";
+import { combineRoots, ruleIdsOf } from "../lint-project.js";
+import { type ForeignOutcome, lintFolder } from "../lint-folder.js";
+import type { RootResult } from "../lint-root.js";
 import type { LintOptions } from "../options.js";
 import { openProject, type Project } from "../project.js";
 import type { LintResult } from "../result.js";
 import { RootQueue } from "../root-queue.js";
-import { evaluateRoot, likelyChildren, modulesCovered, type Root } from "../roots.js";
+import { evaluateRoot, likelyChildren, type Root } from "../roots.js";
 import type { Rule } from "../rule.js";
 import { RecordedValues, RecordingFileSystem } from "./recording.js";
-
-/** What one folder gave as a root, in all its environments. */
-interface Outcome {
-  readonly results: readonly RootResult[];
-  readonly covered: readonly string[];
-  readonly problems: ReadonlyMap<string, LoadProblem>;
-}
 
 /** A project that is linted again and again. It is told what changed, and lints only the roots that read that. */
 export class Workspace {
   private readonly files: RecordingFileSystem;
   private readonly options: LintOptions & { readonly cache: ParseCache };
   private readonly children: RecordedValues<readonly string[]>;
-  private readonly outcomes: RecordedValues<Outcome>;
+  private readonly outcomes: RecordedValues<ForeignOutcome>;
   private opened: Project | undefined;
   private roots: string[] = [];
 
@@ -115,14 +109,8 @@ export class Workspace {
     return typeof option === "string" && path.resolve(this.options.cwd ?? ".", option) === file;
   }
 
-  private lintFolder(directory: string): Outcome {
+  private lintFolder(directory: string): ForeignOutcome {
     const project = this.fresh();
-    const roots = evaluateRoot(project, directory);
-    const results = roots.map((root) => lintRoot(project, root, this.rules));
-    return {
-      results: project.contexts.has(directory) ? results.map((result) => narrowed(project, result)) : results,
-      covered: roots.flatMap(modulesCovered),
-      problems: project.loader.problems,
-    };
+    return { ...lintFolder(project, directory, this.rules), problems: project.loader.problems };
   }
 }

@@ -1,5 +1,5 @@
 import { joinMarks, marked } from "../values/marks.js";
-import { negated, unnamedCondition } from "../values/symbols.js";
+import { isUnnamed, negated, unnamedCondition } from "../values/symbols.js";
 import type { Condition, Marks, Value } from "../values/value.js";
 
 export interface Alternative {
@@ -32,6 +32,11 @@ export function holds(conditions: readonly Condition[]): Value {
   return {
     kind: "unknown",
     type: "bool",
-    symbol: conditions.length === 1 ? conditions[0] : `(${conditions.join(" && ")})`,
+    // The number in an unnamed condition depends on what the thread did before, and must not reach a message.
+    symbol: conditions.some(isUnnamed)
+      ? undefined
+      : conditions.length === 1
+        ? conditions[0]
+        : `(${conditions.join(" && ")})`,
   };
 }

@@ -6,7 +6,7 @@ import { DependencyGraph } from "../graph.js";
 import type { Loader } from "../load/loader.js";
 import type { ModuleNode, ModuleTree } from "../load/module-tree.js";
 import type { Resource } from "../load/module.js";
-import { ancestorsOf, isInside } from "../load/paths.js";
+import { isInside } from "../load/paths.js";
 import type { ObjectValue } from "../values/value.js";
 import { type InputOptions, type Inputs, readInputs } from "./inputs.js";
 import { ModuleInstance } from "./module-instance.js";
@@ -41,7 +41,9 @@ function fileAccess(loader: Loader, root: string, repository: string, filesRead:
       if (file.startsWith("~") || file.includes("\0")) return undefined;
       const full = path.resolve(root, file);
       // What does not exist is judged by the nearest folder that does, so that no answer tells of files outside.
-      const existing = ancestorsOf(full).find((candidate) => files.kind(candidate) !== undefined) ?? full;
+      let existing = full;
+      while (files.kind(existing) === undefined && existing !== path.dirname(existing))
+        existing = path.dirname(existing);
       const real = path.join(files.realPath(existing), path.relative(existing, full));
       return isInside(repository, real) ? real : undefined;
     },

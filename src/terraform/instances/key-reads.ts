@@ -1,6 +1,7 @@
+import type { Block } from "../../hcl/ast.js";
 import { evaluate } from "../evaluate/evaluate.js";
 import type { KeyRead } from "../evaluate/run.js";
-import type { ModuleNode } from "../load/module-tree.js";
+
 import { argumentsOf } from "./body.js";
 import type { Configuration } from "./configuration.js";
 import type { ModuleInstance } from "./module-instance.js";
@@ -11,11 +12,22 @@ function evaluateEverything(module: ModuleInstance): void {
   for (const name of declarations.outputs.keys()) module.output(name);
   for (const name of declarations.variables.keys()) module.variable(name);
   for (const block of declarations.providers.values()) argumentsOf(block, scope, module.prefix);
+  for (const block of declarations.files.flatMap(({ blocks }) => blocks))
+    if (block.type === "check" || block.type === "output") evaluateSideBlocks(block, scope);
   for (const { block, name } of declarations.calls.values()) {
     if (module.node.children.has(name)) continue;
     for (const { expression } of block.attributes) {
       if (expression.kind !== "literal") scope.run.settle(expression, () => evaluate(expression, scope));
     }
+  }
+}
+
+/** Conditions and provisioners are no arguments of their resource, so nothing else evaluates them. */
+function evaluateSideBlocks({ blocks }: Block, scope: Scope): void {
+  for (const block of blocks) {
+    if (block.type === "lifecycle") evaluateSideBlocks(block, scope);
+    if (!/^(precondition|postcondition|assert|provisioner)$/.test(block.type)) continue;
+    for (const { expression } of block.attributes) scope.run.attempt(() => evaluate(expression, scope));
   }
 }
 
@@ -25,12 +37,15 @@ function evaluateEverything(module: ModuleInstance): void {
  */
 export function keyReads(configuration: Configuration, mention: RegExp): readonly KeyRead[] {
   const { run, tree } = configuration;
-  const mentions = ({ module }: ModuleNode): boolean => module.files.some(({ file }) => mention.test(file.text));
-  if (tree.nodes.some(mentions)) {
+  const files = new Set(tree.nodes.flatMap(({ module }) => module.files));
+  if ([...files].some(({ file }) => mention.test(file.text))) {
     // What goes unseen here hides no object, so it is not worth a line.
     const skips = run.skips.length;
     for (const module of configuration.moduleInstances(() => true)) evaluateEverything(module);
-    for (const instance of configuration.resourceInstances(() => true)) void instance.config;
+    for (const instance of configuration.resourceInstances(() => true)) {
+      void instance.config;
+      evaluateSideBlocks(instance.resource.block, instance.scope);
+    }
     run.skips.length = skips;
   }
   return run.keyReads;

@@ -16,8 +16,8 @@ export function stepName(step: Step | undefined): string | undefined {
 /** The declaration that a reference starts with: `var.x`, `module.m`, `data.type.name`; and its number of steps. */
 export function addressOf({ name, steps }: Reference): { address: string; length: number } {
   const length = name === "data" || name === "ephemeral" || name === "resource" ? 2 : 1;
-  const names = steps.slice(0, length).map((step) => stepName(step) ?? "");
-  return { address: (name === "resource" ? names : [name, ...names]).join("."), length };
+  const rest = length === 1 ? (stepName(steps[0]) ?? "") : `${stepName(steps[0]) ?? ""}.${stepName(steps[1]) ?? ""}`;
+  return { address: name === "resource" ? rest : `${name}.${rest}`, length };
 }
 
 function pathValue(module: ModuleInstance, name: string): Value {

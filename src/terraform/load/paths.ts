@@ -7,7 +7,9 @@ export function isInside(directory: string, file: string): boolean {
 
 /** With forward slashes, whatever the platform. */
 export function relativePath(from: string, to: string): string {
-  return path.relative(from, to).split(path.sep).join("/") || ".";
+  // Nearly every path is a normal one under `from`, and this is asked for each file.
+  const isBelow = to.startsWith(from) && to[from.length] === path.sep;
+  return (isBelow ? to.slice(from.length + 1) : path.relative(from, to)).replaceAll(path.sep, "/") || ".";
 }
 
 /** A folder and those above it, nearest first. */

@@ -80,6 +80,10 @@ export function unnamedCondition(): Condition {
   return `?${unnamedConditions}`;
 }
 
+export function isUnnamed(condition: Condition): boolean {
+  return /^!?\?/.test(condition);
+}
+
 export function negated(condition: Condition): Condition {
   return condition.startsWith("!") ? condition.slice(1) : `!${condition}`;
 }

@@ -1,0 +1,36 @@
+import type * as Os from "node:os";
+import type * as V8 from "node:v8";
+import type * as WorkerThreads from "node:worker_threads";
+import { UsageError } from "../engine/result.js";
+import { serveFolders, type StartThreads } from "../engine/threads.js";
+import { load } from "../package-files.js";
+import { RULES } from "../rules/index.js";
+
+export const AS_THREAD = "--as-a-thread-of-tfkubelint";
+// A thread has to warm up before it pays, and has a heap of its own.
+const MODULES_PER_THREAD = 50;
+const MOST_THREADS = 4;
+
+function workerThreads(): typeof WorkerThreads {
+  return load("node:worker_threads") as typeof WorkerThreads;
+}
+
+/** `jobs` counts the main thread. Each other one runs `program` again. */
+export function threadsFor(jobs: string | undefined, program: string | undefined): StartThreads {
+  if (jobs !== undefined && !/^[1-9]\d?$/.test(jobs))
+    throw new UsageError(`--jobs must be a number from 1 to 99, not "${jobs}"`);
+  return ({ modules }) => {
+    const worthwhile = Math.min(MOST_THREADS, Math.floor(modules.length / MODULES_PER_THREAD));
+    const count = Number(
+      jobs ?? (worthwhile > 1 ? Math.min(worthwhile, (load("node:os") as typeof Os).availableParallelism()) : 1),
+    );
+    if (count === 1 || program === undefined) return [];
+    if (process.env.TKF) (load("node:v8") as typeof V8).setFlagsFromString(process.env.TKF);
+    return Array.from({ length: count - 1 }, () => new (workerThreads().Worker)(program, { argv: [AS_THREAD] }));
+  };
+}
+
+export function serveAsThread(): void {
+  const { parentPort } = workerThreads();
+  if (parentPort) serveFolders(parentPort, RULES);
+}
