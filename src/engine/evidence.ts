@@ -1,7 +1,10 @@
+import { attributeOf } from "../hcl/walk.js";
 import { coexist, Field } from "../kubernetes/field.js";
-import { joinMarks } from "../terraform/values/marks.js";
+import { evaluate } from "../terraform/evaluate/evaluate.js";
+import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
+import { deepMarks, joinMarks } from "../terraform/values/marks.js";
 import { negated } from "../terraform/values/symbols.js";
-import type { Assumption, Marks } from "../terraform/values/value.js";
+import { type Assumption, type Marks, membersOf } from "../terraform/values/value.js";
 import type { Report } from "./rule.js";
 
 export function evidenceOf({ at, related = [], because = [] }: Report): Field[] {
@@ -26,6 +29,32 @@ function readsFrom(reader: Field, { instance, when }: Field): boolean {
 /** Whether the place of a finding is there together with each piece of its evidence. */
 export function holdsTogether([first, ...others]: readonly Field[]): boolean {
   return first === undefined || others.every((other) => standTogether(first, other));
+}
+
+/** The defaults that switch off the block of an instance, or a module around it. */
+function defaultsAgainst({ module, resource }: ResourceInstance): Assumption[] {
+  const gated = [
+    { scope: module.scope, block: resource.block },
+    ...module.callers.map((caller) => ({ scope: caller.module.scope, block: caller.call.block })),
+  ];
+  return gated.flatMap(({ scope, block }) => {
+    const gate = attributeOf(block, "count") ?? attributeOf(block, "for_each");
+    const value = gate && scope.run.settle(gate, () => evaluate(gate, scope));
+    const isOff =
+      value &&
+      (value.kind === "number"
+        ? value.value === 0
+        : "extent" in value && value.extent === "exact" && [...membersOf(value)].length === 0);
+    return isOff ? (deepMarks(value)?.assumed ?? []) : [];
+  });
+}
+
+/** What a default switches off is there only once that default is gone, so the same default cannot make it wrong. */
+export function needsDefaultGone(evidence: readonly Field[], assumptions: readonly Assumption[]): boolean {
+  return (
+    assumptions.length > 0 &&
+    evidence.some(({ instance }) => defaultsAgainst(instance).some((against) => assumptions.includes(against)))
+  );
 }
 
 export function assumptionsOf(evidence: readonly Field[]): readonly Assumption[] {

@@ -3,7 +3,7 @@ import { Field } from "../kubernetes/field.js";
 import { isDownloaded, type ModuleNode } from "../terraform/load/module-tree.js";
 import type { ModuleCall } from "../terraform/load/module.js";
 import { type Assumption, originOf, type Value } from "../terraform/values/value.js";
-import { assumptionsOf, evidenceOf, holdsTogether } from "./evidence.js";
+import { assumptionsOf, evidenceOf, holdsTogether, needsDefaultGone } from "./evidence.js";
 import type { Level } from "./result.js";
 import type { Place, Report, RuleFix, RuleInfo } from "./rule.js";
 
@@ -66,6 +66,7 @@ export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
   const evidence = evidenceOf(report);
   if (!holdsTogether(evidence)) return undefined;
   const assumptions = report.isCertain ? [] : assumptionsOf(evidence);
+  if (needsDefaultGone(evidence, assumptions)) return undefined;
   const place: Place = report.at;
   const { instance, range } = place;
   const block = instance?.resource.block;

@@ -3,7 +3,7 @@ import type { Field } from "./field.js";
 import type { KubeObject } from "./object.js";
 
 /** Annotations and labels that ask a controller to copy an object to other namespaces. */
-const ASKS_FOR_COPIES = /reflector|replicat|kubed|sync|mirror|propagat|clone/i;
+const ASKS_FOR_COPIES = /^(?!argocd\.).*(reflector|replicat|kubed|sync|mirror|propagat|clone)/i;
 
 /** Custom kinds that make a Secret, and where each has its name. Without that field, the Secret is named as they are. */
 const SECRET_MAKERS = new Map<string, readonly string[]>([
@@ -13,7 +13,8 @@ const SECRET_MAKERS = new Map<string, readonly string[]>([
   ["VaultStaticSecret.secrets.hashicorp.com", ["spec", "destination", "name"]],
 ]);
 
-function isMadeByController(cluster: Cluster, name: Field, namespace: Field): boolean {
+/** Whether a custom object here may have a controller write the Secret of this name and namespace. */
+export function isMadeByController(cluster: Cluster, name: Field, namespace: Field): boolean {
   return [...SECRET_MAKERS].some(([kind, path]) =>
     [...cluster.objects(kind)].some((maker) => {
       const made = maker.get(...path);
@@ -34,7 +35,8 @@ function mayBeCopied(cluster: Cluster, source: KubeObject): boolean {
       .map(([key]) => key),
   );
   const copiers = [...cluster.objects("ClusterPolicy.kyverno.io", "ClusterExternalSecret.external-secrets.io")];
-  return keys.some((key) => ASKS_FOR_COPIES.test(key)) || copiers.length > 0;
+  const hasOtherKeys = !source.get("metadata", "annotations").isComplete;
+  return hasOtherKeys || keys.some((key) => ASKS_FOR_COPIES.test(key)) || copiers.length > 0;
 }
 
 /**

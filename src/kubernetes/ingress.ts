@@ -1,4 +1,5 @@
 import type { ReleaseSpan } from "../terraform/version-constraint.js";
+import { alternativesOf } from "./alternatives.js";
 import type { Field } from "./field.js";
 import type { KubeObject } from "./object.js";
 
@@ -42,6 +43,7 @@ function serviceOf(backend: Field, isBeta: boolean): ServiceBackend {
 export function serviceBackends(ingress: KubeObject): ServiceBackend[] {
   return ingressBackends(ingress)
     .map((backend) => serviceOf(backend, isBetaIngress(ingress)))
+    .flatMap(({ name, port }) => alternativesOf(name).map((side) => ({ name: side, port })))
     .filter(({ name, port }) => !name.isAbsent && port.text !== "use-annotation");
 }
 

@@ -1,3 +1,5 @@
+import { textOf } from "../hcl/source.js";
+import { attributeOf } from "../hcl/walk.js";
 import { comesFrom } from "../terraform/dependence.js";
 import type { Cluster } from "./cluster.js";
 import { groupBy, identityOf } from "./cluster.js";
@@ -38,6 +40,27 @@ function referenceTo(creator: Member, member: Member): string | undefined {
   return `${instance.resource.address}${suffix}.${attribute}`;
 }
 
+function blockKey({ instance }: Member): string {
+  return instance.module.prefix + instance.resource.address;
+}
+
+/** Whether other instances of the member's block, or other calls of its module, may want another namespace. */
+function mayVary(member: Member, name: Field, siblings: readonly Member[]): boolean {
+  const { instance, namespace } = member;
+  const isAlike = textOf(namespace.range) === textOf(name.range) && instance.placement.key === undefined;
+  if (instance.module.caller && !isAlike && (namespace.value.from ?? name.value.from)) return true;
+  return siblings.some((other) => other.namespace.compare(namespace) !== "same");
+}
+
+/** An `import` block says that the object is there before the apply. */
+function isImported({ instance }: Member): boolean {
+  const { files } = instance.module.configuration.tree.root.module;
+  const address = instance.address.replace(/\[[^\]]*\]$/, "");
+  return files
+    .flatMap(({ blocks }) => blocks.flatMap((block) => (block.type === "import" && attributeOf(block, "to")) || []))
+    .some((to) => [instance.address, `${address}[each.key]`].includes(textOf(to)));
+}
+
 function restOnTheSame(a: Field, b: Field): boolean {
   const [these = [], those = []] = [a.marks?.assumed, b.marks?.assumed];
   return these.length === those.length && these.every((assumption) => those.includes(assumption));
@@ -52,6 +75,7 @@ export function namespaceOrders(cluster: Cluster): (member: Member) => Namespace
     ],
     (creator) => identityOf(nameAt(creator))?.concat(creator.world),
   );
+  const byBlock = groupBy<Member>(creators.size > 0 ? [...cluster.all, ...cluster.releases] : [], blockKey);
   return (member) => {
     const { namespace, instance } = member;
     const candidates = creators.get(identityOf(namespace)?.concat(member.world) ?? "") ?? [];
@@ -69,19 +93,20 @@ export function namespaceOrders(cluster: Cluster): (member: Member) => Namespace
           !(other instanceof HelmRelease && other.createsNamespace.text !== "true"),
       );
     // A broken file may hold the local or the override that orders them.
-    if (!creator || !configuration.isWhole) return undefined;
+    if (!creator || !configuration.isWhole || isImported(creator)) return undefined;
     let order: NamespaceOrder["order"] = configuration.graph.orders(instance, creator.instance) ? "reversed" : "none";
     // A release that waits for something in its namespace shows that the namespace is taken to exist.
     if (order === "reversed" && creator instanceof HelmRelease) return undefined;
     if (earlier)
       order = comesFrom(namespace.value, instance, creator.instance) ? "by its namespace" : "by something else";
     const name = nameAt(creator);
+    const canRefer = order !== "reversed" && !mayVary(member, name, byBlock.get(blockKey(member)) ?? []);
     return {
       creator,
       name,
       order,
       isCertain: restOnTheSame(name, namespace),
-      reference: order === "reversed" ? undefined : referenceTo(creator, member),
+      reference: canRefer ? referenceTo(creator, member) : undefined,
     };
   };
 }

@@ -1,4 +1,5 @@
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
+import { providerSource } from "../terraform/provider-version.js";
 import type { Value } from "../terraform/values/value.js";
 import { builtInKind, groupOf, isBuiltInGroup } from "./api-kinds.js";
 import { Field } from "./field.js";
@@ -78,6 +79,9 @@ export class KubeObject {
 
 /** The Kubernetes, kubectl and Helm providers of one module and alias are taken to talk to one cluster. */
 export function worldOf(instance: ResourceInstance): string {
-  const { module, alias } = instance.provider;
-  return module.prefix + alias;
+  const { module, name, alias } = instance.provider;
+  // A local name of its own is how one provider is configured for a second cluster without an alias.
+  const isRenamed =
+    !/^(kubernetes|kubectl|helm)$/.test(name) && !providerSource(module.declarations, name).endsWith("-alpha");
+  return module.prefix + (isRenamed ? `${name}.` : "") + alias;
 }

@@ -1,3 +1,4 @@
+import { alternativesOf } from "./alternatives.js";
 import type { Cluster } from "./cluster.js";
 import type { Field } from "./field.js";
 import { serviceBackends, tlsBlocks } from "./ingress.js";
@@ -62,6 +63,7 @@ function podTargets({ spec, containers }: Pods): Target[] {
       .flatMap((volume) => [
         ...dataSource("ConfigMap", volume.get("configMap")),
         ...dataSource("Secret", volume.get("secret"), "secretName"),
+        { kind: "Secret", name: volume.get("csi", "nodePublishSecretRef", "name") },
         { kind: "PersistentVolumeClaim", name: volume.get("persistentVolumeClaim", "claimName") },
         ...volume
           .get("projected", "sources")
@@ -94,8 +96,10 @@ function gatewayTargets(references: readonly Field[], kind: string): Target[] {
 function collect(cluster: Cluster): ObjectReference[] {
   const found: ObjectReference[] = [];
   const add = (user: KubeObject, role: ObjectReference["role"], targets: readonly Target[]): void => {
-    for (const target of targets)
-      if (!target.name.isAbsent) found.push({ ...target, user, role, namespace: target.namespace ?? user.namespace });
+    for (const target of targets) {
+      for (const name of alternativesOf(target.name))
+        if (!name.isAbsent) found.push({ ...target, name, user, role, namespace: target.namespace ?? user.namespace });
+    }
   };
   const under = (object: KubeObject, list: string, ...path: string[]): Field[] =>
     object

@@ -1,4 +1,5 @@
 import { type Cluster, identityOf } from "./cluster.js";
+import { leavesToOthers } from "./ignored-changes.js";
 import type { KubeObject } from "./object.js";
 import { perCluster } from "./per-cluster.js";
 import { type Pods, podsOf } from "./pods.js";
@@ -19,8 +20,9 @@ const podsByLabel = perCluster((cluster) => {
 /** The Services that pick pods by their labels. */
 export function* selectingServices(cluster: Cluster): Generator<KubeObject> {
   for (const service of cluster.objects("Service")) {
-    if (service.get("spec", "selector").entries().length > 0 && service.get("spec", "type").text !== "ExternalName")
-      yield service;
+    const hasSelector =
+      service.get("spec", "selector").entries().length > 0 && service.get("spec", "type").text !== "ExternalName";
+    if (hasSelector && !leavesToOthers(service, "spec", "selector")) yield service;
   }
 }
 
@@ -30,13 +32,17 @@ export function selectedPods(cluster: Cluster, service: KubeObject): Pods[] {
   const [fewest = []] = labelKeys(service, selector)
     .map((key) => podsByLabel(cluster).get(key) ?? [])
     .sort((a, b) => a.length - b.length);
+  // A map that is only partly known still matches itself.
+  const whole = selector.isComplete ? undefined : identityOf(selector);
   return fewest.filter(
-    ({ object, labels }) => object.namespace.compare(service.namespace) === "same" && selects(selector, labels).matches,
+    ({ object, labels }) =>
+      object.namespace.compare(service.namespace) === "same" &&
+      (selects(selector, labels).matches || (whole !== undefined && whole === identityOf(labels))),
   );
 }
 
 /** Whether nothing that is known keeps a Service from selecting these pods. */
-export function maySelect(service: KubeObject, { object, labels }: Pods): boolean {
+export function maySelect(service: KubeObject, { object, labels }: Pick<Pods, "object" | "labels">): boolean {
   return (
     object.namespace.compare(service.namespace) !== "different" &&
     selects(service.get("spec", "selector"), labels).misses.length === 0

@@ -18,6 +18,18 @@ function forgottenAccount(cluster: Cluster, { user, kind, name, namespace }: Obj
   );
 }
 
+/** A binding that has the account too means its namesakes in other namespaces. */
+function isSubject(binding: KubeObject, account: KubeObject): boolean {
+  return binding
+    .get("subjects")
+    .items()
+    .some(
+      (subject) =>
+        subject.get("name").compare(account.name) === "same" &&
+        subject.get("namespace").compare(account.namespace) === "same",
+    );
+}
+
 export default defineRule({
   id: "binding-subject-namespace",
   summary: "A binding's subject must have the namespace of its ServiceAccount",
@@ -28,7 +40,7 @@ export default defineRule({
       if (role !== "subject") continue;
       const referenced = strandedObject(cluster, user, kind, name, namespace);
       const account = referenced ?? forgottenAccount(cluster, reference);
-      if (!account) continue;
+      if (!account || isSubject(user, account)) continue;
       const isOwn = namespace.isWritten && namespace !== user.namespace;
       report({
         at: isOwn ? namespace : name,

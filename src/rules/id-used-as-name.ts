@@ -1,16 +1,16 @@
 import { defineRule, type RuleFix } from "../engine/rule.js";
+import { alternativesOf } from "../kubernetes/alternatives.js";
 import type { Field } from "../kubernetes/field.js";
 import { referencesIn } from "../kubernetes/references.js";
 import { expressionAt } from "../terraform/dependence.js";
+import { addressOf } from "../terraform/instances/names.js";
 
 /** Only where `.id` is written right here: a local that holds it may have other uses. */
-function fixOf({ value }: Field, attribute: string, safe: boolean): RuleFix | undefined {
+function fixOf({ value }: Field, address: string, attribute: string, safe: boolean): RuleFix | undefined {
   const written = expressionAt(value.at);
   const expression = written?.kind === "wrapped" ? written.inner : written;
   const step =
-    expression?.kind === "reference" && !["var", "module"].includes(expression.name)
-      ? expression.steps.at(-1)
-      : undefined;
+    expression?.kind === "reference" && addressOf(expression).address === address ? expression.steps.at(-1) : undefined;
   const isDirect = step?.kind === "attribute" && step.name === "id" && step.file.text.startsWith(".id", step.start);
   return isDirect ? { title: "Use the name", safe, edits: [{ range: step, text: `.${attribute}` }] } : undefined;
 }
@@ -23,8 +23,8 @@ export default defineRule({
   check({ cluster, report }) {
     const names = [
       ...referencesIn(cluster),
-      ...[...cluster.objects(), ...cluster.releases].flatMap(({ name, namespace }) =>
-        [name, namespace].map((field) => ({ name: field, isOptional: false })),
+      ...[...cluster.all, ...cluster.releases].flatMap(({ name, namespace }) =>
+        [name, namespace].flatMap(alternativesOf).map((field) => ({ name: field, isOptional: false })),
       ),
     ];
     for (const { name, isOptional } of names) {
@@ -39,7 +39,7 @@ export default defineRule({
         isCertain: true,
         message: `the id of ${address} is ${spelling === "typed" ? '"namespace/name"' : "a path in the API"}, but a name is needed here`,
         help: `use ${address}${instance.placement.suffix}.${attribute}`,
-        fix: fixOf(name, attribute, !isOptional),
+        fix: fixOf(name, address, attribute, !isOptional),
       });
     }
   },

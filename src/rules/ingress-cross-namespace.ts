@@ -1,4 +1,5 @@
 import { defineRule, type Report } from "../engine/rule.js";
+import { alternativesOf } from "../kubernetes/alternatives.js";
 import type { Cluster } from "../kubernetes/cluster.js";
 import { strandedObject } from "../kubernetes/copies.js";
 import type { Field } from "../kubernetes/field.js";
@@ -59,7 +60,7 @@ export default defineRule({
   check({ cluster, report }) {
     for (const ingress of cluster.objects("Ingress")) {
       const secrets = tlsBlocks(ingress)
-        .map((tls) => tls.get("secretName"))
+        .flatMap((tls) => alternativesOf(tls.get("secretName")))
         .filter((name) => !getsCertificates(ingress) || qualifiedForm(name, "Secret"));
       const reports = [
         ...serviceBackends(ingress).map(({ name }) => judge(cluster, ingress, "Service", name)),

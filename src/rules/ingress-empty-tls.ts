@@ -1,5 +1,6 @@
 import { defineRule } from "../engine/rule.js";
 import { coexist } from "../kubernetes/field.js";
+import { leavesToOthers } from "../kubernetes/ignored-changes.js";
 import { DROPS_EMPTY_TLS, emptinessOf, tlsBlocks } from "../kubernetes/ingress.js";
 import { exposureTo } from "./shared/provider-release.js";
 
@@ -10,7 +11,7 @@ export default defineRule({
   fixable: true,
   check({ cluster, versions, report }) {
     for (const ingress of cluster.objects("Ingress")) {
-      if (ingress.spelling !== "typed") continue;
+      if (ingress.spelling !== "typed" || leavesToOthers(ingress, "spec", "tls")) continue;
       const blocks = tlsBlocks(ingress);
       for (const tls of blocks) {
         const because = emptinessOf(tls);

@@ -1,4 +1,5 @@
 import { defineRule, type Report } from "../engine/rule.js";
+import type { Attribute, Block } from "../hcl/ast.js";
 import type { Field } from "../kubernetes/field.js";
 import { ingressBackends, ingressPaths } from "../kubernetes/ingress.js";
 import type { KubeObject } from "../kubernetes/object.js";
@@ -40,6 +41,14 @@ function backendFault(ingress: KubeObject, backend: Field): Report | undefined {
   };
 }
 
+/** A typed resource with arguments that its type lacks may hold anything, so these are looked for in the text. */
+function betaArguments({ blocks }: Block): Attribute[] {
+  return blocks.flatMap((block) => [
+    ...block.attributes.filter(({ name }) => name === "service_name"),
+    ...betaArguments(block),
+  ]);
+}
+
 export default defineRule({
   id: "ingress-path",
   summary: "Every path of a v1 Ingress needs a path type and a backend with a port",
@@ -47,6 +56,14 @@ export default defineRule({
   check({ cluster, report }) {
     for (const ingress of cluster.objects("Ingress")) {
       if (ingress.apiVersion !== "networking.k8s.io/v1") continue;
+      const { instance } = ingress;
+      for (const { nameRange } of betaArguments(instance.resource.block)) {
+        report({
+          at: { range: nameRange, instance },
+          message: `a backend of ${ingress} still has the beta shape, with service_name`,
+          help: `give the backend the v1 shape: ${backendShape(ingress)}`,
+        });
+      }
       for (const path of ingressPaths(ingress)) {
         const [backend, pathType] = [path.get("backend"), path.get("pathType")];
         if (backend.isAbsent) {

@@ -14,7 +14,8 @@ export default defineRule({
       if (!fault) return;
       // Each of these is reported where it starts: at the Namespace, or by id-used-as-name.
       const [read] = cluster.reads(name);
-      if (read?.attribute === "id" || (read?.object.kind === "Namespace" && read.object.isCreated)) return;
+      const isOfNamespace = read?.object.kind === "Namespace" && read.object.isCreated;
+      if (read?.attribute === "id" || (isOfNamespace && nameFault(read.object.name.value, LABEL))) return;
       const certainFault = nameFault(name.certain.value, syntax);
       const length = Number.isFinite(syntax.longest) ? `at most ${syntax.longest} characters: ` : "";
       report({

@@ -1,13 +1,23 @@
 import { defineRule } from "../engine/rule.js";
 import type { Cluster } from "../kubernetes/cluster.js";
+import { isMadeByController } from "../kubernetes/copies.js";
+import { Field } from "../kubernetes/field.js";
 import { leavesToOthers } from "../kubernetes/ignored-changes.js";
 import type { KubeObject } from "../kubernetes/object.js";
 import { referencesIn } from "../kubernetes/references.js";
 import { nearest } from "../nearest.js";
+import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 
 const MAPS = ["data", "stringData", "binaryData"];
 /** Annotations and labels that ask a controller to write keys. */
 const ASKS_FOR_KEYS = /generat|inject|replicat|reflect|service-account|cert-manager|serving-cert/i;
+
+function mayAddData(instance: ResourceInstance, holder: KubeObject): boolean {
+  if (instance.resource.type !== `kubernetes_${holder.kind === "Secret" ? "secret" : "config_map"}_v1_data`)
+    return false;
+  const [metadata] = new Field(instance.config, instance).get("metadata").items();
+  return metadata?.get("name").compare(holder.name) !== "different";
+}
 
 function mayGetMoreKeys(cluster: Cluster, holder: KubeObject): boolean {
   const marks = ["annotations", "labels"].flatMap((map) => holder.get("metadata", map).entries());
@@ -15,10 +25,8 @@ function mayGetMoreKeys(cluster: Cluster, holder: KubeObject): boolean {
     ["data", "binary_data", ...MAPS].some((map) => leavesToOthers(holder, map)) ||
     marks.some(([key]) => ASKS_FOR_KEYS.test(key)) ||
     ["data_wo", "binary_data_wo"].some((name) => !holder.argument(name).isAbsent) ||
-    cluster.instances.some(({ resource }) => /^kubernetes_(config_map|secret)_v1_data$/.test(resource.type)) ||
-    [...cluster.objects("ExternalSecret.external-secrets.io")].some(
-      (maker) => maker.get("spec", "target", "name").compare(holder.name) === "same",
-    )
+    cluster.instances.some((instance) => mayAddData(instance, holder)) ||
+    (holder.kind === "Secret" && isMadeByController(cluster, holder.name, holder.namespace))
   );
 }
 

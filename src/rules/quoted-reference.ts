@@ -7,7 +7,11 @@ import { membersOf, type Value } from "../terraform/values/value.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 
 // Also with the remains of an interpolation around it: "$var.x", "{var.x}".
-const REFERENCE = /^\$?\{?((\w+)\.([\w-]+)(?:\.([\w-]+))?(?:\.[\w-]+|\[\d+\])*)\}?$/;
+const REFERENCE = /^\$?\{?((\w+)\.([\w-]+)(?:\.([\w-]+))?(?:\.[\w-]+|\[\d+\]|\["[\w./-]+"\])*)\}?$/;
+// "local.conf" is a file's name as often as not.
+const FILE_NAME = /^local\.(conf|cfg|cf|ini|json|ya?ml|toml|env|xml|properties|sh|js|lua|php|py|txt)$/;
+// Their second argument is a text to look for.
+const SEARCHES = /^(replace|strcontains|startswith|endswith|trimprefix|trimsuffix|contains|index)$/;
 // In these, Terraform 0.11 wrote references in quotes, and later releases still read them.
 const TAKES_QUOTES = new Set(["depends_on", "provider", "lifecycle"]);
 
@@ -49,6 +53,7 @@ function valuesIn(body: Body, isSetting: boolean, found: Literal[]): Literal[] {
       if (node.kind === "literal" && typeof node.value === "string" && !names.has(node)) found.push(node);
       if (node.kind === "reference" || node.kind === "access")
         for (const step of node.steps) if (step.kind === "index") names.add(step.key);
+      if (node.kind === "call" && SEARCHES.test(node.name)) names.add(node.args[1]);
       if (node.kind !== "object") return;
       for (const { key, value } of node.items)
         names.add(key).add(name.startsWith("set") && key.kind === "literal" && key.value === "name" && value);
@@ -91,9 +96,11 @@ export default defineRule({
       ];
       for (const { range, text: written, isYaml } of candidates) {
         const match = REFERENCE.exec(written);
-        if (!match || !exists(instance, match)) continue;
+        if (!match || FILE_NAME.test(written) || !exists(instance, match)) continue;
         const [, reference = ""] = match;
-        const text = isYaml || range.file.path.endsWith(".json") ? `"\${${reference}}"` : reference;
+        const template = `"\${${reference}}"`;
+        const inJson = JSON.stringify(template.slice(1, -1));
+        const text = isYaml ? template : range.file.path.endsWith(".json") ? inJson : reference;
         report({
           at: { range, instance },
           message: `${instance.resource.address} gets the text "${reference}", not the value of ${reference}`,

@@ -22,10 +22,12 @@ export default defineRule({
         (bound) => user.get("spec", bound).or("1"),
       );
       if (bounds.every((bound) => bound.compare(replicas) === "same")) continue;
+      const switches = user.instance.placement.marks?.assumed ?? [];
+      const followsSwitch = replicas.marks?.assumed.some((assumption) => switches.includes(assumption)) ?? false;
       report({
         at: replicas,
-        // Whatever number a variable holds, it is a fixed one.
-        isCertain: cluster.evidenceOfMatch(name, workload).length === 0,
+        // Whatever number a variable holds, it is a fixed one; but the autoscaler's own switch may make it null.
+        isCertain: !followsSwitch && cluster.evidenceOfMatch(name, workload).length === 0,
         message: `every apply sets ${workload} back to ${replicas} replicas, whatever ${user} has scaled it to`,
         related: [{ at: name, label: "the autoscaler's target" }],
         help: `remove replicas, or ${OTHER_WAY[workload.spelling]}`,

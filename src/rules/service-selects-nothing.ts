@@ -10,6 +10,29 @@ import { nearest } from "../nearest.js";
 const SET_AT_RUN_TIME =
   /pod-name|pod-index|-hash$|job-name|controller-uid|role|leader|primary|master|active|sealed|ready/i;
 
+/** Labels under a domain other than that of Kubernetes are an operator's, for the pods that it makes. */
+const OF_AN_OPERATOR = /^(?![^/]*\bkubernetes\.io\/)[^/]+\//;
+
+/** `api` and `app`, or `db-ro` and `db-rw`: a short word that differs is another word. */
+function differInShortWord(a: string, b: string): boolean {
+  const [these = [], those = []] = [a, b].map((text) => text.toLowerCase().split(/[-_.]/));
+  return these.some((word, index) => word.length <= 3 && word.length === those[index]?.length && word !== those[index]);
+}
+
+/** A job beside a Service of its name prepares or backs up what that serves. */
+function isNamesake(workload: KubeObject, service: KubeObject): boolean {
+  if (workload.kind === "Job" || workload.kind === "CronJob") return false;
+  const [a, b] = [workload, service].map(({ name }) => name.text?.replace(/-(svc|service|deploy|deployment)$/, ""));
+  return workload.name.compare(service.name) === "same" || (a !== undefined && a === b);
+}
+
+/** Custom kinds with a pod template, such as Argo's Rollout, run pods too. */
+function customPods(cluster: Cluster): Pick<Pods, "object" | "labels">[] {
+  return [...cluster.objects()]
+    .filter((object) => !object.isBuiltIn && !object.get("spec", "template").isAbsent)
+    .map((object) => ({ object, labels: object.get("spec", "template", "metadata", "labels") }));
+}
+
 function isTypo({ key, wanted, found }: Miss, { labels }: Pods): boolean {
   if (found.isAbsent)
     return labels
@@ -17,7 +40,7 @@ function isTypo({ key, wanted, found }: Miss, { labels }: Pods): boolean {
       .some(([other, value]) => value.compare(wanted) === "same" && (nearest(key, [other]) || other.endsWith("/name")));
   const [a, b] = [wanted.text, found.text];
   // Names that differ in a number or by a whole word, as db-1 and db-2 or web and web-canary, are different workloads.
-  if (!a || !b || a.replace(/\d/g, "") === b.replace(/\d/g, "")) return false;
+  if (!a || !b || a.replace(/\d/g, "") === b.replace(/\d/g, "") || differInShortWord(a, b)) return false;
   const [short = "", long = ""] = [a, b].sort((x, y) => x.length - y.length);
   return nearest(a, [b]) !== undefined || (long.startsWith(short) && /^[a-z]{1,4}$/.test(long.slice(short.length)));
 }
@@ -31,13 +54,13 @@ function judge(cluster: Cluster, service: KubeObject, pods: Pods, isServed: bool
     cluster.reads(field).some((read) => read.object === object),
   );
   const isBeside = object.instance.module === service.instance.module;
-  const isNamesake = isBeside && object.name.compare(service.name) === "same";
+  const isMeant = isBeside && !isServed && isNamesake(object, service);
   const level = isReferenced ? "error" : "warning";
   const namespaces = object.namespace.compare(service.namespace);
 
   if (matches && namespaces === "different") {
     const isForgotten = isBeside && !isServed && !(service.namespace.isWritten && object.namespace.isWritten);
-    if (!isReferenced && !isForgotten && !(isNamesake && !isServed)) return undefined;
+    if (!isReferenced && !isForgotten && !isMeant) return undefined;
     return {
       at: selector,
       level,
@@ -50,8 +73,9 @@ function judge(cluster: Cluster, service: KubeObject, pods: Pods, isServed: bool
   }
   const [miss] = misses.filter(({ key, found }) => !(found.isAbsent && SET_AT_RUN_TIME.test(key)));
   if (!miss || namespaces !== "same") return undefined;
+  if (!isReferenced && misses.some(({ key, found }) => found.isAbsent && OF_AN_OPERATOR.test(key))) return undefined;
   const isNearMiss = isBeside && !isServed && misses.length === 1 && isTypo(miss, pods);
-  if (!isReferenced && !isNearMiss && !(isNamesake && !isServed)) return undefined;
+  if (!isReferenced && !isNearMiss && !isMeant) return undefined;
   const { key, wanted, found } = miss;
   const has = found.isAbsent ? `have no label "${key}"` : `have ${found}`;
   return {
@@ -79,9 +103,10 @@ export default defineRule({
       if (selected.length === 0) idle.push(service);
     }
     const all = idle.length > 0 ? [...podsOf(cluster)] : [];
+    const custom = idle.length > 0 ? customPods(cluster) : [];
     for (const service of idle) {
       const candidates = all.filter(({ object }) => object.world === service.world);
-      if (candidates.some((pods) => maySelect(service, pods))) continue;
+      if ([...candidates, ...custom].some((pods) => maySelect(service, pods))) continue;
       // A chart in the namespace brings pods of its own, so a likeness proves nothing there.
       const hasChart = cluster.releases.some(({ namespace }) => namespace.compare(service.namespace) === "same");
       const reports = candidates.flatMap(

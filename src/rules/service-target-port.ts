@@ -7,11 +7,16 @@ import { maySelect, selectedPods, selectingServices } from "../kubernetes/select
 /** Ports of the sidecars that service meshes inject. */
 const INJECTED = /envoy|istio|linkerd|dapr|consul/;
 
+/** Annotations that ask for a sidecar whose ports may have any name. */
+const ADDS_PORTS = /^sidecar\.(opentelemetry|jaegertracing)\.io\/inject$|^telegraf\.influxdata\.com\//;
+
 function portLists({ containers }: Pods): Field[] {
   return containers.map((container) => container.get("ports"));
 }
 
 function lack(pods: Pods, target: Field): Field[] | undefined {
+  const annotations = pods.template.get("metadata", "annotations").entries();
+  if (annotations.some(([key]) => ADDS_PORTS.test(key))) return undefined;
   return pods.spec.get("containers").isComplete && pods.spec.get("initContainers").isComplete
     ? lackOfPort(portLists(pods), "name", target)
     : undefined;

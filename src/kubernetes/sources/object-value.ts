@@ -3,7 +3,7 @@ import type { ResourceInstance } from "../../terraform/instances/resource-instan
 import type { Resource } from "../../terraform/load/module.js";
 import { marked, SENSITIVE } from "../../terraform/values/marks.js";
 import { either } from "../../terraform/values/symbols.js";
-import { NULL, object, unknown, type Value } from "../../terraform/values/value.js";
+import { NULL, object, type ObjectValue, unknown, type Value } from "../../terraform/values/value.js";
 import { decodeYamlDocuments } from "../../terraform/yaml/decode.js";
 import type { Spelling } from "../object.js";
 import { withSides } from "../typed/scalars.js";
@@ -14,10 +14,16 @@ export function schemaOf({ mode, type }: Resource): TypedSchema | undefined {
   return mode === "ephemeral" ? undefined : typedSchema(mode, type);
 }
 
+/** The data source that reads one object of any kind. */
+export function isAnyKindSource({ mode, type }: Resource): boolean {
+  return mode === "data" && type === "kubernetes_resource";
+}
+
 /** Nothing for a resource that is not one whole object. */
 export function spellingOf(resource: Resource): Spelling | undefined {
   if (resource.mode === "resource" && resource.type === "kubernetes_manifest") return "manifest";
   if (resource.mode === "resource" && resource.type === "kubectl_manifest") return "kubectl";
+  if (isAnyKindSource(resource)) return "manifest";
   return schemaOf(resource) && "typed";
 }
 
@@ -60,6 +66,18 @@ function kubectlValue(instance: ResourceInstance): Value {
   );
 }
 
+/** All that is known of the object that `kubernetes_resource` reads is what it asks for. */
+function askedFor({ entries }: ObjectValue): Value {
+  const blocks = entries.get("metadata");
+  const [metadata] = blocks?.kind === "list" && blocks.extent === "exact" ? blocks.items : [];
+  const members: [string, Value][] = [
+    ["apiVersion", entries.get("api_version") ?? unknown()],
+    ["kind", entries.get("kind") ?? unknown()],
+    ["metadata", metadata?.kind === "object" ? { ...metadata, extent: "open" } : unknown()],
+  ];
+  return object(new Map(members), "object", true);
+}
+
 /** Marks the values, but not the keys, of a Secret's data. */
 function withSecretsMarked(value: Value): Value {
   if (value.kind !== "object") return withSides(value, withSecretsMarked);
@@ -82,6 +100,7 @@ export function objectValue(instance: ResourceInstance): Value {
   const schema = schemaOf(resource);
   value = scope.run.settle(resource.block.header, () => {
     if (schema) return toApiObject(schema, config);
+    if (isAnyKindSource(resource)) return askedFor(config);
     return spellingOf(resource) === "kubectl"
       ? kubectlValue(instance)
       : (config.entries.get("manifest") ?? unknown("it has no manifest"));

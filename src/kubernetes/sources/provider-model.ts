@@ -9,7 +9,7 @@ import { KubeObject } from "../object.js";
 import { readableAttributes } from "../typed/attributes.js";
 import type { TypedSchema } from "../typed/schema.js";
 import { textAttributes } from "./documents.js";
-import { objectValue, schemaOf, spellingOf } from "./object-value.js";
+import { isAnyKindSource, objectValue, schemaOf, spellingOf } from "./object-value.js";
 
 type Attributes = Map<string, Value>;
 
@@ -54,6 +54,7 @@ function attributesOf(instance: ResourceInstance): Attributes | undefined {
   const { resource } = instance;
   const schema = schemaOf(resource);
   if (schema) return typedAttributes(instance, schema);
+  if (isAnyKindSource(resource)) return new Map(instance.config.entries).set("object", asStored(objectValue(instance)));
   const spelling = spellingOf(resource);
   if (spelling === "manifest") {
     const manifest = objectValue(instance);

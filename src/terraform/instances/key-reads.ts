@@ -1,7 +1,7 @@
 import type { Block } from "../../hcl/ast.js";
 import { evaluate } from "../evaluate/evaluate.js";
 import type { KeyRead } from "../evaluate/run.js";
-
+import type { Scope } from "../evaluate/scope.js";
 import { argumentsOf } from "./body.js";
 import type { Configuration } from "./configuration.js";
 import type { ModuleInstance } from "./module-instance.js";
@@ -27,7 +27,7 @@ function evaluateSideBlocks({ blocks }: Block, scope: Scope): void {
   for (const block of blocks) {
     if (block.type === "lifecycle") evaluateSideBlocks(block, scope);
     if (!/^(precondition|postcondition|assert|provisioner)$/.test(block.type)) continue;
-    for (const { expression } of block.attributes) scope.run.attempt(() => evaluate(expression, scope));
+    for (const { expression } of block.attributes) scope.run.settle(expression, () => evaluate(expression, scope));
   }
 }
 
