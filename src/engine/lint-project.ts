@@ -9,7 +9,7 @@ import { locationKey, locationOf } from "./locations.js";
 import { mergeFindings, mergeRemarks } from "./merge.js";
 import type { LintOptions } from "./options.js";
 import { openProject, type Project } from "./project.js";
-import type { Finding, LintResult, Location } from "./result.js";
+import type { Finding, LintResult, Location, Remark } from "./result.js";
 import type { Rule } from "./rule.js";
 import { UNUSED_SUPPRESSION, unusedSuppression } from "./suppress/unused.js";
 import type { StartThreads } from "./threads.js";
@@ -33,6 +33,12 @@ function unusedSuppressions(
     const { level = UNUSED_SUPPRESSION.level } = settings.rule(UNUSED_SUPPRESSION.id, path.resolve(cwd, location.file));
     return level === "off" ? [] : [unusedSuppression(location, rule, ruleIds, level)];
   });
+}
+
+function neverLive(results: readonly RootResult[]): Remark[] {
+  const idle = new Map(results.flatMap(({ idleBlocks }) => idleBlocks));
+  if (idle.size > 0) for (const { liveBlocks } of results) for (const key of liveBlocks) idle.delete(key);
+  return [...idle.values()];
 }
 
 export async function lintProject(
@@ -71,7 +77,11 @@ export async function combineRoots(
       ...(await loadProblems(project, !options.cache)),
       ...included(results.flatMap(({ errors }) => errors)),
     ]),
-    skipped: mergeRemarks([...links, ...included(results.flatMap(({ skipped }) => skipped))]),
+    skipped: mergeRemarks([
+      ...links,
+      ...included(neverLive(results)),
+      ...included(results.flatMap(({ skipped }) => skipped)),
+    ]),
     summary: {
       files: new Set(results.flatMap(({ files }) => files)).size,
       modules: new Set(results.flatMap(({ modules }) => modules)).size,

@@ -1,9 +1,10 @@
 import type { Range } from "../hcl/source.js";
-import type { Cluster } from "../kubernetes/cluster.js";
+import { type Cluster, isKubernetesResource } from "../kubernetes/cluster.js";
 import { secretRanges } from "../kubernetes/secret-ranges.js";
 import { Versions } from "../kubernetes/versions.js";
 import { causeOf } from "../terraform/file-system.js";
 import { startOf } from "../terraform/load/loader.js";
+import type { Resource } from "../terraform/load/module.js";
 import { relativePath } from "../terraform/load/paths.js";
 import { type Draft, draftOf, type LabelledRange } from "./findings.js";
 import { annotationOf, locationOf } from "./locations.js";
@@ -20,6 +21,9 @@ export interface RootResult {
   readonly suppressions: readonly { readonly location: Annotation; readonly rule: string; readonly isUsed: boolean }[];
   readonly errors: readonly Remark[];
   readonly skipped: readonly Remark[];
+  /** The blocks that have instances here, and those that have none, by a key of each. Another root may give them some. */
+  readonly liveBlocks: readonly string[];
+  readonly idleBlocks: readonly (readonly [key: string, remark: Remark])[];
   readonly files: readonly string[];
   readonly modules: readonly string[];
   readonly objects: number;
@@ -112,7 +116,20 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
   const modules = [...new Set(cluster.configuration.tree.nodes.map(({ module }) => module))];
   // What was not seen in full may well have needed its suppression.
   const isSeenInFull = cluster.configuration.isWhole && bugs.length + limits.length === 0;
+  const live = new Set(cluster.instances.map(({ resource }) => resource));
+  const idle = modules
+    .flatMap(({ resources }) => resources)
+    .filter((resource) => !live.has(resource) && isKubernetesResource(resource));
+  const keyOf = ({ block }: Resource): string => `${block.start} ${block.file.path}`;
   return {
+    liveBlocks: [...live].map(keyOf),
+    idleBlocks: idle.map((resource) => [
+      keyOf(resource),
+      {
+        location: locationOf(resource.block.header, cwd),
+        message: `${resource.address} is switched off wherever it is used, so it is not linted`,
+      },
+    ]),
     findings,
     suppressed,
     suppressions: suppressions.uses().map(({ comment, rule, isUsed }) => ({

@@ -1,9 +1,9 @@
 import { compareLocations, locationKey } from "./locations.js";
 import { type Finding, LEVELS, type Remark } from "./result.js";
 
-/** Instances of one block that fail alike differ only in the values that their messages quote. */
+/** Instances of one block that fail alike differ only in the values and the module paths that their messages quote. */
 function likenessOf({ rule, location, message, related }: Finding): string {
-  const wording = message.replace(/, if var\..*$/, "").replace(/"[^"]*"|\d+/g, "");
+  const wording = message.replace(/, if var\..*$/, "").replace(/module\.[\w-]+(\[[^\]]*\])?\.|"[^"]*"|\d+/g, "");
   const passedAt = related.filter(({ label }) => label?.startsWith("passed to")).map(locationKey);
   return [rule, locationKey(location), wording, ...passedAt].join("\n");
 }

@@ -113,6 +113,16 @@ describe("modules", () => {
     expect(await made({ ...CHILD, "main.tf": call("m", "count = 0") })).toEqual(["a fallback"]);
   });
 
+  test("a resource that every call switches off is listed as not seen", async () => {
+    const child = { "child/main.tf": variable("on") + map("a", '"a"', "count = var.on ? 1 : 0") };
+    const skipped = async (main: string) =>
+      (await lintFiles({ ...child, "main.tf": main })).skipped.map(({ message }) => message);
+    expect(await skipped(call("m", "on = false"))).toEqual([
+      expect.stringContaining("kubernetes_config_map_v1.a is switched off"),
+    ]);
+    expect(await skipped(call("m", "on = false") + call("n", "on = true"))).toEqual([]);
+  });
+
   test("a downloaded one is read, and its findings go on the call", async () => {
     const main = call("m", 'name = "No"', "acme/x/kubernetes") + map("b", '"b-${module.m.name}"');
     const downloaded = {
