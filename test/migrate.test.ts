@@ -1,9 +1,11 @@
+import { symlinkSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { lint, render } from "../src/index.js";
 import { migrateProject } from "../src/migrate/migrate-project.js";
 import { STATE_FILE } from "../src/migrate/state.js";
 import { RULES } from "../src/rules/index.js";
+import { repositoryWith } from "./support/command.js";
 import { type Files, PROJECT, project, requiring } from "./support/lint.js";
 
 const resource = (type: string, body = "", metadata = 'name = "a"') =>
@@ -145,5 +147,31 @@ describe("state", () => {
       { paths: ["a"] },
     );
     expect([changes.files, reasons]).toEqual([[], expect.stringContaining("is not under the given paths")]);
+  });
+});
+
+describe("a block that another state holds too", () => {
+  const calling = (name: string) => `module "m" {\n  source = "../${name}"\n}\n`;
+
+  test.each([[["m"]], [["m", "prod"]]])("is left when only %j is migrated", async (paths) => {
+    const files = {
+      "dev/main.tf": calling("between"),
+      "between/main.tf": calling("m"),
+      "prod/main.tf": calling("m"),
+      "m/main.tf": resource("secret"),
+    };
+    const { changes, reasons } = await migrated(files, { paths });
+    expect([changes.files, reasons]).toEqual([[], expect.stringContaining("uses it too")]);
+  });
+
+  test.each([
+    ["is not under the given paths", ["a"], ""],
+    ["has to leave it", ["."], resource("secret_v1")],
+  ])("is left when a module that links to its file %s", async (_, paths, other) => {
+    const cwd = repositoryWith({ "a/main.tf": resource("secret"), "b/other.tf": other });
+    symlinkSync("../a/main.tf", path.join(cwd, "b/main.tf"));
+    const { changes, left } = await migrateProject({ cwd, paths }, RULES);
+    expect(changes.files).toEqual([]);
+    expect(left.map(({ message }) => message).join()).toMatch(/uses it too|links to its file/);
   });
 });

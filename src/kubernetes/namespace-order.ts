@@ -66,8 +66,7 @@ function restOnTheSame(a: Field, b: Field): boolean {
   return these.length === those.length && these.every((assumption) => those.includes(assumption));
 }
 
-/** Gives a function that tells how each member stands to its namespace. */
-export function namespaceOrders(cluster: Cluster): (member: Member) => NamespaceOrder | undefined {
+function ordersOneByOne(cluster: Cluster): (member: Member) => NamespaceOrder | undefined {
   const creators = groupBy<Member>(
     [
       ...cluster.objects("Namespace"),
@@ -100,7 +99,10 @@ export function namespaceOrders(cluster: Cluster): (member: Member) => Namespace
     if (earlier)
       order = comesFrom(namespace.value, instance, creator.instance) ? "by its namespace" : "by something else";
     const name = nameAt(creator);
-    const canRefer = order !== "reversed" && !mayVary(member, name, byBlock.get(blockKey(member)) ?? []);
+    const canRefer =
+      order !== "reversed" &&
+      blockKey(creator) !== blockKey(member) &&
+      !mayVary(member, name, byBlock.get(blockKey(member)) ?? []);
     return {
       creator,
       name,
@@ -108,5 +110,23 @@ export function namespaceOrders(cluster: Cluster): (member: Member) => Namespace
       isCertain: restOnTheSame(name, namespace),
       reference: canRefer ? referenceTo(creator, member) : undefined,
     };
+  };
+}
+
+/** Gives a function that tells how each member stands to its namespace. */
+export function namespaceOrders(cluster: Cluster): (member: Member) => NamespaceOrder | undefined {
+  const orderOf = ordersOneByOne(cluster);
+  let unordered: Member[] | undefined;
+  return (member) => {
+    const found = orderOf(member);
+    if (found?.order !== "none" || found.reference === undefined) return found;
+    // Two new references can make a cycle that neither makes alone, so the one further up comes first.
+    unordered ??= [...cluster.all, ...cluster.releases].filter(
+      (other) => other.instance.resource.mode === "resource" && orderOf(other)?.order === "none",
+    );
+    const mustWait = unordered.some(({ instance }) =>
+      cluster.configuration.graph.orders(instance, found.creator.instance),
+    );
+    return mustWait ? { ...found, reference: undefined } : found;
   };
 }

@@ -16,9 +16,11 @@ import { minorOf, Versions } from "../kubernetes/versions.js";
 import { disk } from "../terraform/file-system.js";
 import { Configuration } from "../terraform/instances/configuration.js";
 import { loadModuleTree } from "../terraform/load/module-tree.js";
+import type { Resource } from "../terraform/load/module.js";
 import { relativePath } from "../terraform/load/paths.js";
 import type { ProviderVersion } from "../terraform/provider-version.js";
 import { type Move, movesIn } from "./module-edits.js";
+import { outsidersOf } from "./outsiders.js";
 import { PortKinds } from "./ports.js";
 import { planState, STATE_FILE, type StatePlan } from "./state.js";
 
@@ -68,26 +70,53 @@ function objection(project: Project, survey: Survey, directory: string, { to, ed
   return isTooOld ? `${to.type} needs provider ${since} or later: raise the constraint first` : undefined;
 }
 
+function placeOf({ block }: Resource): string {
+  return `${block.file.path} ${block.start}`;
+}
+
+/** The moves by module, and what is left. `held` has the places of blocks that some module has to leave. */
+function findMoves(
+  project: Project,
+  survey: Survey,
+  outsiders: ReadonlyMap<string, string>,
+  held: ReadonlySet<string> = new Set(),
+): { moves: Map<string, readonly Move[]>; left: Remark[] } {
+  const { loader, cwd } = project;
+  const moves = new Map<string, readonly Move[]>();
+  const left: Remark[] = [];
+  const places = new Set<string>();
+  for (const directory of survey.uses.keys()) {
+    const found = movesIn(loader.module(directory), survey.ports, (move) => {
+      const outsider = outsiders.get(directory) ?? outsiders.get(move.resource.block.file.path);
+      const shared = held.has(placeOf(move.resource))
+        ? "another module links to its file, and has to leave it"
+        : undefined;
+      return (
+        objection(project, survey, directory, move) ??
+        (outsider === undefined
+          ? shared
+          : `${relativePath(cwd, outsider) || "."} uses it too, and its state would not follow: migrate both in one run`)
+      );
+    });
+    if (found.moves.length > 0) moves.set(directory, found.moves);
+    for (const { resource, reason } of found.left) {
+      const message = `${resource.address} is left as it is: ${reason}`;
+      left.push({ location: locationOf(resource.block.header, cwd), message });
+      places.add(placeOf(resource));
+    }
+    loader.release((module) => moves.has(module));
+  }
+  // A block in a file that is symlinked into several modules moves in all of them, or in none.
+  const isSplit = [...moves.values()].flat().some(({ resource }) => places.has(placeOf(resource)));
+  return isSplit ? findMoves(project, survey, outsiders, places) : { moves, left };
+}
+
 function plan(project: Project, changes: Changes): Omit<Migration, "changes" | "errors"> {
   const { loader, cwd, repository } = project;
   const survey = new Survey();
   for (const root of rootsOf(project)) survey.add(root);
-
-  const moves = new Map<string, readonly Move[]>();
-  const left: Remark[] = [];
-  for (const directory of survey.uses.keys()) {
-    const found = movesIn(loader.module(directory), survey.ports, (move) =>
-      objection(project, survey, directory, move),
-    );
-    if (found.moves.length > 0) moves.set(directory, found.moves);
-    for (const { resource, reason } of found.left) {
-      left.push({
-        location: locationOf(resource.block.header, cwd),
-        message: `${resource.address} is left as it is: ${reason}`,
-      });
-    }
-    loader.release((module) => moves.has(module));
-  }
+  const covered = new Set([...project.modules, ...survey.uses.keys()]);
+  const { moves, left } = findMoves(project, survey, outsidersOf(project, covered));
 
   const states = new Map<string, StatePlan>();
   for (const directory of new Set(

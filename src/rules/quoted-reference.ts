@@ -11,7 +11,7 @@ const REFERENCE = /^\$?\{?((\w+)\.([\w-]+)(?:\.([\w-]+))?(?:\.[\w-]+|\[\d+\]|\["
 // "local.conf" is a file's name as often as not.
 const FILE_NAME = /^local\.(conf|cfg|cf|ini|json|ya?ml|toml|env|xml|properties|sh|js|lua|php|py|txt)$/;
 // Their second argument is a text to look for.
-const SEARCHES = /^(replace|strcontains|startswith|endswith|trimprefix|trimsuffix|contains|index)$/;
+const SEARCHES = /^(replace|strcontains|startswith|endswith|trimprefix|trimsuffix|contains|index|lookup)$/;
 // In these, Terraform 0.11 wrote references in quotes, and later releases still read them.
 const TAKES_QUOTES = new Set(["depends_on", "provider", "lifecycle"]);
 
@@ -39,8 +39,8 @@ function exists(
     case "data":
       return declarations.resource(`data.${second}.${third}`) !== undefined && whole !== `data.${second}.${third}`;
     default:
-      // Without an attribute it is an address, which people put in annotations on purpose.
-      return third !== undefined && declarations.resource(`${first}.${second}`) !== undefined;
+      // Without an attribute it is an address, which people put in annotations on purpose. No block can read itself.
+      return third !== undefined && ![undefined, resource].includes(declarations.resource(`${first}.${second}`));
   }
 }
 

@@ -77,13 +77,14 @@ function judge(cluster: Cluster, service: KubeObject, pods: Pods, isServed: bool
   const isNearMiss = isBeside && !isServed && misses.length === 1 && isTypo(miss, pods);
   if (!isReferenced && !isNearMiss && !isMeant) return undefined;
   const { key, wanted, found } = miss;
-  const has = found.isAbsent ? `have no label "${key}"` : `have ${found}`;
+  const label = selector.marks?.sensitive ? "(sensitive)" : `"${key}"`;
+  const has = found.isAbsent ? `have no label ${label}` : `have ${found}`;
   return {
     // A map that is taken whole from elsewhere is not wrong there, but here.
     at: selector.value.from ? selector : wanted,
     level,
     because: [wanted],
-    message: `${service} selects "${key}" = ${wanted}, but the pods of ${object} ${has}`,
+    message: `${service} selects ${label} = ${wanted}, but the pods of ${object} ${has}`,
     related: [{ at: found, label: "the pods' labels" }],
     help: "select labels of the pod template: the labels of the workload itself are not on its pods",
   };

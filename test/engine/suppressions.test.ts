@@ -23,6 +23,7 @@ test.each<[string, Files, number]>([
       bad({ above: "/* tfkubelint-ignore: invalid-name */" }, "b"),
     0,
   ],
+  ["after two hash signs", bad({ above: `#${IGNORE}` }), 0],
   ["for a file", `# tfkubelint-ignore-file\n${bad()}${bad({}, "b")}`, 0],
   ["for a rule in a file", { "a.tf": `${bad()}# tfkubelint-ignore-file: invalid-name\n`, "b.tf": bad({}, "b") }, 1],
   ["at one module call", { ...CHILD, "main.tf": call("a", IGNORE) + call("b") }, 1],

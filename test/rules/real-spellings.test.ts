@@ -203,6 +203,7 @@ test.each<[rule: string, what: string, files: string, lines: string[]]>([
     `${typed({ n: namespace("shop"), s: service() })}import {\n to = kubernetes_namespace_v1.n\n id = "shop"\n}\n`,
     [],
   ],
+  ["quoted-reference", "its own address", typed({ c: settings({ x: "kubernetes_config_map_v1.c.id" }) }), []],
   ["quoted-reference", "an index", typed({ c: settings({ x: 'var.a["k"]' }) }), ["var.a["]],
   ["quoted-reference", "a file name", `locals {\n conf = 1\n}\n${typed({ c: settings({ x: "local.conf" }) })}`, []],
   [
@@ -245,6 +246,14 @@ test.each<[what: string, rule: string, files: Files]>([
     },
   ],
   [
+    "two namespaces whose references would make a cycle together",
+    "namespace-not-ordered",
+    typed(
+      { m: namespace("shop"), n: namespace("edge"), x: settings({}), y: settings({}, "edge") },
+      { m: "depends_on = [kubernetes_config_map_v1.y]", n: "depends_on = [kubernetes_config_map_v1.x]" },
+    ),
+  ],
+  [
     "a local that is called id",
     "id-used-as-name",
     `locals {\n id = kubernetes_secret_v1.c.id\n}\n${typed({ c: secret(), d: deployment({}, { imagePullSecrets: [{ name: "${local.id}" }] }) })}`,
@@ -253,4 +262,20 @@ test.each<[what: string, rule: string, files: Files]>([
   const { changes, result } = await fixProject(project(files), RULES, true);
   expect(changes.files).toEqual([]);
   expect(result.findings.map((finding) => finding.rule)).toContain(rule);
+});
+
+test("an instance is not told to refer to another of its own block", async () => {
+  const objects = JSON.stringify({ n: namespace("shop"), c: settings({}) });
+  const text = `resource "kubernetes_manifest" "all" {\n for_each = ${objects}\n manifest = each.value\n}\n`;
+  const [found] = await findingsOf("manifest-namespace-literal", text);
+  expect(found?.help).toContain("in a resource of its own");
+});
+
+test("a sensitive key of a selector is not shown", async () => {
+  const selector = '{ (sensitive("hidden")) = "x" }';
+  const [found] = await findingsOf(
+    "service-selects-nothing",
+    typed({ d: deployment(), s: selecting("SELECTOR", "web") }).replace('"SELECTOR"', selector),
+  );
+  expect(found?.message).toContain("have no label (sensitive)");
 });

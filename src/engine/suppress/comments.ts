@@ -3,7 +3,7 @@ import { contains, lineAround, type Range, type SourceFile, textOf } from "../..
 import { expressionsIn, walk } from "../../hcl/walk.js";
 
 export const MARKER = "tfkubelint-ignore";
-const DIRECTIVE = /(?:#|\/\/|\/\*|"\/\/"\s*:\s*")[ \t]*tfkubelint-ignore(-file)?(?![\w-])[ \t]*:?([^\r\n"]*)/g;
+const DIRECTIVE = /(?:#+|\/\/+|\/\*|"\/\/"\s*:\s*")[ \t]*tfkubelint-ignore(-file)?(?![\w-])[ \t]*:?([^\r\n"]*)/g;
 
 export interface Suppression {
   readonly comment: Range;

@@ -18,6 +18,12 @@ export function namespaceAdvice(
       help: `${address} waits for ${instance.resource.address}, so a reference would make a cycle: remove that dependency first`,
     };
   }
+  if (creator.instance.resource === instance.resource && creator.instance.module === instance.module) {
+    return {
+      ...common,
+      help: "instances of one block cannot wait for each other: create the namespace in a resource of its own",
+    };
+  }
   if (reference === undefined) {
     const isBeside = creator.instance.module === instance.module;
     const help = isBeside
