@@ -25,7 +25,7 @@ export interface OpenApi {
   readonly paths: Record<string, { readonly post?: { readonly "x-kubernetes-group-version-kind"?: GroupVersionKind } }>;
 }
 
-export function apiVersionOf({ group, version }: GroupVersionKind): string {
+function apiVersionOf({ group, version }: GroupVersionKind): string {
   return group ? `${group}/${version}` : version;
 }
 

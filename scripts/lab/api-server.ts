@@ -94,7 +94,7 @@ async function writeCredentials(folder: string, port: number, token: string): Pr
   await writeFile(join(folder, "kubeconfig"), JSON.stringify(kubeconfig), { mode: 0o600 });
 }
 
-export async function startServer(version: string, { slot = 0, flags = [] }: ServerOptions = {}): Promise<ApiServer> {
+async function startServer(version: string, { slot = 0, flags = [] }: ServerOptions = {}): Promise<ApiServer> {
   const etcd = await program("etcd", "etcd", ETCD);
   const apiServer = await program("kube-apiserver", "kubernetes-server", version);
   const port = Number(process.env["LAB_PORT"] ?? 16443) + 3 * slot;

@@ -18,7 +18,7 @@ export interface ApiResource {
   readonly verbs: readonly string[];
 }
 
-export function rootOf(apiVersion: string): string {
+function rootOf(apiVersion: string): string {
   return apiVersion.includes("/") ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
 }
 

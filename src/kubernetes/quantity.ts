@@ -3,7 +3,7 @@ const BINARY_SUFFIXES = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 const QUANTITY = /^([+-]?)(?=[\d.])(\d*)(?:\.(\d*))?(?:([numkMGTPE]|[KMGTPE]i)|[eE]([+-]?\d{1,2}))?$/;
 
 /** Amounts are counted in billionths, the finest that Kubernetes keeps. */
-export const ONE = 10n ** 9n;
+const ONE = 10n ** 9n;
 
 /** The amount that a text such as `500m` or `1.5Gi` stands for; nothing if it is no quantity. */
 export function amountOf(text: string | undefined): bigint | undefined {

@@ -17,7 +17,7 @@ export interface ProviderVersion {
   share(span: ReleaseSpan): Share;
 }
 
-export function requirementField({ expression }: Attribute, field: "source" | "version"): Expression | undefined {
+function requirementField({ expression }: Attribute, field: "source" | "version"): Expression | undefined {
   if (expression.kind !== "object") return field === "version" ? expression : undefined;
   return expression.items.find(({ key }) => literalString(key) === field)?.value;
 }

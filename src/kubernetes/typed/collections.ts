@@ -1,4 +1,5 @@
-import { copyOf, list, type ListValue, object, type ObjectValue, type Value } from "../../terraform/values/value.js";
+import { copyOf } from "../../terraform/values/copy.js";
+import { list, type ListValue, object, type ObjectValue, type Value } from "../../terraform/values/value.js";
 import { convertedScalar, withSides } from "./scalars.js";
 import type { Conversion, Fields } from "./schema.js";
 

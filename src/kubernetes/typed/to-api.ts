@@ -1,6 +1,6 @@
 import { isAssumed, joinMarks, shapeMarks } from "../../terraform/values/marks.js";
+import { copyOf } from "../../terraform/values/copy.js";
 import {
-  copyOf,
   type Condition,
   isPrimitive,
   type ListValue,

@@ -5,7 +5,8 @@ import { loopName } from "../evaluate/for.js";
 import { bind, type Scope } from "../evaluate/scope.js";
 import { isAssumed, joinMarks, shapeMarks } from "../values/marks.js";
 import { unnamedCondition } from "../values/symbols.js";
-import { located, checkSize, list, type Marks, object, type ObjectValue, sizeOf, type Value } from "../values/value.js";
+import { located } from "../values/copy.js";
+import { checkSize, list, type Marks, object, type ObjectValue, sizeOf, type Value } from "../values/value.js";
 import { conditionOf, evaluateRepetition, iterator, roundsOf } from "./expansion.js";
 
 const META_ARGUMENTS = new Set(["count", "for_each", "provider", "depends_on"]);

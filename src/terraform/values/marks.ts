@@ -1,4 +1,5 @@
-import { isPrimitive, copyOf, type Marks, membersOf, type Value } from "./value.js";
+import { copyOf } from "./copy.js";
+import { isPrimitive, type Marks, membersOf, type Value } from "./value.js";
 
 export const SENSITIVE: Marks = { sensitive: true, assumed: [] };
 

@@ -1,8 +1,8 @@
 import { toPrimitive } from "./convert.js";
 import { deepMarks, joinMarks, marked, shapeMarks } from "./marks.js";
-import { derived, mapChoice, unnamedCondition } from "./symbols.js";
+import { derived, either, mapChoice, unnamedCondition } from "./symbols.js";
+import { copyOf } from "./copy.js";
 import {
-  copyOf,
   type Condition,
   EvaluationError,
   isPrimitive,
@@ -12,6 +12,7 @@ import {
   primitiveText,
   sortedEntries,
   string,
+  unknown,
   type UnknownValue,
   type Value,
 } from "./value.js";
@@ -50,6 +51,9 @@ function listMember(collection: ListValue, key: Value): Value {
 function objectMember(collection: ObjectValue, key: Value): Value {
   const name = toPrimitive(key, "string");
   const found = name.kind === "string" ? collection.entries.get(name.value) : undefined;
+  // Where a member may be missing from an open object, an unlisted one may have its key.
+  if (found?.when && collection.extent === "open")
+    return either(unknown(), { ...found, when: undefined }, unknownMember(collection, name));
   if (found) return found;
   if (name.kind !== "string" || collection.extent === "open") return unknownMember(collection, name);
   throw new EvaluationError("the object has no such key");
