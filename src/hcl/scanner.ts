@@ -53,6 +53,7 @@ const MISTAKES: readonly (readonly [RegExp, string])[] = [
   [/^(<{7}|={7}|>{7})/, "a merge conflict marker is left here"],
   [/^[“”‘’]/, 'curly quotes do not make a string: use straight double quotes (")'],
   [/^['`]/, 'single quotes and backticks do not make a string: use double quotes (")'],
+  [/^\r/, "a carriage return alone ends no line: save the file with LF or CRLF line ends"],
   [/^;/, "a semicolon ends nothing here: use a new line"],
   [/^\0/, "this is a NUL byte: the file is binary, or its encoding is UTF-16; save it as UTF-8"],
 ];

@@ -156,6 +156,7 @@ describe("a broken file", () => {
   test.each([
     ["locals {\n  a = 1\n  a = 2\n}\n", 3, "is set twice (Terraform: Attribute redefined)"],
     ["locals {\n  a = “one”\n}\n", 2, "curly quotes"],
+    ["locals {\r  a = 1\r}\r", 1, "carriage return"],
     ["locals {\n<<<<<<< HEAD\n}\n", 2, "merge conflict"],
     ["locals {\n  a = 'one'\n}\n", 2, "single quotes"],
     ['resource "a" "b" {\n  c {\n}\n', 1, "never closed"],

@@ -167,5 +167,8 @@ export function toApiObject(schema: TypedSchema, config: ObjectValue): ObjectVal
     ["apiVersion", string(apiVersionOf(schema, body))],
     ["kind", string(schema.kind)],
   ];
+  // Wherever it is written, it comes next in a manifest.
+  const metadata = body.entries.get("metadata");
+  if (metadata) header.push(["metadata", metadata]);
   return withEntries(body, new Map([...header, ...body.entries]));
 }
