@@ -43,7 +43,7 @@ function serviceOf(backend: Field, isBeta: boolean): ServiceBackend {
 export function serviceBackends(ingress: KubeObject): ServiceBackend[] {
   return ingressBackends(ingress)
     .map((backend) => serviceOf(backend, isBetaIngress(ingress)))
-    .flatMap(({ name, port }) => alternativesOf(name).map((side) => ({ name: side, port })))
+    .flatMap(({ name, port }) => alternativesOf(name, [port]).map((side) => ({ name: side, port })))
     .filter(({ name, port }) => !name.isAbsent && port.text !== "use-annotation");
 }
 

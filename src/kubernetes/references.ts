@@ -97,7 +97,7 @@ function collect(cluster: Cluster): ObjectReference[] {
   const found: ObjectReference[] = [];
   const add = (user: KubeObject, role: ObjectReference["role"], targets: readonly Target[]): void => {
     for (const target of targets) {
-      for (const name of alternativesOf(target.name))
+      for (const name of alternativesOf(target.name, target.port ? [target.port] : target.keys))
         if (!name.isAbsent) found.push({ ...target, name, user, role, namespace: target.namespace ?? user.namespace });
     }
   };

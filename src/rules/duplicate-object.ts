@@ -1,6 +1,8 @@
 import { defineRule } from "../engine/rule.js";
 import { groupBy, identityOf } from "../kubernetes/cluster.js";
 import { coexist } from "../kubernetes/field.js";
+import type { HelmRelease } from "../kubernetes/helm-release.js";
+import type { Member } from "../kubernetes/namespace-order.js";
 import type { KubeObject } from "../kubernetes/object.js";
 
 function identity(object: KubeObject): string | undefined {
@@ -13,16 +15,27 @@ function identity(object: KubeObject): string | undefined {
   return identityOf(name, ...(isNamespaced === false ? [] : [namespace]))?.concat(` ${world} ${kind}.${group}`);
 }
 
+function releaseIdentity({ name, namespace, world, root }: HelmRelease): string | undefined {
+  // With upgrade_install, a release takes over one that is there.
+  return root.get("upgrade_install").or("false").text === "false"
+    ? identityOf(name, namespace)?.concat(world)
+    : undefined;
+}
+
 export default defineRule({
   id: "duplicate-object",
   summary: "Two resources must not create the same object",
   level: "error",
   check({ cluster, report }) {
-    for (const [first, ...others] of groupBy(cluster.objects(), identity).values()) {
+    const groups: Member[][] = [
+      ...groupBy(cluster.objects(), identity).values(),
+      ...groupBy(cluster.releases, releaseIdentity).values(),
+    ];
+    for (const [first, ...others] of groups) {
       for (const other of others) {
         if (!first || first.instance === other.instance || !coexist(first.root, other.root)) continue;
         const pair = [first, other];
-        const overwriter = pair.findLast(({ spelling }) => spelling === "kubectl");
+        const overwriter = pair.findLast(({ instance }) => instance.resource.type === "kubectl_manifest");
         const isConditional = pair.some(({ root }) => root.when.length > 0);
         const place = other.namespace.isAbsent ? "" : ` in ${other.namespace}`;
         report({

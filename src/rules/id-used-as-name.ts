@@ -24,7 +24,9 @@ export default defineRule({
     const names = [
       ...referencesIn(cluster),
       ...[...cluster.all, ...cluster.releases].flatMap(({ name, namespace }) =>
-        [name, namespace].flatMap(alternativesOf).map((field) => ({ name: field, isOptional: false })),
+        [name, namespace]
+          .flatMap((whole) => alternativesOf(whole))
+          .map((field) => ({ name: field, isOptional: false })),
       ),
     ];
     for (const { name, isOptional } of names) {

@@ -1,6 +1,7 @@
 import { defineRule } from "../engine/rule.js";
 import type { Field } from "../kubernetes/field.js";
-import { LABEL, nameFault, type NameSyntax, nameSyntaxOf, SUBDOMAIN } from "../kubernetes/names.js";
+import { HOLE, LABEL, nameFault, type NameSyntax, nameSyntaxOf, SUBDOMAIN } from "../kubernetes/names.js";
+import { string } from "../terraform/values/value.js";
 
 const RELEASE_NAME: NameSyntax = { ...SUBDOMAIN, longest: 53 };
 
@@ -27,7 +28,18 @@ export default defineRule({
     }
 
     for (const object of cluster.objects()) {
-      check(object.name, nameSyntaxOf(object, versions), `name for a ${object.kind}`.replace(/ a (?=[AEIO])/, " an "));
+      const syntax = nameSyntaxOf(object, versions);
+      check(object.name, syntax, `name for a ${object.kind}`.replace(/ a (?=[AEIO])/, " an "));
+      // The server appends letters to a prefix, and shortens it if need be.
+      const prefix = object.get("metadata", "generateName");
+      const generated = prefix.text && nameFault(string(prefix.text + HOLE), { ...syntax, longest: Infinity });
+      if (generated) {
+        report({
+          at: prefix,
+          message: `${prefix} is not a valid start of a name for ${object}: it ${generated}`,
+          help: `use ${syntax.allowed}`,
+        });
+      }
       if (object.isNamespaced !== false) check(object.namespace, LABEL, "namespace");
     }
     for (const release of cluster.releases) {

@@ -48,6 +48,12 @@ test.each<[rule: string, what: string, files: string, lines: string[]]>([
   ],
   [
     "ingress-cross-namespace",
+    "a side that the block's own condition rules out",
+    typed({ s: service(), i: edge(`\${var.a ? var.a : ${SERVICE}.metadata[0].name}`) }, { i: gate("var.a") }),
+    [],
+  ],
+  [
+    "ingress-cross-namespace",
     "one() of a Service that may exist",
     typed({ s: service(), i: edge(`\${one(${SERVICE}[*].metadata[0].name)}`) }, { s: gate("var.a") }),
     ["one("],
@@ -202,6 +208,22 @@ test.each<[rule: string, what: string, files: string, lines: string[]]>([
     "an imported namespace",
     `${typed({ n: namespace("shop"), s: service() })}import {\n to = kubernetes_namespace_v1.n\n id = "shop"\n}\n`,
     [],
+  ],
+  [
+    "duplicate-object",
+    "two Helm releases of one name",
+    ["x", "y"]
+      .map((label) => `resource "helm_release" "${label}" {\n name = "web" # ${label}\n chart = "./web"\n}\n`)
+      .join(""),
+    ["# y"],
+  ],
+  [
+    "invalid-name",
+    "a prefix for generated names",
+    ["Web-", "web-"]
+      .map((generateName, index) => spell("typed", { [`c${index}`]: { ...settings({}), metadata: { generateName } } }))
+      .join(""),
+    ["Web-"],
   ],
   ["quoted-reference", "its own address", typed({ c: settings({ x: "kubernetes_config_map_v1.c.id" }) }), []],
   ["quoted-reference", "an index", typed({ c: settings({ x: 'var.a["k"]' }) }), ["var.a["]],
