@@ -159,7 +159,8 @@ export function heredoc(s: Scanner): Expression {
     if (lineEnd < 0)
       s.fail(`this heredoc needs a line with just "${marker}", and a line end after it`, start, markerEnd);
     const line = s.text.slice(s.position, lineEnd);
-    if (line.trim() !== marker) return false;
+    // A lone carriage return is no white space: reading the line as text refuses it.
+    if (line.trim() !== marker || /\r(?!$)/.test(line)) return false;
     s.advance(line.length - (line.endsWith("\r") ? 1 : 0));
     return true;
   });

@@ -49,6 +49,7 @@ describe("beside HashiCorp's parser", () => {
     'a = "%{ if b }"\n',
     "a = <<E\nE",
     "a = <<E \nE\n",
+    "a = <<E\n\rE\n",
     "a = <<E\nb\rc\nE\n",
     "a = <<E \nE\n",
     "a = <<E\n${\n1\n}E\nE\n",
