@@ -15,7 +15,7 @@ const bundleOnNeed: Plugin = {
     plugin.onLoad({ filter: /[/\\]src[/\\].*\.ts$/ }, ({ path }) => ({
       loader: "ts",
       contents: readFileSync(path, "utf8")
-        .replace(/\bload\(("(?:yaml|ajv|picomatch)")\)/g, "require($1)")
+        .replace(/\bload\(("(?:yaml|ajv|picomatch|picocolors)")\)/g, "require($1)")
         .replaceAll('load("#data/', 'load("../data/'),
     }));
   },
@@ -49,6 +49,7 @@ const bundles = await Promise.all([
     outfile: `dist/${BUNDLE}`,
     plugins: [bundleOnNeed],
     minifyWhitespace: true,
+    minifySyntax: true,
     lineLimit: 200,
     legalComments: "none",
     banner: { js: "(function (require, __filename) {" },
@@ -60,9 +61,20 @@ const bundles = await Promise.all([
 chmodSync("dist/tfkubelint.cjs", 0o755);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(bundles.map(({ metafile }) => metafile)));
 
+// On one thread: starting others sets a flag of V8, and code that is saved under other flags is refused.
 execFileSync(
   process.execPath,
-  ["dist/warm-up.cjs", "examples", "test/cases", "--fail-on", "never", "--config", "scripts/package/warm-up.yaml"],
+  [
+    "dist/warm-up.cjs",
+    "examples",
+    "test/cases",
+    "--fail-on",
+    "never",
+    "--jobs",
+    "1",
+    "--config",
+    "scripts/package/warm-up.yaml",
+  ],
   { stdio: ["ignore", "ignore", "inherit"] },
 );
 rmSync("dist/warm-up.cjs");

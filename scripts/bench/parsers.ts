@@ -6,7 +6,7 @@ import { disk, readSource } from "../../src/terraform/file-system.js";
 
 const MOST_FILES = 800;
 
-/** Both parsers on the same texts, each after a first file has started it. */
+/** Both parsers on the same texts, each after one pass to warm it up. */
 export async function compareParsers(folder: string): Promise<void> {
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
     (name) => name.endsWith(".tf") && disk.kind(join(folder, name)) === "file",
@@ -14,7 +14,7 @@ export async function compareParsers(folder: string): Promise<void> {
   const files = names.slice(0, MOST_FILES).map((name) => readSource(disk, join(folder, name)));
   const megabytes = files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0) / 1e6;
   const rate = async (read: (file: (typeof files)[number]) => unknown): Promise<number> => {
-    await read({ path: "start.tf", text: "a = 1\n" });
+    for (const file of files) await read(file);
     const start = performance.now();
     for (const file of files) await read(file);
     return megabytes / ((performance.now() - start) / 1000);

@@ -31,7 +31,7 @@ try_install() {
     import { lint } from "tfkubelint";
     assert((await lint({ paths: ["shop"] })).findings.length > 0);
     const load = createRequire(process.cwd() + "/node_modules/tfkubelint/dist/index.js");
-    for (const bundle of ["index.js", "lsp.cjs", "tfkubelint.cjs"]) {
+    for (const bundle of ["index.js", "lsp.cjs", "cli.cjs"]) {
       const code = readFileSync(load.resolve("./" + bundle), "utf8");
       for (const [, name] of code.matchAll(/\bload\d*\("([^"]+)"\)/g)) load.resolve(name);
     }

@@ -25,7 +25,10 @@ export function threadsFor(jobs: string | undefined, program: string | undefined
       jobs ?? (worthwhile > 1 ? Math.min(worthwhile, (load("node:os") as typeof Os).availableParallelism()) : 1),
     );
     if (count === 1 || program === undefined) return [];
-    if (process.env.TKF) (load("node:v8") as typeof V8).setFlagsFromString(process.env.TKF);
+    // The optimising compiler would take the cores from our threads, for code that a run of seconds hardly repays.
+    // Node 22 has another flag for this, and a cheaper compiler in between.
+    if (process.versions.node.startsWith("20."))
+      (load("node:v8") as typeof V8).setFlagsFromString("--interrupt-budget=2000000");
     return Array.from({ length: count - 1 }, () => new (workerThreads().Worker)(program, { argv: [AS_THREAD] }));
   };
 }

@@ -64,6 +64,7 @@ function fixOf({ fix }: Report, assumptions: readonly Assumption[]): RuleFix | u
 /** Nothing if the evidence does not hold together. */
 export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
   const evidence = evidenceOf(report);
+  if (evidence.some(({ instance }) => instance.module.declarations.hasBrokenOverride)) return undefined;
   if (!holdsTogether(evidence)) return undefined;
   const assumptions = report.isCertain ? [] : assumptionsOf(evidence);
   if (needsDefaultGone(evidence, assumptions)) return undefined;

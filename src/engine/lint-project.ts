@@ -63,7 +63,9 @@ export async function combineRoots(
 ): Promise<LintResult> {
   const { cwd, repository, settings } = project;
   const included = <T extends { location: Location }>(items: readonly T[]): T[] =>
-    items.filter(({ location }) => !settings.isExcluded(path.resolve(cwd, location.file)));
+    items.filter(
+      ({ location }) => !settings.excludesAnything || !settings.isExcluded(path.resolve(cwd, location.file)),
+    );
   const links = project.linksOutside.map((link) => ({
     location: locationOf(startOf(link), cwd),
     message: "this symlink leads out of the repository and is not followed",

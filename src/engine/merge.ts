@@ -8,6 +8,9 @@ function likenessOf({ rule, location, message, related }: Finding): string {
   return [rule, locationKey(location), wording, ...passedAt].join("\n");
 }
 
+/** An editor merges the findings of the whole workspace again after each edit. */
+const likenesses = new WeakMap<Finding, string>();
+
 function combine(kept: Finding, other: Finding): Finding {
   const graver = LEVELS.indexOf(other.level) < LEVELS.indexOf(kept.level) ? other : kept;
   // One edit serves all instances, or there is no fix.
@@ -23,7 +26,8 @@ function compareText(a: string, b: string): number {
 export function mergeFindings(findings: readonly Finding[]): Finding[] {
   const merged = new Map<string, Finding>();
   for (const finding of findings) {
-    const likeness = likenessOf(finding);
+    const likeness = likenesses.get(finding) ?? likenessOf(finding);
+    likenesses.set(finding, likeness);
     const kept = merged.get(likeness);
     merged.set(likeness, kept ? combine(kept, finding) : finding);
   }

@@ -43,7 +43,15 @@ export function expression(s: Scanner): Expression {
 
 function nextOperator(s: Scanner): BinaryOperator | undefined {
   const char = s.peek();
-  if (char === Char.Newline || char === Char.Comma || char === Char.CloseBrace) return undefined;
+  // What mostly follows an operand, and can start no operator.
+  if (
+    char === Char.Newline ||
+    char === Char.Comma ||
+    char === Char.CloseParen ||
+    char === Char.CloseBracket ||
+    char === Char.CloseBrace
+  )
+    return undefined;
   OPERATOR.lastIndex = s.position;
   return OPERATOR.exec(s.text)?.[0] as BinaryOperator | undefined;
 }
@@ -148,8 +156,9 @@ function dotStep(s: Scanner, start: number): Step {
 function steps(s: Scanner): readonly Step[] {
   let found: Step[] | undefined;
   for (;;) {
-    if (s.peek() === Char.OpenBracket) (found ??= []).push(bracketStep(s));
-    else if (atDot(s)) {
+    const char = s.peek();
+    if (char === Char.OpenBracket) (found ??= []).push(bracketStep(s));
+    else if (char === Char.Dot && atDot(s)) {
       const start = s.position;
       s.advance(1);
       (found ??= []).push(s.take(Char.Star) ? attributeSplat(s, start) : dotStep(s, start));

@@ -2,36 +2,36 @@ import { LIMITS, LimitError } from "../limits.js";
 import type { SyntaxProblem } from "./ast.js";
 import type { Range, SourceFile } from "./source.js";
 
-export const Char = {
-  Tab: 9,
-  Newline: 10,
-  Return: 13,
-  Space: 32,
-  Bang: 33,
-  Quote: 34,
-  Hash: 35,
-  Dollar: 36,
-  Percent: 37,
-  OpenParen: 40,
-  CloseParen: 41,
-  Star: 42,
-  Comma: 44,
-  Minus: 45,
-  Dot: 46,
-  Slash: 47,
-  Colon: 58,
-  Less: 60,
-  Equals: 61,
-  Greater: 62,
-  Question: 63,
-  OpenBracket: 91,
-  Backslash: 92,
-  CloseBracket: 93,
-  OpenBrace: 123,
-  CloseBrace: 125,
-  Tilde: 126,
-  End: -1,
-} as const;
+export const enum Char {
+  Tab = 9,
+  Newline = 10,
+  Return = 13,
+  Space = 32,
+  Bang = 33,
+  Quote = 34,
+  Hash = 35,
+  Dollar = 36,
+  Percent = 37,
+  OpenParen = 40,
+  CloseParen = 41,
+  Star = 42,
+  Comma = 44,
+  Minus = 45,
+  Dot = 46,
+  Slash = 47,
+  Colon = 58,
+  Less = 60,
+  Equals = 61,
+  Greater = 62,
+  Question = 63,
+  OpenBracket = 91,
+  Backslash = 92,
+  CloseBracket = 93,
+  OpenBrace = 123,
+  CloseBrace = 125,
+  Tilde = 126,
+  End = -1,
+}
 
 export class SyntaxFailure extends Error {
   constructor(readonly problem: SyntaxProblem) {
@@ -141,9 +141,10 @@ export class Scanner {
   /** Where the name that starts at `start` ends; `start` itself if none does. */
   nameEnd(start: number): number {
     let at = start;
+    const { text } = this;
     let char = this.charAt(at);
     if (isLetter(char)) {
-      do char = this.charAt((at += 1));
+      do char = (at += 1) < text.length ? text.charCodeAt(at) : Char.End;
       while (isLetter(char) || isDigit(char) || char === Char.Minus);
     }
     if (char < 128) return at;

@@ -45,6 +45,13 @@ export function identityOf(...fields: readonly Field[]): string | undefined {
   return symbols.includes(undefined) ? undefined : symbols.join(" ");
 }
 
+/** The one value that a text is made of, as in `join("", service[*].name)`. */
+function solePiece(value: Value): Value | undefined {
+  const pieces = value.kind === "string" ? value.spans?.filter(({ length }) => length > 0) : undefined;
+  const piece = pieces?.length === 1 ? pieces[0]?.value : undefined;
+  return piece?.kind === "string" && value.kind === "string" && piece.value === value.value ? piece : undefined;
+}
+
 function whyUnread({ value }: Field): string {
   if (value.kind !== "unknown") return "it has no kind";
   return (
@@ -97,7 +104,7 @@ export class Cluster {
   /** The objects that a value was read from on its way here, the nearest first. */
   reads(field: Field): ObjectRead[] {
     const reads: ObjectRead[] = [];
-    for (let value: Value | undefined = field.value; value; value = value.from) {
+    for (let value: Value | undefined = field.value; value; value = value.from ?? solePiece(value)) {
       const instance = value.read && this.configuration.instanceAt(value.read.address);
       const [object, other] = instance ? this.objectsOf(instance) : [];
       if (!value.read || !object || other) continue;

@@ -1,11 +1,13 @@
 import { textOf } from "../hcl/source.js";
 import { attributeOf } from "../hcl/walk.js";
-import { comesFrom } from "../terraform/dependence.js";
+import { comesFrom, expressionAt } from "../terraform/dependence.js";
+import { resourceVertex, type Vertex } from "../terraform/graph.js";
 import type { Cluster } from "./cluster.js";
 import { groupBy, identityOf } from "./cluster.js";
 import { coexist, type Field } from "./field.js";
 import { HelmRelease } from "./helm-release.js";
 import type { KubeObject } from "./object.js";
+import { perCluster } from "./per-cluster.js";
 
 const IN_EVERY_CLUSTER = new Set(["default", "kube-system", "kube-public", "kube-node-lease"]);
 
@@ -45,20 +47,26 @@ function blockKey({ instance }: Member): string {
 }
 
 /** Whether other instances of the member's block, or other calls of its module, may want another namespace. */
-function mayVary(member: Member, name: Field, siblings: readonly Member[]): boolean {
+function mayVary(member: Member, name: Field, varying: ReadonlySet<string>): boolean {
   const { instance, namespace } = member;
   const isAlike = textOf(namespace.range) === textOf(name.range) && instance.placement.key === undefined;
   if (instance.module.caller && !isAlike && (namespace.value.from ?? name.value.from)) return true;
-  return siblings.some((other) => other.namespace.compare(namespace) !== "same");
+  return varying.has(blockKey(member));
 }
 
+const importTargets = perCluster(({ configuration }) => {
+  const blocks = configuration.tree.root.module.files.flatMap((file) => file.blocks);
+  return new Set(blocks.flatMap((block) => (block.type === "import" && attributeOf(block, "to")) || []).map(textOf));
+});
+
 /** An `import` block says that the object is there before the apply. */
-function isImported({ instance }: Member): boolean {
-  const { files } = instance.module.configuration.tree.root.module;
-  const address = instance.address.replace(/\[[^\]]*\]$/, "");
-  return files
-    .flatMap(({ blocks }) => blocks.flatMap((block) => (block.type === "import" && attributeOf(block, "to")) || []))
-    .some((to) => [instance.address, `${address}[each.key]`].includes(textOf(to)));
+function isImported(cluster: Cluster, { instance: { address } }: Member): boolean {
+  return [address, `${address.replace(/\[[^\]]*\]$/, "")}[each.key]`].some((to) => importTargets(cluster).has(to));
+}
+
+/** A function such as `replace` put it into a YAML text, so it is not spelt out where it stands. */
+function isPastedIn({ value, range, text = "" }: Field): boolean {
+  return !value.from && !expressionAt(range) && !textOf(range).includes(text);
 }
 
 function restOnTheSame(a: Field, b: Field): boolean {
@@ -75,6 +83,11 @@ function ordersOneByOne(cluster: Cluster): (member: Member) => NamespaceOrder | 
     (creator) => identityOf(nameAt(creator))?.concat(creator.world),
   );
   const byBlock = groupBy<Member>(creators.size > 0 ? [...cluster.all, ...cluster.releases] : [], blockKey);
+  const varying = new Set(
+    [...byBlock].flatMap(([key, [first, ...others]]) =>
+      others.some(({ namespace }) => first?.namespace.compare(namespace) !== "same") ? key : [],
+    ),
+  );
   return (member) => {
     const { namespace, instance } = member;
     const candidates = creators.get(identityOf(namespace)?.concat(member.world) ?? "") ?? [];
@@ -92,17 +105,17 @@ function ordersOneByOne(cluster: Cluster): (member: Member) => NamespaceOrder | 
           !(other instanceof HelmRelease && other.createsNamespace.text !== "true"),
       );
     // A broken file may hold the local or the override that orders them.
-    if (!creator || !configuration.isWhole || isImported(creator)) return undefined;
+    if (!creator || !configuration.isWhole || isImported(cluster, creator)) return undefined;
     let order: NamespaceOrder["order"] = configuration.graph.orders(instance, creator.instance) ? "reversed" : "none";
     // A release that waits for something in its namespace shows that the namespace is taken to exist.
     if (order === "reversed" && creator instanceof HelmRelease) return undefined;
     if (earlier)
-      order = comesFrom(namespace.value, instance, creator.instance) ? "by its namespace" : "by something else";
+      order =
+        isPastedIn(namespace) || comesFrom(namespace.value, instance, creator.instance)
+          ? "by its namespace"
+          : "by something else";
     const name = nameAt(creator);
-    const canRefer =
-      order !== "reversed" &&
-      blockKey(creator) !== blockKey(member) &&
-      !mayVary(member, name, byBlock.get(blockKey(member)) ?? []);
+    const canRefer = order !== "reversed" && blockKey(creator) !== blockKey(member) && !mayVary(member, name, varying);
     return {
       creator,
       name,
@@ -116,17 +129,22 @@ function ordersOneByOne(cluster: Cluster): (member: Member) => NamespaceOrder | 
 /** Gives a function that tells how each member stands to its namespace. */
 export function namespaceOrders(cluster: Cluster): (member: Member) => NamespaceOrder | undefined {
   const orderOf = ordersOneByOne(cluster);
-  let unordered: Member[] | undefined;
+  let unordered: ReadonlySet<Vertex> | undefined;
+  const waits = new Map<Member, boolean>();
   return (member) => {
     const found = orderOf(member);
     if (found?.order !== "none" || found.reference === undefined) return found;
     // Two new references can make a cycle that neither makes alone, so the one further up comes first.
-    unordered ??= [...cluster.all, ...cluster.releases].filter(
-      (other) => other.instance.resource.mode === "resource" && orderOf(other)?.order === "none",
+    unordered ??= new Set(
+      [...cluster.all, ...cluster.releases]
+        .filter((other) => other.instance.resource.mode === "resource" && orderOf(other)?.order === "none")
+        .map(({ instance }) => resourceVertex(instance)),
     );
-    const mustWait = unordered.some(({ instance }) =>
-      cluster.configuration.graph.orders(instance, found.creator.instance),
-    );
+    const { creator } = found;
+    const mustWait =
+      waits.get(creator) ??
+      cluster.configuration.graph.before(creator.instance).some((vertex) => unordered?.has(vertex));
+    waits.set(creator, mustWait);
     return mustWait ? { ...found, reference: undefined } : found;
   };
 }

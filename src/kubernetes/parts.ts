@@ -2,6 +2,7 @@ import { NEWEST_KUBERNETES, OLDEST_SCHEMA } from "./api-kinds.js";
 import type { Cluster } from "./cluster.js";
 import type { Field } from "./field.js";
 import type { KubeObject } from "./object.js";
+import { perCluster } from "./per-cluster.js";
 import { builtInSchema, metadataSchema } from "./schema/built-in.js";
 import type { Schema } from "./schema/schema.js";
 
@@ -47,13 +48,7 @@ function indexOf(cluster: Cluster): Map<string, Part[]> {
   return index;
 }
 
-const indexes = new WeakMap<Cluster, Map<string, Part[]>>();
-
-function partsByType(cluster: Cluster): Map<string, Part[]> {
-  const index = indexes.get(cluster) ?? indexOf(cluster);
-  indexes.set(cluster, index);
-  return index;
-}
+const partsByType = perCluster(indexOf);
 
 export function allParts(cluster: Cluster): Part[] {
   return [...partsByType(cluster).values()].flat();

@@ -26,15 +26,18 @@ export function* selectingServices(cluster: Cluster): Generator<KubeObject> {
   }
 }
 
+/** The workloads in a Service's namespace that certainly have the rarest label of its selector. */
+export function likelyPods(cluster: Cluster, service: KubeObject): readonly Pods[] {
+  const lists = labelKeys(service, service.get("spec", "selector")).map((key) => podsByLabel(cluster).get(key) ?? []);
+  return lists.sort((a, b) => a.length - b.length)[0] ?? [];
+}
+
 /** The workloads here whose pods a Service certainly selects. */
 export function selectedPods(cluster: Cluster, service: KubeObject): Pods[] {
   const selector = service.get("spec", "selector");
-  const [fewest = []] = labelKeys(service, selector)
-    .map((key) => podsByLabel(cluster).get(key) ?? [])
-    .sort((a, b) => a.length - b.length);
   // A map that is only partly known still matches itself.
   const whole = selector.isComplete ? undefined : identityOf(selector);
-  return fewest.filter(
+  return likelyPods(cluster, service).filter(
     ({ object, labels }) =>
       object.namespace.compare(service.namespace) === "same" &&
       (selects(selector, labels).matches || (whole !== undefined && whole === identityOf(labels))),

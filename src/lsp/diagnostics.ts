@@ -35,8 +35,12 @@ function errorOf({ location, message }: Remark): Diagnostic {
   return { range: rangeOf(location), severity: DiagnosticSeverity.Error, source: SOURCE, message: printable(message) };
 }
 
-/** By URI. What two workspace folders both find is there once. */
-export function diagnosticsOf(session: Session, places: Places): Map<string, Diagnostic[]> {
+/** By URI. What two workspace folders both find is there once. `known` spares placing unchanged findings again. */
+export function diagnosticsOf(
+  session: Session,
+  places: Places,
+  known: WeakMap<object, Diagnostic>,
+): Map<string, Diagnostic[]> {
   const byFile = new Map<string, Map<string, Diagnostic>>();
   const add = (file: string, diagnostic: Diagnostic): void => {
     const { line, character } = diagnostic.range.start;
@@ -49,8 +53,11 @@ export function diagnosticsOf(session: Session, places: Places): Map<string, Dia
   for (const target of session.all) {
     for (const item of [...target.errors, ...target.findings]) {
       const file = places.pathOf(item.location, target.cwd);
-      if (session.speaksFor(target, file))
-        add(file, "rule" in item ? diagnosticOf(item as Finding, target.cwd, places) : errorOf(item));
+      if (!session.speaksFor(target, file)) continue;
+      const diagnostic =
+        known.get(item) ?? ("rule" in item ? diagnosticOf(item as Finding, target.cwd, places) : errorOf(item));
+      known.set(item, diagnostic);
+      add(file, diagnostic);
     }
   }
   return new Map([...byFile].map(([file, diagnostics]) => [places.uri(file), [...diagnostics.values()]]));

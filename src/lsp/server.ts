@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   CodeActionKind,
   createConnection,
+  type Diagnostic,
   DidChangeWatchedFilesNotification,
   FileChangeType,
   type ServerCapabilities,
@@ -34,10 +36,14 @@ export function serve(): void {
   const documents = new TextDocuments(TextDocument);
   const session = new Session();
   const places = new Places(session.buffers, session.folders);
-  const published = new Map<string, string>();
+  const published = new Map<string, Diagnostic[]>();
   /** Edited documents get an answer even if it is the same: an editor moves the old ranges along with the text. */
   const edited = new Set<string>();
   let client: WorkspaceClientCapabilities | undefined;
+  let placed: { layout: string | undefined; diagnostics: WeakMap<object, Diagnostic> } = {
+    layout: undefined,
+    diagnostics: new WeakMap(),
+  };
   let timer: NodeJS.Timeout | undefined;
   let refreshed = Promise.resolve();
 
@@ -45,12 +51,16 @@ export function serve(): void {
     void connection.sendNotification("window/showMessage", { type: 1, message: `tfkubelint: ${printable(message)}` });
 
   function publish(): void {
-    const current = diagnosticsOf(session, places);
+    // Places move while a file is half-typed, and URIs change with what is open.
+    const layout = [...session.buffers.uris.values(), ...session.folders.values()].join("\n");
+    if (layout !== placed.layout || session.buffers.halfTyped.size > 0)
+      placed = { layout: undefined, diagnostics: new WeakMap() };
+    if (session.buffers.halfTyped.size === 0) placed.layout = layout;
+    const current = diagnosticsOf(session, places, placed.diagnostics);
     for (const uri of new Set([...edited, ...published.keys(), ...current.keys()])) {
       const diagnostics = current.get(uri) ?? [];
-      const signature = JSON.stringify(diagnostics);
-      if (!edited.delete(uri) && signature === published.get(uri)) continue;
-      if (diagnostics.length > 0) published.set(uri, signature);
+      if (!edited.delete(uri) && isDeepStrictEqual(diagnostics, published.get(uri))) continue;
+      if (diagnostics.length > 0) published.set(uri, diagnostics);
       else published.delete(uri);
       void connection.sendDiagnostics({ uri, version: documents.get(uri)?.version, diagnostics });
     }

@@ -1,8 +1,9 @@
 import type StringWidth from "string-width";
-import type { Colors } from "picocolors/types.js";
+
 import type { Annotation } from "../engine/result.js";
 import { groupBy } from "../kubernetes/cluster.js";
 import { load } from "../package-files.js";
+import type { Colours } from "./colours.js";
 import { logLine, placeOf, printable } from "./text.js";
 
 function shown(text: string): string {
@@ -27,7 +28,7 @@ function underline(
 export function codeFrame(
   main: Annotation,
   related: readonly Annotation[],
-  colours: Colors,
+  colours: Colours,
   paint: (text: string) => string,
 ): { lines: string[]; margin: string } {
   const all = [main, ...related];

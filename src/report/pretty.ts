@@ -1,12 +1,11 @@
-import picocolors from "picocolors";
-import type { Colors } from "picocolors/types.js";
 import type { Finding, LintResult } from "../engine/result.js";
+import { type Colours, coloursFor } from "./colours.js";
 import { codeFrame } from "./code-frame.js";
 import type { ReportContext } from "./format.js";
 import { summaryLines } from "./summary.js";
 import { logLine, messageOf } from "./text.js";
 
-function block(finding: Finding, colours: Colors): string {
+function block(finding: Finding, colours: Colours): string {
   const paint = { error: colours.red, warning: colours.yellow, note: colours.blue }[finding.level];
   const { lines, margin } = codeFrame(finding.location, finding.related, colours, paint);
   const help = finding.help.split("\n").map(logLine).join(`\n${margin}         `);
@@ -15,6 +14,6 @@ function block(finding: Finding, colours: Colors): string {
 }
 
 export function pretty(result: LintResult, { colour }: ReportContext): string {
-  const colours = picocolors.createColors(colour);
+  const colours = coloursFor(colour);
   return [...result.findings.map((finding) => block(finding, colours)), ...summaryLines(result), ""].join("\n");
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { load } from "../package-files.js";
+import { pathOfShipped } from "../package-files.js";
 
 export function rulePagePath(id: string): string {
-  return load.resolve(`#docs/rules/${id}.md`);
+  return pathOfShipped(`#docs/rules/${id}.md`);
 }
 
 /** A rule's page from the manual, in Markdown. */

@@ -1,4 +1,5 @@
 import { defineRule } from "../engine/rule.js";
+import { leavesToOthers } from "../kubernetes/ignored-changes.js";
 import { isPortName, lackOfPort, listPorts } from "../kubernetes/ports.js";
 import { referencesIn } from "../kubernetes/references.js";
 
@@ -15,7 +16,8 @@ export default defineRule({
       const ports = service.get("spec", "ports");
       const by = isPortName(port) ? "name" : "port";
       const because = lackOfPort([ports], by, port);
-      if (!because || ports.items().length === 0) continue;
+      const isOthers = ["port", "ports"].some((list) => leavesToOthers(service, "spec", list));
+      if (!because || ports.items().length === 0 || isOthers) continue;
       const byTarget = ports.items().find((offered) => offered.get("targetPort").compare(port) === "same");
       // ingress-nginx falls back on the target port; other controllers do not.
       const isTolerated = byTarget !== undefined && user.kind === "Ingress";

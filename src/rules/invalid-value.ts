@@ -28,11 +28,12 @@ function isLeftOut(name: string, { number }: Field): boolean {
 
 function* wrongValues({ object, field, schema }: Part): Generator<Report> {
   const isTyped = object.spelling === "typed";
+  const constraints = VALUE_CONSTRAINTS[schema.name ?? ""];
   for (const [name, member] of field.entries()) {
     const type = schema.fields?.get(name);
     // For a manifest, manifest-schema holds a value to the schema's own list.
     const allowed = isTyped ? (type?.members ?? type)?.allowed : undefined;
-    const constraint = allowed ? among(...allowed.map(String)) : type && VALUE_CONSTRAINTS[schema.name ?? ""]?.[name];
+    const constraint = allowed ? among(...allowed.map(String)) : type && constraints?.[name];
     if (!constraint) continue;
     for (const at of type?.type === "list" ? member.items() : [member]) {
       // An empty text is the same as none.

@@ -12,6 +12,8 @@ const REFERENCE = /^\$?\{?((\w+)\.([\w-]+)(?:\.([\w-]+))?(?:\.[\w-]+|\[\d+\]|\["
 const FILE_NAME = /^local\.(conf|cfg|cf|ini|json|ya?ml|toml|env|xml|properties|sh|js|lua|php|py|txt)$/;
 // Their second argument is a text to look for.
 const SEARCHES = /^(replace|strcontains|startswith|endswith|trimprefix|trimsuffix|contains|index|lookup)$/;
+// Every resource type has an underscore.
+const MAY_HOLD_ONE = /"[${]{0,2}(var|local|module|each|count|data|[a-z0-9]+_\w+)\./;
 // In these, Terraform 0.11 wrote references in quotes, and later releases still read them.
 const TAKES_QUOTES = new Set(["depends_on", "provider", "lifecycle"]);
 
@@ -64,6 +66,21 @@ function valuesIn(body: Body, isSetting: boolean, found: Literal[]): Literal[] {
   return found;
 }
 
+const lookalikes = new WeakMap<Block, Written[]>();
+
+/** Kept, since a shared module is asked once for every call. */
+function lookalikesIn(block: Block): Written[] {
+  const found =
+    lookalikes.get(block) ??
+    (MAY_HOLD_ONE.test(textOf(block)) ? valuesIn(block, false, []) : []).map((range) => ({
+      range,
+      text: String(range.value),
+      isYaml: false,
+    }));
+  lookalikes.set(block, found);
+  return found;
+}
+
 /** The scalars of a manifest that are written in a heredoc of its own block. */
 function heredocValues(value: Value, block: Block): Written[] {
   if (value.kind !== "string") return [...membersOf(value)].flatMap((member) => heredocValues(member, block));
@@ -90,10 +107,7 @@ export default defineRule({
       const manifests = cluster
         .objectsOf(instance)
         .filter(({ spelling }) => spelling !== "typed" && textOf(block).includes("<<"));
-      const candidates = [
-        ...valuesIn(block, false, []).map((range): Written => ({ range, text: String(range.value), isYaml: false })),
-        ...manifests.flatMap(({ root }) => heredocValues(root.value, block)),
-      ];
+      const candidates = [...lookalikesIn(block), ...manifests.flatMap(({ root }) => heredocValues(root.value, block))];
       for (const { range, text: written, isYaml } of candidates) {
         const match = REFERENCE.exec(written);
         if (!match || FILE_NAME.test(written) || !exists(instance, match)) continue;

@@ -2,7 +2,7 @@ import { defineRule, type Report } from "../engine/rule.js";
 import type { Cluster } from "../kubernetes/cluster.js";
 import type { KubeObject } from "../kubernetes/object.js";
 import { type Pods, podsOf } from "../kubernetes/pods.js";
-import { maySelect, selectedPods, selectingServices } from "../kubernetes/selection.js";
+import { likelyPods, maySelect, selectedPods, selectingServices } from "../kubernetes/selection.js";
 import { type Miss, selects } from "../kubernetes/selectors.js";
 import { nearest } from "../nearest.js";
 
@@ -51,7 +51,8 @@ function judge(cluster: Cluster, service: KubeObject, pods: Pods, isServed: bool
   const selector = service.get("spec", "selector");
   const { matches, misses } = selects(selector, labels);
   const isReferenced = [selector, ...selector.entries().map(([, value]) => value)].some((field) =>
-    cluster.reads(field).some((read) => read.object === object),
+    // Its name may go into a label of any pods; its labels say that its own are meant.
+    cluster.reads(field).some((read) => read.object === object && (read.attribute !== "metadata.name" || matches)),
   );
   const isBeside = object.instance.module === service.instance.module;
   const isMeant = isBeside && !isServed && isNamesake(object, service);
@@ -101,7 +102,8 @@ export default defineRule({
     for (const service of selectingServices(cluster)) {
       const selected = selectedPods(cluster, service);
       for (const { object } of selected) served.add(object);
-      if (selected.length === 0) idle.push(service);
+      if (selected.length === 0 && !likelyPods(cluster, service).some((pods) => maySelect(service, pods)))
+        idle.push(service);
     }
     const all = idle.length > 0 ? [...podsOf(cluster)] : [];
     const custom = idle.length > 0 ? customPods(cluster) : [];

@@ -116,6 +116,13 @@ export class DependencyGraph {
     return false;
   }
 
+  /** All that Terraform finishes before it starts an instance. */
+  before(instance: ResourceInstance): Vertex[] {
+    const reached = new Set(this.needs(resourceVertex(instance)));
+    for (const vertex of reached) for (const next of this.needs(vertex)) reached.add(next);
+    return [...reached];
+  }
+
   /** The vertices and all that their values are computed from: a module's `depends_on` orders, but passes no value. */
   sources(vertices: readonly Vertex[]): ReadonlySet<Vertex> {
     const reached = new Set(vertices);

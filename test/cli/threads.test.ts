@@ -33,3 +33,10 @@ test("the output is the same, byte for byte, with any number of threads", () => 
 test("a bad number of threads is refused", () => {
   expect(run("0")).toMatchObject({ status: 2, stderr: 'tfkubelint: --jobs must be a number from 1 to 99, not "0"\n' });
 });
+
+test("V8 takes the compiled code that the build saved", () => {
+  const check = `const { readFileSync } = require("fs");
+    const script = new (require("vm").Script)(readFileSync("dist/cli.cjs", "utf8"), { cachedData: readFileSync("dist/cli.cache") });
+    console.log(script.cachedDataRejected);`;
+  expect(spawnSync(process.execPath, ["-e", check], { encoding: "utf8" }).stdout).toBe("false\n");
+});

@@ -16,7 +16,11 @@ const CHILD = {
 test.each<[string, Files, number]>([
   ["on the line", bad({ beside: IGNORE }) + bad({}, "b"), 1],
   ["on the line before", bad({ inside: IGNORE }) + bad({}, "b"), 1],
-  ["above the block, past other comments", bad({ above: `${IGNORE}\n# more\n` }) + bad({}, "b"), 1],
+  [
+    "above the block, past other comments",
+    bad({ above: `${IGNORE}\n# more\n/*\n * and more\n */\n` }) + bad({}, "b"),
+    1,
+  ],
   [
     "in other comment styles",
     bad({ beside: "// tfkubelint-ignore: invalid-name" }) +

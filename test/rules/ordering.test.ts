@@ -133,3 +133,10 @@ describe("crd-in-same-apply", () => {
     ).toHaveLength(count);
   });
 });
+
+test("a namespace that replace() puts into a YAML file is not spelt out", async () => {
+  const main = `${namespace()}resource "kubectl_manifest" "c" {\n yaml_body = replace(file("c.yaml"), "PLACE", ${REFERENCE})\n}\n`;
+  const yaml = (place: string) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\n  namespace: ${place}\n`;
+  expect(await levelsOf("manifest-namespace-literal", { "main.tf": main, "c.yaml": yaml("PLACE") })).toEqual([]);
+  expect(await levelsOf("manifest-namespace-literal", { "main.tf": main, "c.yaml": yaml("shop") })).toEqual(["note"]);
+});

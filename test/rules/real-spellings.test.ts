@@ -42,6 +42,25 @@ const READ = `${SERVICE}.metadata[0].annotations["kubernetes.io/x"]`;
 test.each<[rule: string, what: string, files: string, lines: string[]]>([
   [
     "ingress-cross-namespace",
+    "a name through join",
+    typed({ s: service(), i: edge(`\${join(local.e, ${SERVICE}[*].metadata.0.name)}`) }, { s: "count = 1" }) +
+      'locals {\n e = ""\n}\n',
+    ["join("],
+  ],
+  [
+    "ingress-backend-port",
+    "ports that others manage",
+    typed({ s: service(), i: ingress("web", { number: 81 }) }, { s: ignoring("spec[0].port") }),
+    [],
+  ],
+  [
+    "service-selects-nothing",
+    "a workload's name as the label of other pods",
+    typed({ d: deployment(), s: selecting({ owner: "@d" }) }),
+    [],
+  ],
+  [
+    "ingress-cross-namespace",
     "one side of a conditional",
     typed({ s: service(), i: edge(`\${var.a ? ${SERVICE}.metadata[0].name : var.a}`) }),
     ["var.a ?"],

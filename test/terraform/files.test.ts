@@ -179,6 +179,13 @@ describe("a broken file", () => {
     expect(await count({ "main.tf": main + requiring("2.23.0"), "other.tf": "locals {" })).toBe(1);
   });
 
+  test("withholds what it might replace, if it is an override", async () => {
+    const rules = async (name: string) =>
+      (await lintFiles({ "main.tf": named('"No"') + OLD, [name]: "resource {" })).findings.map(({ rule }) => rule);
+    expect(await rules("other.tf")).toEqual(["invalid-name", "deprecated-ingress"]);
+    expect(await rules("override.tf")).toEqual(["deprecated-ingress"]);
+  });
+
   test("makes variables unknown if it is a variable file", async () => {
     const { findings, errors } = await lintFiles({
       "main.tf": `${named("var.n")}variable "n" {\n default = "No"\n}\n`,

@@ -63,8 +63,12 @@ export class Settings {
     this.overrides = (file.config.overrides ?? []).map((section) => ({ section, matches: pathGlob(section.paths) }));
   }
 
+  get excludesAnything(): boolean {
+    return this.file.config.exclude !== undefined;
+  }
+
   isExcluded(file: string): boolean {
-    return this.file.config.exclude !== undefined && this.excluded(relativePath(this.file.directory, file));
+    return this.excludesAnything && this.excluded(relativePath(this.file.directory, file));
   }
 
   /** The level and options of a rule at a path. The level is undefined where the rule's own holds. */

@@ -39,7 +39,7 @@ function targetLine(comment: Range): Range {
     const next = file.text.indexOf("\n", line.end) + 1;
     if (next === 0) return line;
     line = lineAround(file, next);
-  } while (/^\s*($|#|\/\/)/.test(textOf(line)));
+  } while (/^\s*($|#|\/\/|\/\*(?!.*\*\/\s*\S)|\*)/.test(textOf(line)));
   return line;
 }
 

@@ -1,4 +1,5 @@
-import { isIP } from "node:net";
+import type * as Net from "node:net";
+import { load } from "../../package-files.js";
 import type { Field } from "../field.js";
 import { keyFault, LABEL_VALUE } from "../labels.js";
 import { LABEL, nameFault, type NameSyntax, SUBDOMAIN } from "../names.js";
@@ -29,7 +30,7 @@ function named(syntax: NameSyntax): Constraint {
 
 function isAddress(written: string): boolean {
   // Kubernetes still takes leading zeros.
-  return isIP(written.replace(/\b0+(?=\d)/g, "")) !== 0;
+  return isPlainAddress(written.replace(/\b0+(?=\d)/g, ""));
 }
 
 export const natural = between(0);
@@ -56,7 +57,7 @@ export const hostName: Constraint = (field) => {
   const host =
     field.text === undefined ? field : field.with({ kind: "string", value: field.text.replace(/^\*\./, "") });
   // An unknown part may follow a wildcard.
-  const isWrong = field.text !== undefined && (subdomain(host) !== undefined || isIP(field.text) !== 0);
+  const isWrong = field.text !== undefined && (subdomain(host) !== undefined || isPlainAddress(field.text));
   return isWrong ? 'a host name in lower case, without scheme, port or path; it may start with "*."' : undefined;
 };
 export const portName = matching(
@@ -66,3 +67,7 @@ export const portName = matching(
 export const port: Constraint = (field) => (field.number === undefined ? portName(field) : portNumber(field));
 export const countOrShare = matching('a whole number, or a share such as "25%"', /^\d+%?$/);
 export const countOrPartOfAll = matching('a whole number, or a share up to "100%"', /^(\d+|0*(\d\d?|100)%)$/);
+
+function isPlainAddress(text: string): boolean {
+  return /^[\d.]+$|:/.test(text) && (load("node:net") as typeof Net).isIP(text) !== 0;
+}

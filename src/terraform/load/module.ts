@@ -48,6 +48,14 @@ export class Module {
     }
   }
 
+  /** An override file does not parse, so any argument here may have another value. */
+  get hasBrokenOverride(): boolean {
+    return (
+      !this.isWhole &&
+      this.files.some(({ file, problems }) => problems.length > 0 && isOverrideFile(path.basename(file.path)))
+    );
+  }
+
   resource(address: string): Resource | undefined {
     return this.resources[this.resourceIndex.get(address) ?? -1];
   }
