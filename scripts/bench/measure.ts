@@ -13,6 +13,8 @@ export interface Measure {
   readonly isCut: boolean;
 }
 
+// Node reads that file at every start, which would add the same to us and to `node -e 0`, and flatter the ratio.
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 const TIMED_OUT = [124, 137];
 
 export function percentile(values: readonly number[], share: number): number {
@@ -32,6 +34,7 @@ export async function measure(
     const start = performance.now();
     const { status, stderr } = spawnSync(file, args, {
       cwd,
+      env,
       encoding: "utf8",
       stdio: ["ignore", "ignore", "pipe"],
       maxBuffer: 2 ** 28,

@@ -52,6 +52,19 @@ export function creatableKinds(api: OpenApi): Map<string, boolean> {
   return kinds;
 }
 
+/** A document that has only definitions gets the paths that other versions have for the kinds that it defines. */
+export function withPaths(api: Pick<OpenApi, "definitions"> & Partial<OpenApi>, known: OpenApi["paths"]): OpenApi {
+  const { definitions } = api;
+  const isDefined = (kind: GroupVersionKind | undefined): boolean =>
+    kind !== undefined && definitionOfKind({ definitions, paths: {} }, apiVersionOf(kind), kind.kind) !== undefined;
+  const paths =
+    api.paths ??
+    Object.fromEntries(
+      Object.entries(known).filter(([, { post }]) => isDefined(post?.["x-kubernetes-group-version-kind"])),
+    );
+  return { definitions, paths };
+}
+
 /** The document of a release of kube-apiserver, with the alpha and beta APIs switched on. */
 export function servedOpenApi(release: string): Promise<OpenApi> {
   return cachedJson(`openapi-${release}`, () =>

@@ -16,6 +16,7 @@ class Reached {
   add(name: string): StoredSchema {
     const definition = this.api.definitions[name] ?? {};
     if (name.endsWith(".Quantity")) return "quantity";
+    if (name.endsWith(".IntOrString")) return "int-or-string";
     if (!definition.properties) return this.stored(definition);
     const ref = shortName(name);
     if (!this.definitions.has(ref)) {
@@ -23,8 +24,15 @@ class Reached {
       const required = ENFORCED[ref.split(".")[2] ?? ""]?.filter((field) => definition.properties?.[field]);
       this.definitions.set(ref, { fields, required: required?.length ? required : undefined });
       for (const [field, property] of Object.entries(definition.properties)) {
+        // Some documents list an object's own kind as the one allowed value, which says nothing.
+        const isOwnKind = field === "kind" && definition["x-kubernetes-group-version-kind"] !== undefined;
         // Only the server writes a status.
-        fields[field] = field === "status" && "metadata" in definition.properties ? "any" : this.stored(property);
+        fields[field] =
+          field === "status" && "metadata" in definition.properties
+            ? "any"
+            : isOwnKind
+              ? "string"
+              : this.stored(property);
       }
     }
     return { ref };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import semver from "semver";
 import { OLDEST_SCHEMA } from "../../src/kubernetes/api-kinds.js";
 import { kindsData } from "./kinds-data.js";
-import { type OpenApi, servedOpenApi } from "./openapi.js";
+import { type OpenApi, servedOpenApi, withPaths } from "./openapi.js";
 import { schemaData } from "./schema-data.js";
 import { writeData } from "./write-data.js";
 
@@ -23,7 +23,10 @@ for (const file of await readdir(folder)) {
   const minor = /^1\.(\d+)\.json$/.exec(file)?.[1];
   if (minor) found.set(Number(minor), JSON.parse(await readFile(join(folder, file), "utf8")) as OpenApi);
 }
-const documents = new Map([...found].sort(([a], [b]) => a - b));
+const allPaths = Object.assign({}, ...[...found.values()].map(({ paths }) => paths)) as OpenApi["paths"];
+const documents = new Map(
+  [...found].sort(([a], [b]) => a - b).map(([minor, api]) => [minor, withPaths(api, allPaths)]),
+);
 
 await writeData("kubernetes/kinds.json", kindsData(documents), 1);
 const recent = [...documents].filter(([minor]) => minor >= Number(OLDEST_SCHEMA.split(".")[1]));

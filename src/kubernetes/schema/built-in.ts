@@ -1,4 +1,5 @@
 import { load } from "../../package-files.js";
+import { minorOf } from "../versions.js";
 import { ANYTHING, type ScalarKind, type Schema } from "./schema.js";
 
 export type StoredSchema =
@@ -58,17 +59,12 @@ function definition(minor: number, name: string): Schema | undefined {
   return schema;
 }
 
-/**
- * The schema of a built-in kind in a version of Kubernetes ("1.34" or "1.34.3"), if that version has both.
- * A minor without a document of its own takes the next one's, which knows every field that it does.
- */
+/** The schema of a built-in kind in a version of Kubernetes ("1.34" or "1.34.3"), if that version has both. */
 export function builtInSchema(version: string, apiVersion: string, kind: string): Schema | undefined {
   const { minors, kinds } = data();
-  const wanted = Number(version.split(".")[1]);
-  const minor = minors.find((candidate) => candidate >= wanted);
+  const minor = minorOf(version);
   const name = kinds[`${apiVersion} ${kind}`];
-  if (minor === undefined || name === undefined || wanted < Math.min(...minors)) return undefined;
-  return definition(minor, name);
+  return name !== undefined && minors.includes(minor) ? definition(minor, name) : undefined;
 }
 
 /** The schema of `metadata`, which custom kinds share with the built-in ones. */
