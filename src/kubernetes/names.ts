@@ -64,10 +64,6 @@ const LOOSELY_NAMED = new Set([
   "LeaseCandidate",
 ]);
 
-export function serviceNameSyntax(versions: Versions): NameSyntax {
-  return versions.kubernetesFrom("1.36") ? LABEL : LABEL_WITH_LETTER_FIRST;
-}
-
 export function nameSyntaxOf(object: KubeObject, versions: Versions): NameSyntax {
   // A custom resource's name is a subdomain. Aggregated servers, such as OpenShift's, have rules of their own.
   if (!object.isBuiltIn)
@@ -76,7 +72,7 @@ export function nameSyntaxOf(object: KubeObject, versions: Versions): NameSyntax
     case "Namespace":
       return LABEL;
     case "Service":
-      return serviceNameSyntax(versions);
+      return versions.kubernetesFrom("1.36") ? LABEL : LABEL_WITH_LETTER_FIRST;
     case "StatefulSet":
       return versions.kubernetesFrom("1.27") ? LABEL : SUBDOMAIN;
     case "CronJob":

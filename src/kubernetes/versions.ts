@@ -1,5 +1,6 @@
 import type { Configuration } from "../terraform/instances/configuration.js";
 import { type ProviderVersion, providerVersion } from "../terraform/provider-version.js";
+import { NEWEST_KUBERNETES } from "./api-kinds.js";
 
 export function minorOf(version: string): number {
   return Number(version.split(".")[1]);
@@ -12,10 +13,14 @@ export class Versions {
 
   constructor(
     private readonly configuration: Configuration,
-    /** As `1.34`. */
-    readonly kubernetes: string,
+    /** As `1.34`; nothing if the user did not say. */
+    readonly givenKubernetes: string | undefined,
     private readonly providerOption: string | undefined,
   ) {}
+
+  get kubernetes(): string {
+    return this.givenKubernetes ?? NEWEST_KUBERNETES;
+  }
 
   /** Whether the cluster is of this minor release or a later one. */
   kubernetesFrom(version: string): boolean {

@@ -43,14 +43,18 @@ class Survey {
   readonly uses = new Map<string, { root: string; provider: ProviderVersion; kubernetes: string }[]>();
 
   add({ cluster, directory, settings }: Root): void {
-    const { provider } = new Versions(cluster.configuration, settings.kubernetesVersion, settings.providerVersion);
+    const { provider, kubernetes } = new Versions(
+      cluster.configuration,
+      settings.kubernetesVersion,
+      settings.providerVersion,
+    );
     // A module that a root calls has no state of its own, even if it is linted by itself for having no instances.
     if (!this.uses.has(directory)) this.roots.add(directory);
     this.ports.learn(cluster);
     for (const { module } of cluster.configuration.tree.nodes) {
       this.uses.set(module.directory, [
         ...(this.uses.get(module.directory) ?? []),
-        { root: directory, provider, kubernetes: settings.kubernetesVersion },
+        { root: directory, provider, kubernetes },
       ]);
     }
   }

@@ -1,6 +1,6 @@
 import { defineRule } from "../engine/rule.js";
 import type { Field } from "../kubernetes/field.js";
-import { HOLE, LABEL, nameFault, type NameSyntax, nameSyntaxOf, SUBDOMAIN } from "../kubernetes/names.js";
+import { HOLE, LABEL, nameFault, type NameSyntax, nameSyntaxOf, pattern, SUBDOMAIN } from "../kubernetes/names.js";
 import { string } from "../terraform/values/value.js";
 
 const RELEASE_NAME: NameSyntax = { ...SUBDOMAIN, longest: 53 };
@@ -30,6 +30,16 @@ export default defineRule({
     for (const object of cluster.objects()) {
       const syntax = nameSyntaxOf(object, versions);
       check(object.name, syntax, `name for a ${object.kind}`.replace(/ a (?=[AEIO])/, " an "));
+      // Few clusters are of the newest release, so this one relaxation is not taken for granted.
+      const isUnsure = object.kind === "Service" && object.isBuiltIn && versions.givenKubernetes === undefined;
+      if (isUnsure && /^\d/.test(pattern(object.name.value)) && !nameFault(object.name.value, syntax)) {
+        report({
+          at: object.name,
+          level: "warning",
+          message: `${object.name} starts with a digit, which Kubernetes before 1.36 rejects for a Service`,
+          help: "start it with a letter, or say that the cluster is newer with --kubernetes-version",
+        });
+      }
       // The server appends letters to a prefix, and shortens it if need be.
       const prefix = object.get("metadata", "generateName");
       const generated = prefix.text && nameFault(string(prefix.text + HOLE), { ...syntax, longest: Infinity });

@@ -183,3 +183,9 @@ test("keys that Terraform leaves to others are not missing", async () => {
   );
   expect(await levelsOf("missing-key", text)).toEqual([]);
 });
+
+test("a Service's name may start with a digit only on a cluster that is said to be new enough", async () => {
+  const on = (kubernetesVersion?: string) =>
+    levelsOf("invalid-name", spell("typed", { s: service({}, "shop", "3d") }), { kubernetesVersion });
+  expect([await on("1.35"), await on(), await on("1.36")]).toEqual([["error"], ["warning"], []]);
+});

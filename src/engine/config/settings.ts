@@ -1,6 +1,5 @@
 import path from "node:path";
 import type Picomatch from "picomatch";
-import { NEWEST_KUBERNETES } from "../../kubernetes/api-kinds.js";
 import { load } from "../../package-files.js";
 import type { FileSystem } from "../../terraform/file-system.js";
 import { relativePath } from "../../terraform/load/paths.js";
@@ -10,7 +9,7 @@ import type { ConfigFile, RuleSetting, Section } from "./config-file.js";
 
 /** How one root module is linted. */
 export interface RootSettings {
-  readonly kubernetesVersion: string;
+  readonly kubernetesVersion: string | undefined;
   readonly providerVersion: string | undefined;
   /** Absolute. */
   readonly varFiles: readonly string[];
@@ -85,8 +84,7 @@ export class Settings {
       .map((name) => path.resolve(directory, name))
       .filter((name) => this.files.kind(name));
     return {
-      kubernetesVersion:
-        /1\.\d+/.exec(options.kubernetesVersion ?? section["kubernetes-version"] ?? "")?.[0] ?? NEWEST_KUBERNETES,
+      kubernetesVersion: /1\.\d+/.exec(options.kubernetesVersion ?? section["kubernetes-version"] ?? "")?.[0],
       providerVersion: options.providerVersion ?? section["provider-version"],
       varFiles: [...configured, ...(options.varFiles ?? []).map((name) => path.resolve(cwd, name))],
       environments: [
