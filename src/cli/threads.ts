@@ -25,15 +25,16 @@ export function threadsFor(jobs: string | undefined, program: string | undefined
       jobs ?? (worthwhile > 1 ? Math.min(worthwhile, (load("node:os") as typeof Os).availableParallelism()) : 1),
     );
     if (count === 1 || program === undefined) return [];
-    // The optimising compiler would take the cores from our threads, for code that a run of seconds hardly repays.
-    // Node 22 has another flag for this, and a cheaper compiler in between.
-    if (process.versions.node.startsWith("20."))
-      (load("node:v8") as typeof V8).setFlagsFromString("--interrupt-budget=2000000");
     return Array.from({ length: count - 1 }, () => new (workerThreads().Worker)(program, { argv: [AS_THREAD] }));
   };
 }
 
 export function serveAsThread(): void {
+  // The optimising compiler would take the cores from our threads, for code that a run of seconds hardly repays.
+  // Node 22 has another flag for this, and a cheaper compiler in between. The flag holds for the whole process, and is
+  // set only now because V8 refuses all saved code, Node's own too, once a flag has changed.
+  if (process.versions.node.startsWith("20."))
+    (load("node:v8") as typeof V8).setFlagsFromString("--interrupt-budget=2000000");
   const { parentPort } = workerThreads();
   if (parentPort) serveFolders(parentPort, RULES);
 }

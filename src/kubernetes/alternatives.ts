@@ -1,4 +1,5 @@
 import { contains } from "../hcl/source.js";
+import { amended } from "../terraform/values/copy.js";
 import type { Field } from "./field.js";
 
 /**
@@ -10,6 +11,6 @@ export function alternativesOf(name: Field, companions: readonly Field[] = []): 
   const { at } = name.value;
   return name.sides().map((side) => {
     const { value } = side;
-    return !at || (value.at && contains(at, value.at)) ? side : side.with({ ...value, at, from: value });
+    return !at || (value.at && contains(at, value.at)) ? side : side.with(amended(value, { at, from: value }));
   });
 }

@@ -2,6 +2,7 @@ import type { Range } from "../hcl/source.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 import { withoutAssumptions } from "../terraform/values/assumptions.js";
 import { compare, type Comparison } from "../terraform/values/compare.js";
+import { amended } from "../terraform/values/copy.js";
 import { describe } from "../terraform/values/describe.js";
 import { joinMarks, marked, shapeMarks } from "../terraform/values/marks.js";
 import { member } from "../terraform/values/members.js";
@@ -76,12 +77,13 @@ export class Field {
     if (value.kind !== "unknown" || !value.choice) return [this];
     const condition = value.choice.condition ?? unnamedCondition();
     const side = (chosen: Value, when: Condition): Field[] =>
-      this.with({
-        ...chosen,
-        at: chosen.at ?? value.at,
-        key: value.key,
-        when: [...(value.when ?? []), ...(chosen.when ?? []), when],
-      }).sides();
+      this.with(
+        amended(chosen, {
+          at: chosen.at ?? value.at,
+          key: value.key,
+          when: [...(value.when ?? []), ...(chosen.when ?? []), when],
+        }),
+      ).sides();
     return [...side(value.choice.whenTrue, condition), ...side(value.choice.whenFalse, negated(condition))];
   }
 
@@ -135,7 +137,7 @@ export class Field {
   /** The same field, placed at its name where that is written next to it. */
   get key(): Field {
     const { key } = this.value;
-    return key ? this.with({ ...this.value, at: key }) : this;
+    return key ? this.with(amended(this.value, { at: key })) : this;
   }
 
   /** What its value, and its being there or not, rest on. */
@@ -158,7 +160,7 @@ export class Field {
 
   /** What is left of it when no variable's default is taken for granted. */
   get certain(): Field {
-    return this.with({ ...withoutAssumptions(marked(this.value, this.marks)), when: this.value.when });
+    return this.with(amended(withoutAssumptions(marked(this.value, this.marks)), { when: this.value.when }));
   }
 
   /** The same place with another value. */
@@ -170,16 +172,17 @@ export class Field {
   or(fallback: string): Field {
     const filled = (value: Value): Value => {
       if (value.kind === "unknown" && value.choice)
-        return { ...mapChoice(value, filled), at: value.at, key: value.key, from: value.from };
+        return amended(mapChoice(value, filled), { at: value.at, key: value.key, from: value.from });
       const isBlank = value.kind === "null" || (value.kind === "string" && value.value === "");
-      return isBlank ? { ...string(fallback), at: value.at, marks: value.marks } : value;
+      return isBlank ? amended(string(fallback), { at: value.at, marks: value.marks }) : value;
     };
     const { value } = this;
     if (!value.when) return this.with(filled(value));
-    return this.with({
-      ...eitherOrBoth({ kind: "unknown" }, filled({ ...value, when: undefined }), string(fallback)),
-      at: value.at,
-    });
+    return this.with(
+      amended(eitherOrBoth({ kind: "unknown" }, filled(amended(value, { when: undefined })), string(fallback)), {
+        at: value.at,
+      }),
+    );
   }
 
   compare(other: Field | string): Comparison {

@@ -2,6 +2,7 @@ import { callContext } from "../terraform/evaluate/calls.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 import { decodeYaml } from "../terraform/yaml/decode.js";
 import { Field } from "./field.js";
+import { amended } from "../terraform/values/copy.js";
 import { worldOf } from "./object.js";
 
 const SETTING_ARGUMENTS = ["set", "set_sensitive", "set_list", "set_wo"] as const;
@@ -55,10 +56,14 @@ export class HelmRelease {
       .get("values")
       .items()
       .map((text) =>
-        text.with({
-          ...run.settle(text.range, () => decodeYaml(text.value, callContext(text.range, run), "kubernetes")),
-          when: text.value.when,
-        }),
+        text.with(
+          amended(
+            run.settle(text.range, () => decodeYaml(text.value, callContext(text.range, run), "kubernetes")),
+            {
+              when: text.value.when,
+            },
+          ),
+        ),
       );
   }
 

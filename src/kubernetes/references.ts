@@ -96,9 +96,9 @@ function gatewayTargets(references: readonly Field[], kind: string): Target[] {
 function collect(cluster: Cluster): ObjectReference[] {
   const found: ObjectReference[] = [];
   const add = (user: KubeObject, role: ObjectReference["role"], targets: readonly Target[]): void => {
-    for (const target of targets) {
-      for (const name of alternativesOf(target.name, target.port ? [target.port] : target.keys))
-        if (!name.isAbsent) found.push({ ...target, name, user, role, namespace: target.namespace ?? user.namespace });
+    for (const { kind, name: written, namespace = user.namespace, keys, port, isOptional } of targets) {
+      for (const name of alternativesOf(written, port ? [port] : keys))
+        if (!name.isAbsent) found.push({ user, role, kind, name, namespace, keys, port, isOptional });
     }
   };
   const under = (object: KubeObject, list: string, ...path: string[]): Field[] =>

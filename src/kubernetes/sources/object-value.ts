@@ -1,6 +1,7 @@
 import { callContext } from "../../terraform/evaluate/calls.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import type { Resource } from "../../terraform/load/module.js";
+import { amended } from "../../terraform/values/copy.js";
 import { marked, SENSITIVE } from "../../terraform/values/marks.js";
 import { either } from "../../terraform/values/symbols.js";
 import { NULL, object, type ObjectValue, unknown, type Value } from "../../terraform/values/value.js";
@@ -30,7 +31,7 @@ export function spellingOf(resource: Resource): Spelling | undefined {
 function withMember(value: Value, name: string, change: (member: Value | undefined) => Value | undefined): Value {
   if (value.kind !== "object") return withSides(value, (side) => withMember(side, name, change));
   const changed = change(value.entries.get(name));
-  return changed ? { ...value, entries: new Map(value.entries).set(name, changed) } : value;
+  return changed ? amended(value, { entries: new Map(value.entries).set(name, changed) }) : value;
 }
 
 function firstDocument(text: Value, instance: ResourceInstance): Value {
@@ -60,7 +61,7 @@ function kubectlValue(instance: ResourceInstance): Value {
     withMember(metadata ?? object(new Map()), "namespace", (written) =>
       // An unknown override may be empty, and then overrides nothing.
       written && override.kind === "unknown" && !override.parts && !override.read
-        ? { ...either(unknown(), override, written), at: override.at }
+        ? amended(either(unknown(), override, written), { at: override.at })
         : override,
     ),
   );
@@ -73,7 +74,7 @@ function askedFor({ entries }: ObjectValue): Value {
   const members: [string, Value][] = [
     ["apiVersion", entries.get("api_version") ?? unknown()],
     ["kind", entries.get("kind") ?? unknown()],
-    ["metadata", metadata?.kind === "object" ? { ...metadata, extent: "open" } : unknown()],
+    ["metadata", metadata?.kind === "object" ? amended(metadata, { extent: "open" }) : unknown()],
   ];
   return object(new Map(members), "object", true);
 }
@@ -85,7 +86,7 @@ function withSecretsMarked(value: Value): Value {
   if (kind?.kind === "string" && kind.value !== "Secret") return value;
   const conceal = (data: Value | undefined): Value | undefined =>
     data?.kind === "object"
-      ? { ...data, entries: new Map([...data.entries].map(([key, secret]) => [key, marked(secret, SENSITIVE)])) }
+      ? amended(data, { entries: new Map([...data.entries].map(([key, secret]) => [key, marked(secret, SENSITIVE)])) })
       : data && marked(data, SENSITIVE);
   return withMember(withMember(value, "data", conceal), "stringData", conceal);
 }

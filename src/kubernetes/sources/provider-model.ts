@@ -1,6 +1,7 @@
 import type { ProviderModel } from "../../terraform/instances/configuration.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { concatenate } from "../../terraform/values/concatenate.js";
+import { amended } from "../../terraform/values/copy.js";
 import { marked } from "../../terraform/values/marks.js";
 import { object, string, type Value } from "../../terraform/values/value.js";
 import { Field } from "../field.js";
@@ -39,15 +40,14 @@ function typedAttributes(instance: ResourceInstance, schema: TypedSchema): Attri
 
 /** What the server stores: what was sent, and anything more. */
 function asStored(value: Value): Value {
-  if (value.kind === "list") return { ...value, items: value.items.map(asStored) };
+  if (value.kind === "list") return amended(value, { items: value.items.map(asStored) });
   if (value.kind !== "object") return value;
   const entries = [...value.entries].filter(([, member]) => member.kind !== "null" && !member.when);
-  return {
-    ...value,
+  return amended(value, {
     extent: "open",
     symbol: undefined,
     entries: new Map(entries.map(([name, member]) => [name, asStored(member)])),
-  };
+  });
 }
 
 function attributesOf(instance: ResourceInstance): Attributes | undefined {

@@ -1,4 +1,4 @@
-import { copyOf } from "../../terraform/values/copy.js";
+import { amended, copyOf } from "../../terraform/values/copy.js";
 import { list, type ListValue, object, type ObjectValue, type Value } from "../../terraform/values/value.js";
 import { convertedScalar, withSides } from "./scalars.js";
 import type { Conversion, Fields } from "./schema.js";
@@ -30,7 +30,11 @@ export function withEntries(
 /** In JSON syntax, a block that stands alone need not be in a list. */
 export function asBlockList(value: Value): Value {
   if (value.kind !== "object") return value;
-  return { ...list([{ ...value, when: undefined }], "list"), at: value.at, key: value.key, when: value.when };
+  return amended(list([amended(value, { when: undefined })], "list"), {
+    at: value.at,
+    key: value.key,
+    when: value.when,
+  });
 }
 
 /** A list or map of scalars with each member converted. The provider never sees null members. */

@@ -1,3 +1,4 @@
+import { amended } from "../../terraform/values/copy.js";
 import { isPrimitive, NULL, type Primitive, primitiveText, type Value } from "../../terraform/values/value.js";
 import type { Conversion, Field } from "./schema.js";
 
@@ -36,10 +37,10 @@ export function convertedScalar(value: Value, conversion: Conversion): Value {
   if (value.kind !== "unknown") return value;
   if (conversion === "base64") {
     const symbol = value.symbol && `base64encode(${value.symbol})`;
-    return { ...value, symbol, type: "string", parts: undefined, choice: undefined };
+    return amended(value, { symbol, type: "string", parts: undefined, choice: undefined });
   }
   const type = conversion === "int-or-string" ? undefined : conversion === "octal" ? "number" : conversion;
-  const retyped = value.type === undefined || value.type === type ? value : { ...value, type };
+  const retyped = value.type === undefined || value.type === type ? value : amended(value, { type });
   return withSides(retyped, (side) => convertedScalar(side, conversion));
 }
 
@@ -47,5 +48,7 @@ export function convertedScalar(value: Value, conversion: Conversion): Value {
 export function withSides(value: Value, change: (side: Value) => Value | undefined): Value {
   if (value.kind !== "unknown" || !value.choice) return value;
   const { condition, whenTrue, whenFalse } = value.choice;
-  return { ...value, choice: { condition, whenTrue: change(whenTrue) ?? NULL, whenFalse: change(whenFalse) ?? NULL } };
+  return amended(value, {
+    choice: { condition, whenTrue: change(whenTrue) ?? NULL, whenFalse: change(whenFalse) ?? NULL },
+  });
 }

@@ -1,5 +1,5 @@
 import { isAssumed, joinMarks, shapeMarks } from "../../terraform/values/marks.js";
-import { copyOf } from "../../terraform/values/copy.js";
+import { amended, copyOf } from "../../terraform/values/copy.js";
 import {
   type Condition,
   isPrimitive,
@@ -61,7 +61,7 @@ function firstOf(blocks: ListValue, convert: (block: Value) => Value): Value | u
   }
   const reason = "one of several blocks";
   if (others.length > 0 || blocks.extent === "open") return { kind: "unknown", reason, ...place };
-  const side = (block: Value): Value => ({ ...convert(block), when: undefined });
+  const side = (block: Value): Value => amended(convert(block), { when: undefined });
   const conditionOf = ({ when }: Value): Condition | undefined => (when?.length === 1 ? when[0] : undefined);
   const [condition, otherCondition] = [conditionOf(first), conditionOf(second)];
   const exhaustive = !second.when || `!${condition}` === otherCondition || `!${otherCondition}` === condition;
@@ -87,9 +87,9 @@ function splitBlocks(fields: Fields, blocks: ListValue): ListValue {
       const sources = asBlockList(written);
       open ||= sources.kind !== "list" || sources.extent === "open";
       for (const source of sources.kind === "list" ? sources.items : []) {
-        const item = object(new Map([[field.api, { ...sentBlock(field.fields, source), when: undefined }]]));
+        const item = object(new Map([[field.api, amended(sentBlock(field.fields, source), { when: undefined })]]));
         const marks = joinMarks(block.marks, shapeMarks(sources));
-        items.push({ ...item, at: source.at, when: bothConditions(block, source), marks });
+        items.push(amended(item, { at: source.at, when: bothConditions(block, source), marks }));
       }
     }
   }
@@ -114,7 +114,7 @@ function sentField(field: Field, written: Value | undefined): Value | undefined 
 
 /** A field that the provider sends only beside a certain value of its sibling. */
 function gated(value: Value, sibling: Value | undefined, wanted: string): Value | undefined {
-  if (sibling?.kind === "unknown") return { ...value, when: [...(value.when ?? []), unnamedCondition()] };
+  if (sibling?.kind === "unknown") return amended(value, { when: [...(value.when ?? []), unnamedCondition()] });
   return sibling && isPrimitive(sibling) && sibling.value === wanted ? value : undefined;
 }
 
@@ -139,16 +139,18 @@ function sentObject(fields: Fields, block: ObjectValue): ObjectValue {
       open ||= value.extent === "open";
       shape = joinMarks(shape, value.shape);
       for (const [api, member] of value.entries) {
-        entries.set(api, {
-          ...member,
-          when: bothConditions(value, member),
-          marks: joinMarks(member.marks, value.marks),
-        });
+        entries.set(
+          api,
+          amended(member, {
+            when: bothConditions(value, member),
+            marks: joinMarks(member.marks, value.marks),
+          }),
+        );
       }
     }
   }
   const sent = withEntries(block, entries, open);
-  return shape === block.shape ? sent : { ...sent, shape };
+  return shape === block.shape ? sent : amended(sent, { shape });
 }
 
 function apiVersionOf({ apiVersion, switches }: TypedSchema, body: ObjectValue): string {

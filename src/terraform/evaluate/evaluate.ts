@@ -7,7 +7,7 @@ import { certainlyHas, member } from "../values/members.js";
 import { applyBinary, applyUnary } from "../values/operators.js";
 import { derived, eitherOrBoth, mapChoice, symbolic } from "../values/symbols.js";
 import { unifyBranch } from "../values/unify.js";
-import { located } from "../values/copy.js";
+import { amended, located } from "../values/copy.js";
 import { EvaluationError, list, type Marks, object, string, unknown, type Value } from "../values/value.js";
 import { evaluateCall } from "./calls.js";
 import { evaluateFor } from "./for.js";
@@ -69,7 +69,7 @@ function literal(at: Literal, key: Range | undefined): Value {
     : at.end - at.start <= EXACT_DIGITS;
   return isExact && Number.isFinite(value)
     ? { kind: "number", value, at, key }
-    : { ...symbolic(textOf(at), "number"), at, key };
+    : amended(symbolic(textOf(at), "number"), { at, key });
 }
 
 function reference(expression: Reference, scope: Scope): Value {
@@ -123,13 +123,13 @@ function splat(target: Value, each: readonly Step[], at: Range, scope: Scope): V
     const result = item.when
       ? scope.run.attempt(() => follow(element, each, scope)).result
       : follow(element, each, scope);
-    return { ...result, when: item.when };
+    return amended(result, { when: item.when });
   });
   scope.run.mayFail ||= target.extent !== "exact";
   const flavor = target.flavor === "tuple" ? "tuple" : "list";
   const symbol =
     target.symbol && each.every(({ kind }) => kind === "attribute") ? target.symbol + textOf(at) : undefined;
-  return { ...list(results, flavor, target.extent === "open"), marks: target.marks, shape: target.shape, symbol };
+  return amended(list(results, flavor, target.extent === "open"), { marks: target.marks, shape: target.shape, symbol });
 }
 
 function objectLiteral(expression: ObjectLiteral, scope: Scope): Value {
@@ -153,11 +153,11 @@ function objectLiteral(expression: ObjectLiteral, scope: Scope): Value {
           [name, value, kept],
           ([k, v, old]) => `(${k} == ${JSON.stringify(earlier)} ? ${v} : ${old})`,
         );
-        entries.set(earlier, { ...replaced, at: kept.at, key: kept.key });
+        entries.set(earlier, amended(replaced, { at: kept.at, key: kept.key }));
       }
     }
   }
-  return shape ? { ...object(entries, "object", open), shape } : object(entries, "object", open);
+  return shape ? amended(object(entries, "object", open), { shape }) : object(entries, "object", open);
 }
 
 /** Evaluates where the language wants one primitive type, and no null. */

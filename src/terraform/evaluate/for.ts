@@ -1,5 +1,6 @@
 import type { Expression, For } from "../../hcl/ast.js";
 import { textOf } from "../../hcl/source.js";
+import { amended } from "../values/copy.js";
 import { isAssumed, joinMarks, marked, SENSITIVE, shapeMarks } from "../values/marks.js";
 import { anyElement, bothConditions, type Element, elementsOf } from "../values/members.js";
 import { derived, mapChoice, symbolic, symbolOf, unnamedCondition } from "../values/symbols.js";
@@ -83,7 +84,7 @@ function over(collection: Value, expression: For, scope: Scope): Value {
   const result = expression.key ? toObject(rounds, expression, isOpen, scope) : toList(rounds, isOpen);
   if (result.kind !== "list" && result.kind !== "object") return result;
   const symbol = result.extent === "exact" ? undefined : symbolOfRounds(collection, rounds, expression);
-  return marked({ ...result, symbol }, marks);
+  return marked(amended(result, { symbol }), marks);
 }
 
 function symbolOfRounds(collection: Value, rounds: readonly Round[], expression: For): string | undefined {
@@ -94,7 +95,7 @@ function symbolOfRounds(collection: Value, rounds: readonly Round[], expression:
 }
 
 function memberOf({ value, when }: Round): Value {
-  return when ? { ...value, when } : value;
+  return when ? amended(value, { when }) : value;
 }
 
 function toList(rounds: readonly Round[], isOpen: boolean): Value {
@@ -116,17 +117,17 @@ function toObject(rounds: readonly Round[], expression: For, isOpen: boolean, sc
     if (!value) return duplicateKey(group, expression.key ?? expression, scope);
     entries.set(name, marked(value, group[0]?.key?.marks));
   }
-  return { ...object(entries, "object", open), shape };
+  return amended(object(entries, "object", open), { shape });
 }
 
 /** Nothing if two rounds certainly give the same key. */
 function entryOf(group: readonly Round[], expression: For, isOpen: boolean): Value | undefined {
   const certain = group.filter(({ when }) => !when);
   const when = certain.length > 0 ? undefined : group.length === 1 ? group[0]?.when : [unnamedCondition()];
-  if (expression.groups) return { ...toList(group, isOpen), when };
+  if (expression.groups) return amended(toList(group, isOpen), { when });
   if (certain.length > 1) return undefined;
   const only = certain[0] ?? (group.length === 1 ? group[0] : undefined);
-  return only ? memberOf(only) : { ...unknown(), when };
+  return only ? memberOf(only) : amended(unknown(), { when });
 }
 
 function duplicateKey(group: readonly Round[], at: Expression, scope: Scope): Value {

@@ -1,6 +1,7 @@
 import type { Range, SourceFile } from "../../hcl/source.js";
 import { LIMITS, LimitError } from "../../limits.js";
 import type { FileSystem } from "../file-system.js";
+import { amended } from "../values/copy.js";
 import { deepMarks, joinMarks } from "../values/marks.js";
 import { EvaluationError, type Marks, type Read, unknown, type UnknownValue, type Value } from "../values/value.js";
 
@@ -83,7 +84,7 @@ export class Run {
   fail(at: Range, message: string, operands: readonly Value[] = []): UnknownValue {
     const marks = operands.reduce<Marks | undefined>((all, operand) => joinMarks(all, deepMarks(operand)), undefined);
     this.failure ??= { at, message, marks };
-    return { ...unknown(message), marks };
+    return amended(unknown(message), { marks });
   }
 
   /** Passes on what an attempt caught. */
@@ -116,7 +117,7 @@ export class Run {
       if (error instanceof EvaluationError) this.skips.push({ at, reason: error.message, isLimit: false });
       else if (error instanceof LimitError) this.notePassedLimit(at, error);
       else throw error;
-      return { ...unknown(error.message), at };
+      return amended(unknown(error.message), { at });
     } finally {
       this.depth = depth;
       this.isHypothetical = isHypothetical;

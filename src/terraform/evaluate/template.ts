@@ -2,6 +2,7 @@ import type { TemplateIf, TemplateLoop, TemplatePart } from "../../hcl/ast.js";
 import type { Range } from "../../hcl/source.js";
 import { walk } from "../../hcl/walk.js";
 import { concatenate } from "../values/concatenate.js";
+import { amended } from "../values/copy.js";
 import { deepMarks, markedOverall, shapeMarks } from "../values/marks.js";
 import { elementsOf } from "../values/members.js";
 import { eitherOrBoth } from "../values/symbols.js";
@@ -35,9 +36,10 @@ function branch(directive: TemplateIf, scope: Scope): Value {
   const condition = evaluateAs("bool", directive.condition, scope);
   const render = (holds: boolean): Value =>
     evaluateTemplate(holds ? directive.whenTrue : directive.whenFalse, directive, scope);
-  if (condition.kind === "bool") return { ...markedOverall(render(condition.value), condition.marks), at: directive };
+  if (condition.kind === "bool")
+    return amended(markedOverall(render(condition.value), condition.marks), { at: directive });
   const result = scope.run.attempt(() => eitherOrBoth(condition, render(true), render(false))).result;
-  return result.kind === "unknown" ? { ...result, at: directive, spansLines: holdsLines(directive) } : result;
+  return result.kind === "unknown" ? amended(result, { at: directive, spansLines: holdsLines(directive) }) : result;
 }
 
 function loop(directive: TemplateLoop, scope: Scope): Value {
@@ -59,5 +61,5 @@ function loop(directive: TemplateLoop, scope: Scope): Value {
     size = checkSize(size + sizeOf(round));
     return round;
   });
-  return { ...markedOverall(concatenate([string(""), ...rounds]), shapeMarks(collection)), at: directive };
+  return amended(markedOverall(concatenate([string(""), ...rounds]), shapeMarks(collection)), { at: directive });
 }

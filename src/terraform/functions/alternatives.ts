@@ -1,3 +1,4 @@
+import { amended } from "../values/copy.js";
 import { joinMarks, marked } from "../values/marks.js";
 import { isUnnamed, negated, unnamedCondition } from "../values/symbols.js";
 import type { Condition, Marks, Value } from "../values/value.js";
@@ -24,7 +25,9 @@ export function alternativesOf(
 
 /** The member, present only when `conditions` hold as well as its own. */
 export function onlyWhen(member: Value, conditions: readonly Condition[]): Value {
-  return conditions.length === 0 ? member : { ...member, when: [...new Set([...conditions, ...(member.when ?? [])])] };
+  return conditions.length === 0
+    ? member
+    : amended(member, { when: [...new Set([...conditions, ...(member.when ?? [])])] });
 }
 
 /** The unknown bool that says whether all the conditions hold. */

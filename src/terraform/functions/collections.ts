@@ -1,5 +1,6 @@
 import { commonTypeOf } from "../values/common-type.js";
 import { convert, toPrimitive } from "../values/convert.js";
+import { amended } from "../values/copy.js";
 import { equals } from "../values/equality.js";
 import { deepMarks, joinMarks, marked } from "../values/marks.js";
 import { applyBinary } from "../values/operators.js";
@@ -46,7 +47,7 @@ class ListBuilder {
   }
 
   build(): ListValue {
-    return { ...list(this.items, "tuple", this.open), shape: this.shape };
+    return amended(list(this.items, "tuple", this.open), { shape: this.shape });
   }
 }
 
@@ -85,7 +86,7 @@ function flatten(args: Arguments): Value | undefined {
       else builder.add(value, when);
     }
   };
-  visit({ ...top, when: undefined }, []);
+  visit(amended(top, { when: undefined }), []);
   return builder.build();
 }
 
@@ -139,10 +140,10 @@ function compact(args: Arguments): Value {
     const symbol = symbolOf(blank);
     return [onlyWhen(text, [symbol === undefined ? unnamedCondition() : negated(symbol)])];
   });
-  return convert(
-    { ...list(kept, "list", source.extent === "open"), shape: deepMarks(source) },
-    { kind: "list", element: { kind: "string" } },
-  );
+  return convert(amended(list(kept, "list", source.extent === "open"), { shape: deepMarks(source) }), {
+    kind: "list",
+    element: { kind: "string" },
+  });
 }
 
 function contains(args: Arguments): Value | undefined {
@@ -166,7 +167,7 @@ function distinct(args: Arguments): Value {
     doubt ||= !isWhollyKnown(item) || item.when !== undefined;
     return doubt && (index > 0 || source.extent === "open") ? onlyWhen(item, [unnamedCondition()]) : item;
   });
-  return { ...list(items, "list", source.extent === "open"), shape: deepMarks(source) };
+  return amended(list(items, "list", source.extent === "open"), { shape: deepMarks(source) });
 }
 
 function length(args: Arguments): Value | undefined {
@@ -181,7 +182,9 @@ function length(args: Arguments): Value | undefined {
 
 /** A member of a resource's attribute stays a read of that resource. */
 function asRead({ read }: Value, item: Value, index: number): Value {
-  return read ? { ...item, from: item, read: { address: read.address, path: [...read.path, String(index)] } } : item;
+  return read
+    ? amended(item, { from: item, read: { address: read.address, path: [...read.path, String(index)] } })
+    : item;
 }
 
 function one(args: Arguments): Value | undefined {
@@ -190,7 +193,7 @@ function one(args: Arguments): Value | undefined {
   if (extent === "exact")
     return items.length > 1 ? fail("the list has more than one member") : asRead(args.value(0), first ?? NULL, 0);
   if (extent === "open" || items.length > 1 || !first?.when) return undefined;
-  return eitherOrBoth(holds(first.when), { ...first, when: undefined }, NULL);
+  return eitherOrBoth(holds(first.when), amended(first, { when: undefined }), NULL);
 }
 
 function slice(args: Arguments): Value {

@@ -1,4 +1,5 @@
 import { convert } from "../values/convert.js";
+import { amended } from "../values/copy.js";
 import { deepMarks, marked, markedOverall, SENSITIVE } from "../values/marks.js";
 import { ANY, type Type } from "../values/types.js";
 import { bool, type Marks, type Value } from "../values/value.js";
@@ -20,7 +21,7 @@ function conversion(type: Type): Builtin {
 
 function withoutSecrecy(value: Value): Value {
   const marks: Marks | undefined = value.marks?.assumed.length ? { ...value.marks, sensitive: false } : undefined;
-  return { ...value, marks, overall: value.overall && marks };
+  return amended(value, { marks, overall: value.overall && marks });
 }
 
 export const CONVERSIONS: Family = {

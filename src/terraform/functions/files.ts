@@ -4,6 +4,7 @@ import type { SourceFile } from "../../hcl/source.js";
 import { LimitError } from "../../limits.js";
 import { load } from "../../package-files.js";
 import { causeOf } from "../file-system.js";
+import { amended } from "../values/copy.js";
 import { deepMarks, joinMarks, marked } from "../values/marks.js";
 import { setOf } from "../values/sets.js";
 import { bool, string, type Value } from "../values/value.js";
@@ -52,7 +53,7 @@ function ofBytes(encode: (bytes: Uint8Array) => string): Builtin {
 
 function contentOf(file: SourceFile): Value {
   const at = { file, start: 0, end: file.text.length };
-  return { ...string(file.text, [{ offset: 0, length: file.text.length, at }]), at };
+  return amended(string(file.text, [{ offset: 0, length: file.text.length, at }]), { at });
 }
 
 function variablesOf(args: Arguments): Value {

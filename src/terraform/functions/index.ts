@@ -1,4 +1,5 @@
 import { unlessItFails } from "../values/convert.js";
+import { amended } from "../values/copy.js";
 import { deepMarks, joinMarks, marked, shapeMarks } from "../values/marks.js";
 import { derived, mapChoice } from "../values/symbols.js";
 import { EvaluationError, type Marks, sizeOf, unknown, type Value } from "../values/value.js";
@@ -89,12 +90,13 @@ export function callFunction(fullName: string, args: readonly Value[], context: 
   // A function that passes members on does not look inside them.
   const cost = result && builtin.marks ? breadthOf(result) : args.reduce((sum, arg) => sum + sizeOf(arg), 1);
   context.spend(cost + (result?.kind === "string" ? sizeOf(result) : 0));
-  if (!result) return overChoices(name, args, context) ?? { ...symbolic(), call };
+  if (!result) return overChoices(name, args, context) ?? amended(symbolic(), { call });
 
-  let value: Value = result === args[0] ? result : { ...result, call };
+  let value: Value = result === args[0] ? result : amended(result, { call });
   if (value.kind === "list" || value.kind === "object") {
-    if (value.extent !== "exact" && value.symbol === undefined) value = { ...value, symbol: symbolic().symbol };
-    if (builtin.marks === "rearranges") return { ...value, shape: joinMarks(value.shape, allMarks(args, shapeMarks)) };
+    if (value.extent !== "exact" && value.symbol === undefined) value = amended(value, { symbol: symbolic().symbol });
+    if (builtin.marks === "rearranges")
+      return amended(value, { shape: joinMarks(value.shape, allMarks(args, shapeMarks)) });
   }
   return builtin.marks === "manages" ? value : marked(value, allMarks(args, deepMarks));
 }

@@ -1,4 +1,5 @@
 import { concatenate } from "../values/concatenate.js";
+import { amended } from "../values/copy.js";
 import { knownEnds } from "../values/equality.js";
 import { deepMarks, marked } from "../values/marks.js";
 import { overallMarks, partsOf, sliceText, type Text } from "../values/spans.js";
@@ -20,12 +21,14 @@ function eachPart(name: string, args: Arguments, index: number, edit: (known: St
   const parts = text.parts.map((part) => {
     if (part.kind === "string") return edit(part);
     const call = { name, args: args.all.with(index, part) };
-    return {
-      ...derived(call.args, (all) => `${name}(${all.join(", ")})`, "string"),
-      call,
-      at: part.at,
-      spansLines: part.spansLines,
-    };
+    return amended(
+      derived(call.args, (all) => `${name}(${all.join(", ")})`, "string"),
+      {
+        call,
+        at: part.at,
+        spansLines: part.spansLines,
+      },
+    );
   });
   return concatenate(parts);
 }
@@ -45,7 +48,7 @@ function caseFunction(name: string, method: "toLowerCase" | "toUpperCase"): Buil
     arity: [1, 1],
     returns: "string",
     run: (args) =>
-      eachPart(name, args, 0, (text) => ({ ...sliceText(text, 0), value: changeCase(text.value, method) })),
+      eachPart(name, args, 0, (text) => amended(sliceText(text, 0), { value: changeCase(text.value, method) })),
   };
 }
 
@@ -90,13 +93,15 @@ function split(args: Arguments): Value | undefined {
   const text = args.partialText(1);
   const shape = deepMarks(text);
   if (text.kind === "string") {
-    return {
-      ...list(
+    return amended(
+      list(
         splitText(text, separator).map((piece) => marked(piece, args.value(0).marks)),
         "list",
       ),
-      shape,
-    };
+      {
+        shape,
+      },
+    );
   }
   // Any other separator may well be inside a hole. A name or a number is taken not to hold YAML's.
   if (!text.parts || !separator.includes("---")) return undefined;
@@ -107,14 +112,16 @@ function split(args: Arguments): Value | undefined {
     for (const piece of rest) groups.push([piece]);
   }
   const documents = groups.map((group) => marked(concatenate(group), overallMarks(text)));
-  return {
-    ...list(
+  return amended(
+    list(
       documents,
       "list",
       text.parts.some((part) => part.kind === "unknown" && part.spansLines),
     ),
-    shape,
-  };
+    {
+      shape,
+    },
+  );
 }
 
 /** How many units to cut from an end of a known string. */

@@ -5,7 +5,7 @@ import { loopName } from "../evaluate/for.js";
 import { bind, type Scope } from "../evaluate/scope.js";
 import { isAssumed, joinMarks, shapeMarks } from "../values/marks.js";
 import { unnamedCondition } from "../values/symbols.js";
-import { located } from "../values/copy.js";
+import { amended, located } from "../values/copy.js";
 import { checkSize, list, type Marks, object, type ObjectValue, sizeOf, type Value } from "../values/value.js";
 import { conditionOf, evaluateRepetition, iterator, roundsOf } from "./expansion.js";
 
@@ -46,7 +46,7 @@ function addDynamic(block: Block, blocks: Blocks, scope: Scope, module: string):
   for (const { key, value, when } of elements) {
     const item = blockValue(content, bind(scope, name, iterator(key, value)), module, block.header);
     size = checkSize(size + sizeOf(item));
-    blocks.items.push({ ...item, when });
+    blocks.items.push(amended(item, { when }));
   }
 }
 
@@ -60,7 +60,7 @@ function bodyValue(body: Body, scope: Scope, module: string): ObjectValue {
       expression.kind === "literal"
         ? evaluate(expression, scope, nameRange)
         : scope.run.settle(expression, () => evaluate(expression, scope, nameRange));
-    entries.set(name, value.key ? value : { ...value, key: nameRange });
+    entries.set(name, value.key ? value : amended(value, { key: nameRange }));
   }
   const byType = new Map<string, Blocks>();
   for (const block of body.blocks) {
@@ -72,7 +72,7 @@ function bodyValue(body: Body, scope: Scope, module: string): ObjectValue {
   }
   for (const [type, { first, items, isOpen, shape }] of byType) {
     const blocks = located(list(items, "list", isOpen), first.header, first.header);
-    entries.set(type, shape ? { ...blocks, shape } : blocks);
+    entries.set(type, shape ? amended(blocks, { shape }) : blocks);
   }
   return object(entries);
 }
@@ -84,5 +84,5 @@ export function argumentsOf(block: Block, scope: Scope, module: string): ObjectV
     blocks: block.blocks.filter(({ type }) => !META_BLOCKS.has(type)),
   };
   const value = scope.run.settle(block.header, () => bodyValue(body, scope, module));
-  return { ...(value.kind === "object" ? value : object(new Map(), "object", true)), at: block.header };
+  return amended(value.kind === "object" ? value : object(new Map(), "object", true), { at: block.header });
 }

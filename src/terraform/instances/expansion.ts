@@ -5,6 +5,7 @@ import { LIMITS, LimitError } from "../../limits.js";
 import { evaluate } from "../evaluate/evaluate.js";
 import { bind, type Scope } from "../evaluate/scope.js";
 import { toPrimitive } from "../values/convert.js";
+import { amended } from "../values/copy.js";
 import { deepMarks, isAssumed, joinMarks, marked, shapeMarks } from "../values/marks.js";
 import { anyElement, bothConditions, type Element, elementsOf, member } from "../values/members.js";
 import { derived, negated, symbolOf, unnamedCondition } from "../values/symbols.js";
@@ -104,7 +105,7 @@ export function evaluateRepetition(expression: Expression, scope: Scope): Value 
   const open = gate && isAssumed(marks) ? scope.run.attempt(() => evaluate(gate.open, scope)) : undefined;
   if (!open || open.failure) return evaluate(expression, scope);
   const { result } = open;
-  return "extent" in result ? { ...result, shape: joinMarks(result.shape, marks) } : marked(result, marks);
+  return "extent" in result ? amended(result, { shape: joinMarks(result.shape, marks) }) : marked(result, marks);
 }
 
 function isConstant({ kind }: Expression): boolean {
@@ -119,21 +120,26 @@ function isSwitch(expression: Expression): boolean {
 
 function counted(expression: Expression, value: Value, condition: Condition): Expansion {
   const marks = deepMarks(value);
-  const expansion = { kind: "count", marks, collection: value } as const;
+  const expansion = (elements: Expansion["elements"], isOpen: boolean): Expansion => ({
+    kind: "count",
+    marks,
+    collection: value,
+    elements,
+    isOpen,
+  });
   const isCertain = value.kind === "number" && !isAssumed(marks);
-  if (!isCertain && isSwitch(expression)) {
-    return { ...expansion, elements: [{ key: number(0), value: number(0), when: [condition] }], isOpen: false };
-  }
+  if (!isCertain && isSwitch(expression))
+    return expansion([{ key: number(0), value: number(0), when: [condition] }], false);
   if (value.kind === "number" && (isCertain || value.value > 0)) {
     checkCount(value.value);
     const elements = Array.from({ length: value.value }, (_, index) => {
       const key = marked(number(index), marks);
       return { key, value: key, when: isCertain ? undefined : [condition] };
     });
-    return { ...expansion, elements, isOpen: false };
+    return expansion(elements, false);
   }
-  const key = value.kind === "unknown" ? derived([value], ([of]) => `index(${of})`, "number") : unknown();
-  return { ...expansion, elements: [{ key, value: key, when: [condition] }], isOpen: true };
+  const key = value.kind === "unknown" ? derived([value], ([count]) => `index(${count})`, "number") : unknown();
+  return expansion([{ key, value: key, when: [condition] }], true);
 }
 
 /** Nothing for a block with neither `count` nor `for_each`. `module` is the address of the module instance. */

@@ -2,6 +2,7 @@ import type { Step } from "../../hcl/ast.js";
 import { keyOf } from "../evaluate/evaluate.js";
 import type { Resolved, Scope } from "../evaluate/scope.js";
 import { toPrimitive } from "../values/convert.js";
+import { amended } from "../values/copy.js";
 import { joinMarks, marked } from "../values/marks.js";
 import type { Element } from "../values/members.js";
 import { symbolOf } from "../values/symbols.js";
@@ -67,13 +68,13 @@ export class InstanceSet<T> {
 
   private collect(valueOf: (instance: T) => Value): Value {
     const { elements = [], isOpen = false, kind, marks } = this.expansion ?? {};
-    const members = this.all.map((instance, index) => ({ ...valueOf(instance), when: elements[index]?.when }));
-    if (kind === "count") return { ...list(members, "tuple", isOpen), symbol: this.address, shape: marks };
+    const members = this.all.map((instance, index) => amended(valueOf(instance), { when: elements[index]?.when }));
+    if (kind === "count") return amended(list(members, "tuple", isOpen), { symbol: this.address, shape: marks });
     const entries = new Map<string, Value>();
     members.forEach((value, index) => {
       const key = elements[index]?.key;
       if (key?.kind === "string") entries.set(key.value, entries.has(key.value) ? unknown() : value);
     });
-    return { ...object(entries, "object", isOpen), symbol: this.address, shape: marks };
+    return amended(object(entries, "object", isOpen), { symbol: this.address, shape: marks });
   }
 }

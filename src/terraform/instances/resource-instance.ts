@@ -1,6 +1,7 @@
 import { attributeOf } from "../../hcl/walk.js";
 import type { Scope } from "../evaluate/scope.js";
 import type { Resource } from "../load/module.js";
+import { amended } from "../values/copy.js";
 import { type Condition, type Marks, object, type ObjectValue, type Value } from "../values/value.js";
 import { argumentsOf } from "./body.js";
 import type { ModuleInstance } from "./module-instance.js";
@@ -45,8 +46,8 @@ export class ResourceInstance {
       const attributes = this.module.configuration.providers.attributes(this);
       // Instances whose keys are merely unknown share an address, which then names no one value.
       const symbol = address.includes("[?]") ? undefined : address;
-      const whole: Value = attributes ? { ...attributes, extent: "open", symbol } : { kind: "unknown", symbol };
-      return { ...whole, at: resource.block.header, read: { address, path: [] } };
+      const whole: Value = attributes ? amended(attributes, { extent: "open", symbol }) : { kind: "unknown", symbol };
+      return amended(whole, { at: resource.block.header, read: { address, path: [] } });
     });
     return value ?? cycleAt(scope.run, resource.block.header, resource.address);
   }

@@ -5,6 +5,7 @@ import { textOf } from "../../hcl/source.js";
 import { attributeOf } from "../../hcl/walk.js";
 import { evaluate } from "../evaluate/evaluate.js";
 import { convert } from "../values/convert.js";
+import { amended } from "../values/copy.js";
 import { marked, SENSITIVE } from "../values/marks.js";
 import { symbolic } from "../values/symbols.js";
 import { parseType } from "../values/types.js";
@@ -36,10 +37,10 @@ function fromCommandLine(text: string, type: Expression | undefined, module: Mod
 }
 
 function withoutPlaces(value: Value): Value {
-  const bare = { ...value, at: undefined, key: undefined, from: undefined };
-  if (bare.kind === "list") return { ...bare, items: bare.items.map(withoutPlaces) };
-  if (bare.kind !== "object") return bare.kind === "string" ? { ...bare, spans: undefined } : bare;
-  return { ...bare, entries: new Map([...bare.entries].map(([name, member]) => [name, withoutPlaces(member)])) };
+  const bare = amended(value, { at: undefined, key: undefined, from: undefined });
+  if (bare.kind === "list") return amended(bare, { items: bare.items.map(withoutPlaces) });
+  if (bare.kind !== "object") return bare.kind === "string" ? amended(bare, { spans: undefined }) : bare;
+  return amended(bare, { entries: new Map([...bare.entries].map(([name, member]) => [name, withoutPlaces(member)])) });
 }
 
 function given(module: ModuleInstance, name: string, block: Block): Value | undefined {
@@ -66,7 +67,7 @@ export function variableValue(module: ModuleInstance, name: string, block: Block
         )
       : value;
   const fallback = attributeOf(block, "default");
-  const symbol = (): Value => typed({ ...symbolic(`${module.prefix}var.${name}`), at: block.header });
+  const symbol = (): Value => typed(amended(symbolic(`${module.prefix}var.${name}`), { at: block.header }));
 
   let value = given(module, name, block);
   if (value?.kind === "null" && fallback && isSet(block, "nullable", false)) {

@@ -1,4 +1,5 @@
 import { concatenate } from "./concatenate.js";
+import { amended } from "./copy.js";
 import { deepMarks, isAssumed, marked } from "./marks.js";
 import { type Assumption, type Span, string, type StringValue, type Value } from "./value.js";
 
@@ -27,7 +28,7 @@ export function withoutAssumptions(value: Value): Value {
   if (!marks || !isAssumed(marks)) return value;
   const certain: Value = value.kind === "string" ? certainText(value, marks.assumed) : { kind: "unknown" };
   return marked(
-    { ...certain, at: value.at, key: value.key },
+    amended(certain, { at: value.at, key: value.key }),
     marks.sensitive ? { sensitive: true, assumed: [] } : undefined,
   );
 }

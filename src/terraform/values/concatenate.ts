@@ -1,3 +1,4 @@
+import { amended } from "./copy.js";
 import { deepMarks, joinMarks, marked, markedOverall } from "./marks.js";
 import { overallMarks } from "./spans.js";
 import { derived } from "./symbols.js";
@@ -34,8 +35,8 @@ class PartsBuilder {
         const spans = piece.spans ?? [];
         // Marks on the whole piece survive only in a span that holds it.
         const whole = piece.overall && spans[0] && { offset: 0, length: text.length, at: spans[0].at, value: piece };
-        for (const span of whole ? [whole] : spans)
-          this.spans.push({ ...span, offset: span.offset + this.text.length });
+        for (const { offset, length, at, value } of whole ? [whole] : spans)
+          this.spans.push({ offset: offset + this.text.length, length, at, value });
       }
       this.text += text;
     } else if (piece.kind !== "unknown") {
@@ -72,7 +73,7 @@ export function concatenate(pieces: readonly Value[]): StringValue | UnknownValu
   if (!only) return marked(string(""), marks);
   if (parts.length === 1 && (only.kind === "string" || only.type === "string")) return marked(only, marks);
   const whole = derived(parts, (symbols) => `"${symbols.map(asTemplateText(parts)).join("")}"`, "string");
-  return { ...whole, parts, marks };
+  return amended(whole, { parts, marks });
 }
 
 function asTemplateText(parts: readonly Part[]): (symbol: string, index: number) => string {

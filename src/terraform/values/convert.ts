@@ -1,4 +1,5 @@
 import { commonTypeOf, memberTypes } from "./common-type.js";
+import { amended } from "./copy.js";
 import { joinMarks, marked } from "./marks.js";
 import { parseNumber } from "./numbers.js";
 import { setOf } from "./sets.js";
@@ -20,12 +21,21 @@ import {
 } from "./value.js";
 
 type PrimitiveType = "string" | "number" | "bool";
+type Collection = ListValue | ObjectValue;
 
 /** `replacement` in the place of `original`, with its provenance. */
 export function inPlaceOf<T extends Value>(original: Value, replacement: T): T {
   const { at, key, from, call, read, when } = original;
   const marks = joinMarks(original.marks, replacement.marks);
-  return { ...replacement, at: at ?? replacement.at, key, from, call, read: read ?? replacement.read, when, marks };
+  return amended(replacement, {
+    at: at ?? replacement.at,
+    key,
+    from,
+    call,
+    read: read ?? replacement.read,
+    when,
+    marks,
+  });
 }
 
 /** The unknown in the place of an error, for one side of a choice: Terraform may take the other. */
@@ -53,7 +63,7 @@ export function toPrimitive(value: Value, type: PrimitiveType): Value {
   if (value.kind === "unknown") {
     if (value.type === type) return value;
     const result = value.choice ? convertChoice(value, { kind: type }) : value;
-    return result.kind === "unknown" ? { ...result, type, parts: undefined } : result;
+    return result.kind === "unknown" ? amended(result, { type, parts: undefined }) : result;
   }
   if (type === "string" && isPrimitive(value)) return inPlaceOf(value, string(primitiveText(value)));
   if (value.kind === "string") {
@@ -86,11 +96,11 @@ export function convert(value: Value, type: Type): Value {
 function besideUnseen(value: Value, symbol: string | undefined): Value {
   if (value.kind === "unknown" && value.type !== "string") {
     if (value.choice) return convertChoice(value, { kind: "unseen", symbol });
-    return value.type ? { ...value, type: undefined } : value;
+    return value.type ? amended(value, { type: undefined }) : value;
   }
   if (value.kind !== "number" && value.kind !== "bool") return value;
   const isString: UnknownValue = { kind: "unknown", symbol: symbol && shortSymbol(`isstring(${symbol})`) };
-  const side = { ...value, when: undefined };
+  const side = amended(value, { when: undefined });
   return inPlaceOf(value, either(isString, toPrimitive(side, "string"), side));
 }
 
@@ -100,7 +110,10 @@ function holdsAny(type: Type): boolean {
 
 function convertMember(member: Value, type: Type): Value {
   if (!member.when) return convert(member, type);
-  return { ...unlessItFails(() => convert(member, type)), when: member.when };
+  return amended(
+    unlessItFails(() => convert(member, type)),
+    { when: member.when },
+  );
 }
 
 /** The members of one collection share a type, even where the constraint leaves it free. */
@@ -117,15 +130,15 @@ function same(a: readonly Value[], b: readonly Value[]): boolean {
   return a.length === b.length && a.every((item, index) => item === b[index]);
 }
 
-function rebuilt<T extends ListValue | ObjectValue>(original: ListValue | ObjectValue, result: T): T {
+function rebuilt(original: Collection, result: Collection): Collection {
   const shape = joinMarks(original.shape, result.shape);
-  return inPlaceOf(original, { ...result, shape, symbol: result.symbol ?? original.symbol });
+  return inPlaceOf(original, amended(result, { shape, symbol: result.symbol ?? original.symbol }));
 }
 
 /** An empty collection has no members to show its type, so it carries it. */
-function emptied<T extends ListValue | ObjectValue>(value: T, flavor: T["flavor"], wanted: Type): T {
+function emptied(value: Collection, flavor: "list" | "set" | "map", wanted: Type): Collection {
   const element = wanted.kind === "any" ? value.element : wanted;
-  return value.flavor === flavor && value.element === element ? value : { ...value, flavor, element };
+  return value.flavor === flavor && value.element === element ? value : amended(value, { flavor, element });
 }
 
 function toList(value: ListValue, flavor: "list" | "set", element: Type): Value {
@@ -136,7 +149,7 @@ function toList(value: ListValue, flavor: "list" | "set", element: Type): Value 
   if (flavor === "list") return rebuilt(value, list(items, flavor, open));
   const set = setOf(items, open);
   if (value.extent === "exact") return rebuilt(value, set);
-  return { ...rebuilt(value, set), symbol: derived([value], ([symbol]) => `toset(${symbol})`).symbol };
+  return amended(rebuilt(value, set), { symbol: derived([value], ([symbol]) => `toset(${symbol})`).symbol });
 }
 
 function toTuple(value: ListValue, types: readonly Type[]): Value {

@@ -1,5 +1,5 @@
 import type { Range } from "../../hcl/source.js";
-import type { ListValue, ObjectValue, StringValue, UnknownValue, Value } from "./value.js";
+import type { ListValue, ObjectValue, Provenance, StringValue, UnknownValue, Value } from "./value.js";
 
 /** Makes the compiler ask for each field. */
 type Every<T> = Record<keyof T, unknown>;
@@ -32,6 +32,14 @@ export function copyOf<T extends Value>(original: T): Writable<T> {
       value: scalar, spans } satisfies Every<StringValue>;
   }
   return copy as Writable<T>;
+}
+
+/** For a value whose kind is not yet fixed, the fields that it has in any case. */
+type Changes<T extends Value> = Partial<T> | Provenance;
+
+/** A copy with some fields changed. For `{ ...value, more }`, V8 makes a new hidden class each time, and slows every reader. */
+export function amended<T extends Value>(value: T, changes: NoInfer<Changes<T>>): T {
+  return Object.assign(copyOf(value), changes) as T;
 }
 
 /** The value as the expression at `at` gives it, one reference further from where it was written. */

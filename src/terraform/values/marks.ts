@@ -1,4 +1,4 @@
-import { copyOf } from "./copy.js";
+import { amended, copyOf } from "./copy.js";
 import { isPrimitive, type Marks, membersOf, type Value } from "./value.js";
 
 export const SENSITIVE: Marks = { sensitive: true, assumed: [] };
@@ -21,7 +21,7 @@ export function marked<T extends Value>(value: T, marks: Marks | undefined): T {
 
 /** As `marked`, for marks that must reach every line if the value is a text that is taken apart. */
 export function markedOverall<T extends Value>(value: T, marks: Marks | undefined): T {
-  return marks ? { ...marked(value, marks), overall: joinMarks(value.overall, marks) } : value;
+  return marks ? amended(marked(value, marks), { overall: joinMarks(value.overall, marks) }) : value;
 }
 
 /** What the number and the names of a collection's members rest on. */

@@ -1,7 +1,7 @@
 import { toPrimitive } from "./convert.js";
 import { deepMarks, joinMarks, marked, shapeMarks } from "./marks.js";
 import { derived, either, mapChoice, unnamedCondition } from "./symbols.js";
-import { copyOf } from "./copy.js";
+import { amended, copyOf } from "./copy.js";
 import {
   type Condition,
   EvaluationError,
@@ -53,7 +53,7 @@ function objectMember(collection: ObjectValue, key: Value): Value {
   const found = name.kind === "string" ? collection.entries.get(name.value) : undefined;
   // Where a member may be missing from an open object, an unlisted one may have its key.
   if (found?.when && collection.extent === "open")
-    return either(unknown(), { ...found, when: undefined }, unknownMember(collection, name));
+    return either(unknown(), amended(found, { when: undefined }), unknownMember(collection, name));
   if (found) return found;
   if (name.kind !== "string" || collection.extent === "open") return unknownMember(collection, name);
   throw new EvaluationError("the object has no such key");
@@ -110,10 +110,11 @@ export interface Element {
 
 /** The members that are listed, in Terraform's order. An open collection has others too. */
 export function elementsOf(collection: ListValue | ObjectValue): Element[] {
-  const inherit = (value: Value): Value => marked(value.when ? { ...value, when: undefined } : value, collection.marks);
+  const inherit = (value: Value): Value =>
+    marked(value.when ? amended(value, { when: undefined }) : value, collection.marks);
   if (collection.kind === "object") {
     return sortedEntries(collection).map(([name, value]) => ({
-      key: { ...string(name), at: value.key, marks: joinMarks(collection.marks, keyMarks(collection, value)) },
+      key: amended(string(name), { at: value.key, marks: joinMarks(collection.marks, keyMarks(collection, value)) }),
       value: inherit(value),
       when: value.when,
     }));

@@ -1,3 +1,4 @@
+import { amended } from "./copy.js";
 import { EvaluationError, number, unknown, type Value } from "./value.js";
 
 // Terraform computes with 512 bits. A double stands in for it only where the two cannot differ.
@@ -8,7 +9,7 @@ const DIGITS_OF_A_DOUBLE = 15;
 const SMALL = 1e7;
 
 export function imprecise(): Value {
-  return { ...unknown("a number needs more precision than a double has"), type: "number" };
+  return amended(unknown("a number needs more precision than a double has"), { type: "number" });
 }
 
 export function parseNumber(text: string): Value {

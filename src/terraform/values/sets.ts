@@ -1,3 +1,4 @@
+import { amended } from "./copy.js";
 import { deepMarks, joinMarks } from "./marks.js";
 import { derived, symbolOf, unnamedCondition } from "./symbols.js";
 import {
@@ -60,7 +61,7 @@ export function setOf(members: readonly Value[], open = false): ListValue {
   const items = withoutRepeats(members);
   const doubtful = items.length > 1 ? items.filter((item) => !isWhollyKnown(item)) : [];
   const ordered = [
-    ...doubtful.map((item) => ({ ...item, when: item.when ?? [unnamedCondition()] })),
+    ...doubtful.map((item) => amended(item, { when: item.when ?? [unnamedCondition()] })),
     ...inSetOrder(doubtful.length > 0 ? items.filter(isWhollyKnown) : items),
   ];
   const shape =
@@ -69,5 +70,5 @@ export function setOf(members: readonly Value[], open = false): ListValue {
       : undefined;
   const symbol =
     doubtful.length > 0 ? derived([list(members, "tuple", open)], ([s]) => `toset(${s})`).symbol : undefined;
-  return { ...list(ordered, "set", open), shape, symbol };
+  return amended(list(ordered, "set", open), { shape, symbol });
 }

@@ -1,3 +1,4 @@
+import { amended } from "./copy.js";
 import { joinMarks } from "./marks.js";
 import { type Marks, originOf, type Span, string, type StringValue, type UnknownValue } from "./value.js";
 
@@ -56,17 +57,21 @@ export function firstIndex<T>(items: readonly T[], test: (item: T) => boolean): 
 function clip(span: Span, start: number, end: number): Span {
   const from = Math.max(start - span.offset, 0);
   const to = Math.min(end - span.offset, span.length);
-  const placed = { offset: span.offset + from - start, length: to - from };
-  if (placed.length === span.length) return { ...span, ...placed };
+  const offset = span.offset + from - start;
+  const length = to - from;
   const { at, value } = span;
-  if (value)
-    return {
-      ...placed,
-      at,
-      value: value.kind === "string" ? sliceText(value, from, to) : { ...string(""), marks: value.marks },
-    };
+  if (length === span.length) return { offset, length, at, value };
+  if (value) {
+    const rest = value.kind === "string" ? sliceText(value, from, to) : amended(string(""), { marks: value.marks });
+    return { offset, length, at, value: rest };
+  }
   const unitForUnit = at.end - at.start === span.length;
-  return { ...placed, at: unitForUnit ? { file: at.file, start: at.start + from, end: at.start + to } : at };
+  return {
+    offset,
+    length,
+    at: unitForUnit ? { file: at.file, start: at.start + from, end: at.start + to } : at,
+    value,
+  };
 }
 
 /** A stretch of a string that still leads back to its source, marked by just the pieces in it. */
@@ -76,5 +81,5 @@ export function sliceText(text: StringValue, start: number, end = text.value.len
   const last = firstIndex(all, (span) => span.offset > end || (span.offset === end && span.length > 0));
   const spans = all.slice(first, last).map((span) => clip(span, start, end));
   const marks = spans.reduce((sum, span) => joinMarks(sum, span.value?.marks), overallMarks(text));
-  return { ...string(text.value.slice(start, end), spans), marks, overall: text.overall };
+  return amended(string(text.value.slice(start, end), spans), { marks, overall: text.overall });
 }

@@ -1,5 +1,6 @@
 import type * as Crypto from "node:crypto";
 import { load } from "../../package-files.js";
+import { amended } from "./copy.js";
 import { deepMarks, joinMarks } from "./marks.js";
 import {
   checkSize,
@@ -94,10 +95,12 @@ export function either(condition: Value, whenTrue: Value, whenFalse: Value): Unk
     isPrimitive(value) ? value.kind : value.kind === "unknown" ? value.type : undefined;
   const type = typeOf(whenTrue) === typeOf(whenFalse) ? typeOf(whenTrue) : undefined;
   checkSize(sizeOf(whenTrue) + sizeOf(whenFalse));
-  return {
-    ...derived([condition, whenTrue, whenFalse], ([c, a, b]) => `(${c} ? ${a} : ${b})`, type),
-    choice: { condition: symbolOf(condition), whenTrue, whenFalse },
-  };
+  return amended(
+    derived([condition, whenTrue, whenFalse], ([c, a, b]) => `(${c} ? ${a} : ${b})`, type),
+    {
+      choice: { condition: symbolOf(condition), whenTrue, whenFalse },
+    },
+  );
 }
 
 /** Applies `change` to both sides of a choice. Sides that come out equal are no longer a choice. */
@@ -116,5 +119,5 @@ export function eitherOrBoth(condition: Value, whenTrue: Value, whenFalse: Value
     return either(condition, whenTrue, whenFalse);
   // Keep the side that reads a resource: it says which object is meant.
   const [kept, other] = whenFalse.read && !whenTrue.read ? [whenFalse, whenTrue] : [whenTrue, whenFalse];
-  return { ...kept, marks: joinMarks(kept.marks, deepMarks(other)) };
+  return amended(kept, { marks: joinMarks(kept.marks, deepMarks(other)) });
 }

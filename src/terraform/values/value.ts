@@ -24,7 +24,7 @@ export interface Read {
   readonly path: readonly string[];
 }
 
-/** Where a value came from. Values are immutable: change them by copying. */
+/** Where a value came from. Values are immutable: change them with `amended`. */
 export interface Provenance {
   /** The outermost expression, block header or YAML node that gave it. */
   readonly at?: Range;

@@ -3,6 +3,7 @@ import { LimitError } from "../../limits.js";
 import { load } from "../../package-files.js";
 import type { CallContext } from "../functions/context.js";
 import { toPrimitive, unlessItFails } from "../values/convert.js";
+import { amended } from "../values/copy.js";
 import { marked } from "../values/marks.js";
 import { overallMarks, partsOf, type Text } from "../values/spans.js";
 import { derived, mapChoice } from "../values/symbols.js";
@@ -43,7 +44,7 @@ function parse(text: Text, context: Context, dialect: Dialect): Value {
     const value = new NodeReader(origins, dialect).read(document.contents, territory);
     return marked(value, overallMarks(text));
   });
-  return { ...list(items), shape: origins.structure };
+  return amended(list(items), { shape: origins.structure });
 }
 
 /** Trimming leaves no parts when a hole is at an end, and what it takes away means nothing to YAML. */
@@ -86,14 +87,16 @@ export function decodeYamlDocuments(text: Value, context: Context, dialect: Dial
   return decode(text, context, dialect, ({ items, extent, shape }) => {
     // A document that is nothing but a hole may be any number of documents.
     const open = extent === "open" || items.some((item) => item.kind === "unknown");
-    return {
-      ...list(
+    return amended(
+      list(
         items.filter((item) => item.kind !== "null" && item.kind !== "unknown"),
         "tuple",
         open,
       ),
-      shape,
-    };
+      {
+        shape,
+      },
+    );
   });
 }
 

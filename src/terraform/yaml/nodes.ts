@@ -5,6 +5,7 @@ import { LIMITS, LimitError } from "../../limits.js";
 import { load } from "../../package-files.js";
 import { concatenate } from "../values/concatenate.js";
 import { toPrimitive } from "../values/convert.js";
+import { amended } from "../values/copy.js";
 import { deepMarks, joinMarks, marked } from "../values/marks.js";
 import { mapChoice } from "../values/symbols.js";
 import {
@@ -67,7 +68,7 @@ export class NodeReader {
     if (isAlias(node) || isScalar(node) || node.flow) {
       this.reached = start + this.origins.text.slice(start, node.range[1]).trimEnd().length;
     }
-    value = { ...value, at: this.origins.rangeOf(start, this.reached), key: undefined, when: undefined };
+    value = amended(value, { at: this.origins.rangeOf(start, this.reached), key: undefined, when: undefined });
     if (!isAlias(node) && node.anchor) this.anchors.set(node.anchor, value);
     return value;
   }
@@ -82,7 +83,7 @@ export class NodeReader {
     this.aliases += 1;
     if (this.aliases > LIMITS.yamlAliases) throw new LimitError("the number of YAML aliases", LIMITS.yamlAliases);
     const value = this.anchors.get(node.source);
-    return value ? { ...value, from: value } : this.fail(node, "an alias has no anchor");
+    return value ? amended(value, { from: value }) : this.fail(node, "an alias has no anchor");
   }
 
   private scalar(node: Scalar.Parsed, territory: Territory): Value {
@@ -105,7 +106,11 @@ export class NodeReader {
     const value = isPlain ? resolvePlain(text, this.dialect) : string(text);
     const from =
       this.origins.valueAt(start, end) ?? (isPlain || isBlock ? undefined : this.origins.valueAt(start + 1, end - 1));
-    return { ...value, marks: joinMarks(marks, isEmpty ? this.origins.structure : undefined), from, read: from?.read };
+    return amended(value, {
+      marks: joinMarks(marks, isEmpty ? this.origins.structure : undefined),
+      from,
+      read: from?.read,
+    });
   }
 
   private withHoles(text: string, isPlain: boolean): Value {
@@ -115,7 +120,7 @@ export class NodeReader {
       .filter((piece) => piece.kind === "unknown" || piece.value !== "");
     const [only] = pieces;
     if (pieces.length === 1 && only?.kind === "unknown") {
-      return { ...(isPlain ? this.unquoted(only) : toPrimitive(only, "string")), from: only };
+      return amended(isPlain ? this.unquoted(only) : toPrimitive(only, "string"), { from: only });
     }
     const whole = concatenate(pieces);
     // With nothing but digits and the like around the holes, it may turn out to be a number.
@@ -123,7 +128,7 @@ export class NodeReader {
     return mayBeNumber &&
       whole.kind === "unknown" &&
       pieces.every((piece) => piece.kind === "string" || piece.type === "number")
-      ? { ...whole, type: undefined, parts: undefined }
+      ? amended(whole, { type: undefined, parts: undefined })
       : whole;
   }
 
@@ -131,14 +136,14 @@ export class NodeReader {
   private unquoted(value: Value): Value {
     if (value.kind === "string") {
       return /^[\w./][\w./-]*$/.test(value.value)
-        ? { ...resolvePlain(value.value, this.dialect), marks: value.marks, from: value }
+        ? amended(resolvePlain(value.value, this.dialect), { marks: value.marks, from: value })
         : marked(unknown(), value.marks);
     }
     if (value.kind !== "unknown") return value;
     if (value.choice) return mapChoice(value, (side) => this.unquoted(side));
     return (
       encodedValue(value, ["jsonencode"]) ??
-      (value.type === "string" ? { ...value, type: undefined, parts: undefined } : value)
+      (value.type === "string" ? amended(value, { type: undefined, parts: undefined }) : value)
     );
   }
 
@@ -179,7 +184,7 @@ export class NodeReader {
         items.push(this.read(item, { start: item.range[0], end: own.end }, depth + 1));
       },
     );
-    return { ...list(items, "tuple", open), shape };
+    return amended(list(items, "tuple", open), { shape });
   }
 
   private mapping(node: YAMLMap.Parsed, territory: Territory, depth: number): Value {
@@ -205,13 +210,13 @@ export class NodeReader {
             hasUnseenKeys ||= source.kind !== "object" || source.extent === "open";
             if (source.kind === "object") for (const [name, merged] of source.entries) entries.set(name, merged);
           }
-        } else if (isPrimitive(key)) entries.set(primitiveText(key), { ...member, key: key.at });
+        } else if (isPrimitive(key)) entries.set(primitiveText(key), amended(member, { key: key.at }));
         else {
           if (key.kind !== "unknown") this.fail(pair.key, "a key is not a string");
           hasUnseenKeys = true;
         }
       },
     );
-    return { ...object(entries, "object", open || hasUnseenKeys), shape: joinMarks(shape, keyMarks) };
+    return amended(object(entries, "object", open || hasUnseenKeys), { shape: joinMarks(shape, keyMarks) });
   }
 }
