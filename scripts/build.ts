@@ -2,12 +2,12 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build, type BuildOptions, type Plugin } from "esbuild";
-import { BUNDLE, CODE_CACHE } from "../src/cli/launcher.js";
+import { LIBRARIES } from "../src/cli/launcher.js";
 import { noticesFor } from "./package/notices.js";
 
 /**
- * What many runs load on need goes into the command's bundle, where it is still run only on need, but costs no search
- * through dozens of files and has compiled code. Data is found without the resolver for `#` paths, which is slow to start.
+ * What many runs load on need comes from a bundle, which costs no search through dozens of files and has compiled code.
+ * Data is found without the resolver for `#` paths, which is slow to start.
  */
 const bundleOnNeed: Plugin = {
   name: "bundle-on-need",
@@ -15,7 +15,7 @@ const bundleOnNeed: Plugin = {
     plugin.onLoad({ filter: /[/\\]src[/\\].*\.ts$/ }, ({ path }) => ({
       loader: "ts",
       contents: readFileSync(path, "utf8")
-        .replace(/\bload\(("(?:yaml|ajv|picomatch|picocolors)")\)/g, "require($1)")
+        .replace(new RegExp(`\\bload(?=\\("(${[...LIBRARIES, "picocolors"].join("|")})"\\))`, "g"), "require")
         .replaceAll('load("#data/', 'load("../data/'),
     }));
   },
@@ -33,8 +33,17 @@ const commonJs = {
   format: "cjs",
   define: { "import.meta.url": "__filename", "import.meta.dirname": "__dirname" },
 } satisfies BuildOptions;
+/** For the launcher to run. */
+const launched = {
+  ...commonJs,
+  minify: true,
+  lineLimit: 200,
+  legalComments: "none",
+  banner: { js: "(function (require, __filename, module) {" },
+  footer: { js: "})" },
+} satisfies BuildOptions;
 
-rmSync(`dist/${CODE_CACHE}`, { force: true });
+for (const name of ["cli", ...LIBRARIES]) rmSync(`dist/${name}.cache`, { force: true });
 const bundles = await Promise.all([
   build({
     ...commonJs,
@@ -44,17 +53,19 @@ const bundles = await Promise.all([
   }),
   build({ ...commonJs, entryPoints: ["scripts/package/warm-up.ts"], outfile: "dist/warm-up.cjs" }),
   build({
-    ...commonJs,
+    ...launched,
     entryPoints: ["src/cli/bin.ts"],
-    outfile: `dist/${BUNDLE}`,
+    outfile: "dist/cli.cjs",
     plugins: [bundleOnNeed],
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 200,
-    legalComments: "none",
-    banner: { js: "(function (require, __filename) {" },
-    footer: { js: "})" },
+    external: [...LIBRARIES],
   }),
+  ...LIBRARIES.map((name) =>
+    build({
+      ...launched,
+      stdin: { contents: `module.exports = require("${name}")`, resolveDir: "." },
+      outfile: `dist/${name}.cjs`,
+    }),
+  ),
   build({ ...commonJs, entryPoints: ["src/lsp/server.ts"], outfile: "dist/lsp.cjs" }),
   build({ ...common, entryPoints: ["src/index.ts"], outfile: "dist/index.js", format: "esm" }),
 ]);

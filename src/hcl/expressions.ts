@@ -131,9 +131,7 @@ function term(s: Scanner): Expression {
 
 function numberLiteral(s: Scanner): Literal {
   const start = s.position;
-  NUMBER_TOKEN.lastIndex = start;
-  NUMBER_TOKEN.test(s.text);
-  s.advance(NUMBER_TOKEN.lastIndex - start);
+  s.advance(s.endOf(NUMBER_TOKEN, start) - start);
   const value = Number(s.text.slice(start, s.position));
   if (Number.isNaN(value)) s.fail("this is not a valid number", start, s.position);
   return { kind: "literal", file: s.file, start, end: s.position, value };

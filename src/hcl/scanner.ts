@@ -39,19 +39,17 @@ export class SyntaxFailure extends Error {
   }
 }
 
+const BLANK = /[ \t\n]+/y;
+const ASCII_NAME = /[A-Za-z_][\w-]*/y;
 const UNICODE_NAME = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
 
 export function isDigit(char: number): boolean {
   return char >= 48 && char <= 57;
 }
 
-function isLetter(char: number): boolean {
-  return (char >= 97 && char <= 122) || (char >= 65 && char <= 90) || char === 95;
-}
-
 const MISTAKES: readonly (readonly [RegExp, string])[] = [
   [/^(<{7}|={7}|>{7})/, "a merge conflict marker is left here"],
-  [/^[“”‘’]/, 'curly quotes do not make a string: use straight double quotes (")'],
+  [/^[\u2018\u2019\u201c\u201d]/, 'curly quotes do not make a string: use straight double quotes (")'],
   [/^['`]/, 'single quotes and backticks do not make a string: use double quotes (")'],
   [/^\r/, "a carriage return alone ends no line: save the file with LF or CRLF line ends"],
   [/^;/, "a semicolon ends nothing here: use a new line"],
@@ -67,6 +65,8 @@ export class Scanner {
   /** Where the last token ended, before any white space. */
   tokenEnd = 0;
   depth = 0;
+  private peekedAt = -1;
+  private peeked: number = Char.End;
 
   constructor(
     readonly file: SourceFile,
@@ -82,13 +82,15 @@ export class Scanner {
 
   /** Skips white space and comments, and gives the next character without taking it. */
   peek(): number {
+    // The grammar asks several times at most tokens.
+    if (this.position === this.peekedAt) return this.peeked;
     const { text } = this;
     let at = this.position;
     while (at < text.length) {
       const char = text.charCodeAt(at);
       if (char === Char.Space || char === Char.Tab) at += 1;
-      else if (char > Char.Slash) return this.stopAt(at, char);
-      else if (char === Char.Newline && this.joinsLines) at += 1;
+      else if (char > Char.Slash || (char === Char.Newline && !this.joinsLines)) return this.stopAt(at, char);
+      else if (char === Char.Newline) at = this.endOf(BLANK, at);
       else if (char === Char.Return && this.charAt(at + 1) === Char.Newline) at += 1;
       else if (char === Char.Hash || (char === Char.Slash && this.charAt(at + 1) === Char.Slash)) {
         const newline = text.indexOf("\n", at);
@@ -140,16 +142,17 @@ export class Scanner {
 
   /** Where the name that starts at `start` ends; `start` itself if none does. */
   nameEnd(start: number): number {
-    let at = start;
-    const { text } = this;
-    let char = this.charAt(at);
-    if (isLetter(char)) {
-      do char = (at += 1) < text.length ? text.charCodeAt(at) : Char.End;
-      while (isLetter(char) || isDigit(char) || char === Char.Minus);
-    }
-    if (char < 128) return at;
-    UNICODE_NAME.lastIndex = start;
-    return UNICODE_NAME.test(this.text) ? UNICODE_NAME.lastIndex : start;
+    const end = this.endOf(ASCII_NAME, start);
+    return this.charAt(end) < 128 ? end : this.endOf(UNICODE_NAME, start);
+  }
+
+  /**
+   * Where a sticky pattern ends; `start` if it does not match. Most runs are over before V8 has optimised a loop over
+   * characters, and a pattern is native code from the start.
+   */
+  endOf(pattern: RegExp, start: number): number {
+    pattern.lastIndex = start;
+    return pattern.test(this.text) ? pattern.lastIndex : start;
   }
 
   name(wanted: string): string {
@@ -194,7 +197,9 @@ export class Scanner {
 
   private stopAt(at: number, char: number): number {
     this.position = at;
-    return char;
+    // Whether a line end is a token depends on `joinsLines`.
+    this.peekedAt = char === Char.Newline ? -1 : at;
+    return (this.peeked = char);
   }
 
   private comment(start: number, end: number): number {

@@ -5,6 +5,7 @@ import { nest, removeIndentation, type Token, trimEnd, trimStart } from "./templ
 
 const ESCAPE = /\\(?:([nrt"\\])|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8}))/y;
 const ESCAPED: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
+const ORDINARY = /[^$%\\"\r\n]+/y;
 const LINE_END = /\r?\n/y;
 
 function isSigil(char: number): boolean {
@@ -31,7 +32,7 @@ function literalText(s: Scanner, quoted: boolean): string {
   let from = s.position;
   let at = from;
   for (let char = s.charAt(at); char !== Char.End; char = s.charAt(at)) {
-    if (char > Char.Percent && char !== Char.Backslash) at += 1;
+    if (char > Char.Percent ? char !== Char.Backslash : char === Char.Space) at = s.endOf(ORDINARY, at);
     else if (opensSequence(s, at)) break;
     else if (isSigil(char) && s.charAt(at + 1) === char && s.charAt(at + 2) === Char.OpenBrace) {
       value += s.text.slice(from, at);

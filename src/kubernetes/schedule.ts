@@ -12,7 +12,8 @@ const COLUMNS: readonly Column[] = [
   { name: "month", least: 1, most: 12, words: "jan feb mar apr may jun jul aug sep oct nov dec".split(" ") },
   { name: "day of the week", least: 0, most: 6, words: "sun mon tue wed thu fri sat".split(" ") },
 ];
-const DESCRIPTOR = /^@(yearly|annually|monthly|weekly|daily|midnight|hourly|every [+-]?(0|([\d.]+([nuµm]?s|m|h))+))$/;
+const DESCRIPTOR =
+  /^@(yearly|annually|monthly|weekly|daily|midnight|hourly|every [+-]?(0|([\d.]+([nu\u00b5m]?s|m|h))+))$/;
 
 function numberIn({ least, words = [] }: Column, text: string): number {
   const index = words.indexOf(text.toLowerCase());

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { LIBRARIES } from "../../src/cli/launcher.js";
 import { writeMonorepo } from "../../scripts/bench/monorepo.js";
 
 const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "threads-"));
@@ -34,9 +35,9 @@ test("a bad number of threads is refused", () => {
   expect(run("0")).toMatchObject({ status: 2, stderr: 'tfkubelint: --jobs must be a number from 1 to 99, not "0"\n' });
 });
 
-test("V8 takes the compiled code that the build saved", () => {
+test.each(["cli", ...LIBRARIES])("V8 takes the compiled code that the build saved for %s", (name) => {
   const check = `const { readFileSync } = require("fs");
-    const script = new (require("vm").Script)(readFileSync("dist/cli.cjs", "utf8"), { cachedData: readFileSync("dist/cli.cache") });
+    const script = new (require("vm").Script)(readFileSync("dist/${name}.cjs", "utf8"), { cachedData: readFileSync("dist/${name}.cache") });
     console.log(script.cachedDataRejected);`;
   expect(spawnSync(process.execPath, ["-e", check], { encoding: "utf8" }).stdout).toBe("false\n");
 });

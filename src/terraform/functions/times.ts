@@ -31,7 +31,8 @@ const LONGEST_DURATION = 9e12;
 function timeadd(args: Arguments): Value | undefined {
   const { clock, zone } = parseMoment(args.text(0));
   const duration = args.text(1);
-  if (!/^[+-]?(0|((\d+(\.\d*)?|\.\d+)(ns|us|µs|μs|ms|s|m|h))+)$/.test(duration)) fail("the duration is not valid");
+  if (!/^[+-]?(0|((\d+(\.\d*)?|\.\d+)(ns|us|\u00b5s|\u03bcs|ms|s|m|h))+)$/.test(duration))
+    fail("the duration is not valid");
   let total = 0;
   for (const [, amount, unit = ""] of duration.matchAll(/([\d.]+)([^\d.]+)/g)) {
     total += Number(amount) * (MILLISECONDS.get(unit) ?? NaN);
