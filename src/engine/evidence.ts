@@ -1,5 +1,5 @@
-import { attributeOf } from "../hcl/walk.js";
 import { coexist, Field } from "../kubernetes/field.js";
+import { gateOf } from "../terraform/dependence.js";
 import { evaluate } from "../terraform/evaluate/evaluate.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 import { deepMarks, joinMarks } from "../terraform/values/marks.js";
@@ -38,7 +38,7 @@ function defaultsAgainst({ module, resource }: ResourceInstance): Assumption[] {
     ...module.callers.map((caller) => ({ scope: caller.module.scope, block: caller.call.block })),
   ];
   return gated.flatMap(({ scope, block }) => {
-    const gate = attributeOf(block, "count") ?? attributeOf(block, "for_each");
+    const gate = gateOf(block);
     const value = gate && scope.run.settle(gate, () => evaluate(gate, scope));
     const isOff =
       value &&

@@ -37,6 +37,15 @@ function trailOf(value: Value | undefined): Range[] {
   return trail;
 }
 
+/** Where variable files give a value, or the pieces of a text. */
+function settingsOf(value: Value): Range[] {
+  const { at } = originOf(value);
+  if (at && /\.tfvars(\.json)?$/.test(at.file.path)) return [at];
+  return value.kind === "string"
+    ? (value.spans ?? []).flatMap((span) => (span.value ? settingsOf(span.value) : []))
+    : [];
+}
+
 /** How the bad value got here: the arguments of module calls, and the variable file that set it. */
 function sourcesOf(field: Field, calls: readonly ModuleCall[]): LabelledRange[] {
   const trail = trailOf(field.value);
@@ -44,8 +53,7 @@ function sourcesOf(field: Field, calls: readonly ModuleCall[]): LabelledRange[] 
     const range = trail.find((hop) => contains(call.block, hop));
     return range ? [{ range, label: `passed to module "${call.name}" here` }] : [];
   });
-  const { at } = originOf(field.value);
-  return at && /\.tfvars(\.json)?$/.test(at.file.path) ? [...passed, { range: at, label: "set here" }] : passed;
+  return [...passed, ...settingsOf(field.value).map((range) => ({ range, label: "set here" }))];
 }
 
 function withAssumptions(message: string, assumptions: readonly Assumption[]): string {
@@ -74,10 +82,11 @@ export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
   const calls = callsTo(instance?.module.node ?? place.node);
   const isOutsideBlock =
     block && (!contains(block, range) || (report.at instanceof Field && isInEmbeddedText(report.at)));
+  const sources = report.at instanceof Field ? sourcesOf(report.at, calls) : [];
   const related = [
     ...(report.related ?? []).map(({ at, label }) => ({ range: at.range, label })),
     ...(isOutsideBlock ? [{ range: block.header, label: "used by this block" }] : []),
-    ...(report.at instanceof Field ? sourcesOf(report.at, calls) : []),
+    ...(report.blamesNoCall ? [] : sources),
     ...assumptions.map(({ name, at }) => ({ range: at, label: `the default of ${name}` })),
   ];
   // A downloaded module is not the user's to edit, and code scanning refuses a file that is not in the repository.
@@ -102,7 +111,7 @@ export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
       range,
       ...(block ? [block.header] : []),
       ...calls.map((call) => call.block.header),
-      ...(report.at instanceof Field ? sourcesOf(report.at, calls).map((source) => source.range) : []),
+      ...sources.map((source) => source.range),
     ],
   };
 }

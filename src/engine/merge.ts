@@ -3,7 +3,9 @@ import { type Finding, LEVELS, type Remark } from "./result.js";
 
 /** Instances of one block that fail alike differ only in the values and the module paths that their messages quote. */
 function likenessOf({ rule, location, message, related }: Finding): string {
-  const wording = message.replace(/, if var\..*$/, "").replace(/module\.[\w-]+(\[[^\]]*\])?\.|"[^"]*"|\d+/g, "");
+  const wording = message
+    .replace(/, if var\..*$| unless module "[^"]*" rules it out/g, "")
+    .replace(/module\.[\w-]+(\[[^\]]*\])?\.|"[^"]*"|\d+/g, "");
   const passedAt = related.filter(({ label }) => label?.startsWith("passed to")).map(locationKey);
   return [rule, locationKey(location), wording, ...passedAt].join("\n");
 }

@@ -7,6 +7,7 @@ import type { Loader } from "../terraform/load/loader.js";
 import { loadModuleTree, type ModuleNode } from "../terraform/load/module-tree.js";
 import type { RootSettings } from "./config/settings.js";
 import type { Project } from "./project.js";
+import { ancestorsOf, isInside } from "../terraform/load/paths.js";
 import { RootQueue } from "./root-queue.js";
 
 /** A root module, evaluated with one set of inputs. */
@@ -49,13 +50,17 @@ export function evaluateRoot(project: Project, directory: string): Root[] {
   });
 }
 
-/** The modules that a root covers. One whose every call has `count = 0` is not covered, and is linted by itself. */
-export function modulesCovered({ cluster: { configuration } }: Root): string[] {
+/**
+ * The modules that a root covers; others are linted by themselves too. One whose every call has `count = 0` is not
+ * covered. Nor is one that an example calls: others will call it with what the example leaves switched off.
+ */
+export function modulesCovered({ directory, cluster: { configuration } }: Root): string[] {
   const hasObjects = ({ module }: ModuleNode): boolean => module.resources.some(isKubernetesResource);
   const live = configuration.moduleInstances(hasObjects).map(({ node }) => node);
-  return [...configuration.tree.nodes.filter((node) => !hasObjects(node)), ...live].map(
-    ({ module }) => module.directory,
-  );
+  const examples = ancestorsOf(directory).find((folder) => /^examples?$/.test(path.basename(folder)));
+  return [...configuration.tree.nodes.filter((node) => !hasObjects(node)), ...live]
+    .map(({ module }) => module.directory)
+    .filter((module) => !examples || isInside(examples, module));
 }
 
 export function queueOf(project: Project): RootQueue {

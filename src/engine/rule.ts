@@ -47,6 +47,8 @@ export interface Report {
   readonly because?: readonly Field[];
   /** It holds whatever the defaults are, as when both sides come from the same variable. */
   readonly isCertain?: boolean;
+  /** The mistake is that of the module, whatever value a call passes, so one finding stands for all calls. */
+  readonly blamesNoCall?: boolean;
   readonly fix?: RuleFix;
 }
 

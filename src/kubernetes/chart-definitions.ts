@@ -11,6 +11,8 @@ interface ChartDefinitions {
   readonly onlyWith?: readonly string[];
   /** It installs them unless this value is false. */
   readonly unless?: string;
+  /** For a group that not every release of the chart has: the first major version with it, or the first without. */
+  readonly majors?: Readonly<Record<string, { readonly from?: number; readonly before?: number }>>;
 }
 
 const KARPENTER: ChartDefinitions = { groups: ["karpenter.sh", "karpenter.k8s.aws"] };
@@ -65,15 +67,29 @@ const CHARTS = new Map<string, ChartDefinitions>([
   ["sealed-secrets", { groups: ["bitnami.com"] }],
   ["secrets-store-csi-driver", { groups: ["secrets-store.csi.x-k8s.io"] }],
   ["strimzi-kafka-operator", { groups: ["kafka.strimzi.io"] }],
-  ["traefik", { groups: ["traefik.io", "traefik.containo.us"] }],
+  [
+    "traefik",
+    {
+      groups: ["traefik.io", "traefik.containo.us"],
+      majors: { "traefik.io": { from: 23 }, "traefik.containo.us": { before: 28 } },
+    },
+  ],
   ["vault-secrets-operator", { groups: ["secrets.hashicorp.com"] }],
   ["velero", { groups: ["velero.io"] }],
 ]);
+
+/** Without a version, Helm takes the newest. */
+function majorOf(release: HelmRelease): number {
+  const [, digits] = /^[\s~^=v]*(\d+)/.exec(release.root.get("version").text ?? "") ?? [];
+  return digits === undefined ? Number.MAX_VALUE : Number(digits);
+}
 
 /** Whether a release certainly installs the definition of a kind. */
 export function shipsDefinition(release: HelmRelease, group: string, kind: string): boolean {
   const chart = CHARTS.get(release.chart ?? "");
   if (!chart?.groups.includes(group) || chart.kinds?.includes(kind) === false) return false;
+  const { from = 0, before = Infinity } = chart.majors?.[group] ?? {};
+  if (majorOf(release) < from || majorOf(release) >= before) return false;
   const source = `${release.root.get("repository").text} ${release.root.get("chart").text}`;
   if (!source.includes(chart.repository ?? "")) return false;
   if (chart.onlyWith) return chart.onlyWith.some((name) => release.chartValue(name).text === "true");

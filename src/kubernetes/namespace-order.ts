@@ -1,6 +1,6 @@
 import { textOf } from "../hcl/source.js";
 import { attributeOf } from "../hcl/walk.js";
-import { comesFrom, expressionAt } from "../terraform/dependence.js";
+import { isGatedOnInput, gateOf, comesFrom, expressionAt } from "../terraform/dependence.js";
 import { resourceVertex, type Vertex } from "../terraform/graph.js";
 import type { Cluster } from "./cluster.js";
 import { groupBy, identityOf } from "./cluster.js";
@@ -28,6 +28,17 @@ export interface NamespaceOrder {
 
 function nameAt(creator: Member): Field {
   return creator instanceof HelmRelease ? creator.namespace : creator.name;
+}
+
+function gateText({ instance }: Member): string | undefined {
+  const gate = gateOf(instance.resource.block);
+  return gate && textOf(gate);
+}
+
+/** Whether the creator's address may give nothing, or another object, with other inputs or in another order. */
+function isUnsteady(creator: Member, member: Member, instances: number): boolean {
+  if (instances > 1 && /^\["?\d+"?\]$/.test(creator.instance.placement.suffix)) return true;
+  return gateText(creator) !== gateText(member) && isGatedOnInput(creator.instance, member.instance);
 }
 
 function referenceTo(creator: Member, member: Member): string | undefined {
@@ -115,7 +126,11 @@ function ordersOneByOne(cluster: Cluster): (member: Member) => NamespaceOrder | 
           ? "by its namespace"
           : "by something else";
     const name = nameAt(creator);
-    const canRefer = order !== "reversed" && blockKey(creator) !== blockKey(member) && !mayVary(member, name, varying);
+    const canRefer =
+      order !== "reversed" &&
+      blockKey(creator) !== blockKey(member) &&
+      !mayVary(member, name, varying) &&
+      !isUnsteady(creator, member, byBlock.get(blockKey(creator))?.length ?? 0);
     return {
       creator,
       name,

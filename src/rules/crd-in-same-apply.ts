@@ -1,6 +1,6 @@
 import { defineRule } from "../engine/rule.js";
 import { shipsDefinition } from "../kubernetes/chart-definitions.js";
-import { groupBy } from "../kubernetes/cluster.js";
+import { definitionsOf } from "../kubernetes/custom-kinds.js";
 import { coexist } from "../kubernetes/field.js";
 import { isGatedOnInput } from "../terraform/dependence.js";
 
@@ -9,15 +9,11 @@ export default defineRule({
   summary: "kubernetes_manifest cannot plan a custom kind whose definition comes in the same apply",
   level: "error",
   check({ cluster, report }) {
-    const definitions = groupBy(
-      cluster.objects("CustomResourceDefinition"),
-      (definition) => `${definition.get("spec", "names", "kind").text}.${definition.get("spec", "group").text}`,
-    );
     for (const manifest of cluster.objects()) {
       const { group, kind, instance } = manifest;
       if (manifest.spelling !== "manifest" || manifest.isBuiltIn || group === undefined) continue;
       const sources = [
-        ...(definitions.get(`${kind}.${group}`) ?? []).map((source) => ({
+        ...definitionsOf(cluster, manifest).map((source) => ({
           source,
           at: source.get("spec", "names", "kind"),
         })),

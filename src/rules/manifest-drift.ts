@@ -72,7 +72,9 @@ export default defineRule({
       for (const { object, field, schema } of partsOf(cluster, type)) {
         for (const name of names) {
           const zero = { string: "", boolean: "false", integer: "0" }[schema.fields?.get(name)?.type as string];
-          if (field.get(name).text === zero) dropped(object, field.get(name), `${field.get(name)} in`);
+          // Types of several groups share a name, and not their fields.
+          if (zero !== undefined && field.get(name).text === zero)
+            dropped(object, field.get(name), `${field.get(name)} in`);
         }
       }
     }

@@ -2,6 +2,7 @@ import { defineRule } from "../engine/rule.js";
 import { HelmRelease } from "../kubernetes/helm-release.js";
 import { namespaceOrders } from "../kubernetes/namespace-order.js";
 import { providerSource } from "../terraform/provider-version.js";
+import { mayBeClusterScoped } from "../kubernetes/custom-kinds.js";
 import { namespaceAdvice } from "./shared/namespace-advice.js";
 
 const DRY_RUN =
@@ -15,7 +16,8 @@ export default defineRule({
   check({ cluster, report }) {
     const orderOf = namespaceOrders(cluster);
     for (const manifest of cluster.objects()) {
-      if (manifest.spelling === "typed" || !manifest.namespace.isWritten || manifest.isNamespaced === false) continue;
+      if (manifest.spelling === "typed" || !manifest.namespace.isWritten || mayBeClusterScoped(cluster, manifest))
+        continue;
       const found = orderOf(manifest);
       if (!found || found.order === "by its namespace") continue;
       const isOrdered = found.order === "by something else";

@@ -28,7 +28,7 @@ export default defineRule({
         at: replicas,
         // Whatever number a variable holds, it is a fixed one; but the autoscaler's own switch may make it null.
         isCertain: !followsSwitch && cluster.evidenceOfMatch(name, workload).length === 0,
-        message: `every apply sets ${workload} back to ${replicas} replicas, whatever ${user} has scaled it to`,
+        message: `every apply sets the replicas of ${workload} back to ${replicas}, whatever ${user} has scaled it to`,
         related: [{ at: name, label: "the autoscaler's target" }],
         help: `remove replicas, or ${OTHER_WAY[workload.spelling]}`,
       });

@@ -14,6 +14,10 @@ function portLists({ containers }: Pods): Field[] {
   return containers.map((container) => container.get("ports"));
 }
 
+function isBatch({ object }: Pods): boolean {
+  return object.kind === "Job" || object.kind === "CronJob";
+}
+
 function lack(pods: Pods, target: Field): Field[] | undefined {
   const annotations = pods.template.get("metadata", "annotations").entries();
   if (annotations.some(([key]) => ADDS_PORTS.test(key))) return undefined;
@@ -31,18 +35,20 @@ export default defineRule({
       for (const port of service.get("spec", "ports").items()) {
         const target = port.get("targetPort");
         if (!isPortName(target) || INJECTED.test(target.text ?? "")) continue;
-        const [pods] = selectedPods(cluster, service);
+        const selected = selectedPods(cluster, service);
+        const pods = selected.find((one) => !isBatch(one)) ?? selected[0];
         const because = pods && lack(pods, target);
         if (!pods || !because || !cluster.configuration.isWhole) continue;
         // Pods of several workloads may each serve some of the ports.
         if ([...podsOf(cluster)].some((other) => maySelect(service, other) && !lack(other, target))) continue;
         const names = listPorts(portLists(pods), "name");
+        const cure = names ? `use a number, or one of ${names}` : "use a number, or name the container's port";
         report({
           at: target,
           because,
           message: `${service} sends traffic to the port ${target}, but no container of ${pods.object} has a port of that name`,
           related: [{ at: pods.spec.get("containers").key, label: "the selected pods' containers" }],
-          help: names ? `use a number, or one of ${names}` : "use a number, or name the container's port",
+          help: isBatch(pods) ? `the selector picks only the pods of jobs: correct it, or ${cure}` : cure,
         });
       }
     }

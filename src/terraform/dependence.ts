@@ -13,7 +13,7 @@ export function expressionAt(range: Range | undefined): Expression | undefined {
     : undefined;
 }
 
-function gateOf(block: Block): Expression | undefined {
+export function gateOf(block: Block): Expression | undefined {
   return attributeOf(block, "count") ?? attributeOf(block, "for_each");
 }
 

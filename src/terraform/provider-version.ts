@@ -3,7 +3,7 @@ import type { Attribute, Expression } from "../hcl/ast.js";
 import { attributeOf, literalString } from "../hcl/walk.js";
 import type { Configuration } from "./instances/configuration.js";
 import { LOCK_FILE } from "./load/file-names.js";
-import type { Module } from "./load/module.js";
+import type { Module, ModuleCall } from "./load/module.js";
 import { admittedRange, type ReleaseSpan, type Share, shareIn } from "./version-constraint.js";
 
 /** The releases of one provider that a configuration may run with. */
@@ -13,6 +13,8 @@ export interface ProviderVersion {
   readonly written: readonly Expression[];
   /** The one release, where there is just one. */
   readonly exact: string | undefined;
+  /** A call of a module that could not be read, whose own constraints may admit fewer. */
+  readonly unreadCall?: ModuleCall;
   /** How many of them lie in the span. "none" too when they cannot be told, so that nothing is reported on a guess. */
   share(span: ReleaseSpan): Share;
 }
@@ -84,9 +86,15 @@ export function providerVersion(configuration: Configuration, source: string, op
   const release = literalString(locked);
   // A lock that the constraints have outgrown is replaced by the next `init -upgrade`, before any plan.
   if (locked && release && admittedRange([release, ...texts])) return versionOf("lock file", [locked], [release]);
-  // A broken file may hold a constraint, which can only narrow what the others admit.
   const version = versionOf("constraints", written, texts);
-  return configuration.isWhole
-    ? version
+  const [unreadCall] = configuration.tree.nodes.flatMap(({ module, children }) =>
+    [...module.calls.values()].filter(({ name }) => !children.has(name)),
+  );
+  // A folder that makes nothing is a piece for a tool such as Terragrunt to copy into others.
+  const { resources, calls } = configuration.tree.root.module;
+  const isFragment = resources.length + calls.size === 0;
+  // The rest of it, or a broken file, may hold a constraint, which can only narrow what the others admit.
+  return configuration.isWhole && !isFragment
+    ? { ...version, unreadCall }
     : { ...version, share: (span) => (version.share(span) === "all" ? "all" : "none") };
 }

@@ -145,3 +145,9 @@ describe("manifest-shape", () => {
     expect(await levelsOf("manifest-shape", text)).toEqual([]);
   });
 });
+
+test("the subject of a FlowSchema is not held to the fields of an RBAC subject", async () => {
+  const rules = [{ subjects: [{ kind: "Group", group: { name: "batch" } }] }];
+  const flow = manifest("flowcontrol.apiserver.k8s.io/v1", "FlowSchema", "batch", { spec: { rules } }, null);
+  expect(await levelsOf("manifest-drift", spell("manifest", { flow }))).toEqual([]);
+});

@@ -63,6 +63,36 @@ describe.each(SPELLINGS)("a namespace spelt out in %s", (spelling) => {
     expect(optional).toMatchObject({ help: "add depends_on = [kubernetes_namespace_v1.n]", fix: undefined });
   });
 
+  test("gets no index into a block that a caller can switch off, or whose order can change", async () => {
+    const child = `variable "create" {\n default = true\n}\n${namespace("count = var.create ? 1 : 0")}`;
+    const called = (text: string) => ({ "main.tf": 'module "m" {\n source = "./m"\n}\n', "m/main.tf": child + text });
+    const names = 'locals {\n names = ["shop", "other"]\n}\n';
+    const listed = names + namespace("count = 2", "${local.names[count.index]}") + member(spelling);
+    for (const files of [called(member(spelling)), listed]) {
+      expect(await findingsOf(rule, files)).toMatchObject([
+        { help: "add depends_on = [kubernetes_namespace_v1.n]", fix: undefined },
+      ]);
+    }
+    const [alike] = await findingsOf(rule, called(member(spelling, "count = var.create ? 1 : 0")));
+    expect(alike?.help).toContain("kubernetes_namespace_v1.n[0]");
+  });
+
+  test("is one finding for all calls of the module that holds both", async () => {
+    const call = (name: string) => `module "${name}" {\n source = "./m"\n n = "${name}"\n}\n`;
+    const child = `variable "n" {}\n${namespace("", "${var.n}")}${member(spelling, "", "${var.n}")}`;
+    expect(await levelsOf(rule, { "main.tf": call("a") + call("b"), "m/main.tf": child })).toEqual(["warning"]);
+  });
+
+  test("is not spelt out when a partly known name is read from the resource", async () => {
+    const files = {
+      "main.tf": `variable "env" {}\n${namespace("", "${var.env}-apps")}module "m" {\n source = "./m"\n n = ${REFERENCE}\n}\n`,
+      "m/main.tf": `variable "n" {}\n${member(spelling, "", "${var.n}")}`,
+    };
+    expect(await levelsOf(rule, files)).toEqual([]);
+    const spelt = { ...files, "main.tf": files["main.tf"].replace(`n = ${REFERENCE}`, 'n = "${var.env}-apps"') };
+    expect(await findingsOf(rule, spelt)).toMatchObject([{ level: "warning", location: { file: "m/main.tf" } }]);
+  });
+
   test("may be made by a Helm release, unless that waits for it", async () => {
     const creating = 'namespace = "shop"\ncreate_namespace = true\nchart = "c"';
     const address = /"(\w+)"/.exec(member(spelling))?.[1];
@@ -87,6 +117,20 @@ test("under kubernetes-alpha it is an error, and for a custom kind the help says
     namespace() + spell("manifest", { w: manifest("example.com/v1", "Widget", "w") }),
   );
   expect(custom?.help).toContain("has no schema");
+});
+
+test.each([
+  ["ClusterIssuer", undefined, 0],
+  ["Issuer", undefined, 1],
+  ["Issuer", "Cluster", 0],
+  ["ClusterIssuer", "Namespaced", 1],
+])("the namespace of a custom kind counts only if the kind has one: %s, %s", async (kind, scope, count) => {
+  const spec = { group: "example.com", scope, names: { kind } };
+  const definition = manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "d.example.com", { spec }, null);
+  const objects = { w: manifest("example.com/v1", kind, "w"), ...(scope ? { definition } : {}) };
+  expect(await findingsOf("manifest-namespace-literal", namespace() + spell("kubectl heredoc", objects))).toHaveLength(
+    count,
+  );
 });
 
 describe("crd-in-same-apply", () => {
@@ -122,6 +166,10 @@ describe("crd-in-same-apply", () => {
     [chart("keda"), "keda.sh/v1alpha1", "ScaledObject", "count = var.ready ? 1 : 0", 0],
     [chart("keda", "values = [var.ready]"), "keda.sh/v1alpha1", "ScaledObject", "", 0],
     [chart("traefik", "skip_crds = true"), "traefik.io/v1alpha1", "Middleware", "", 0],
+    [chart("traefik"), "traefik.io/v1alpha1", "Middleware", "", 1],
+    [chart("traefik"), "traefik.containo.us/v1alpha1", "Middleware", "", 0],
+    [chart("traefik", 'version = "27.0.2"'), "traefik.containo.us/v1alpha1", "Middleware", "", 1],
+    [chart("traefik", 'version = "~21.2"'), "traefik.io/v1alpha1", "Middleware", "", 0],
     [chart("argo-cd"), "argoproj.io/v1alpha1", "Rollout", "", 0],
     [chart("base"), "networking.istio.io/v1", "Gateway", "", 0],
   ])("a chart, case %#", async (installer, apiVersion, kind, line, count) => {

@@ -113,3 +113,26 @@ describe("fixes", () => {
     expect(await findingsOf(rule, lines.join("\n"))).toEqual([]);
   });
 });
+
+describe("constraints that are not in sight", () => {
+  const PROVIDER = 'provider "helm" {\nkubernetes {}\n}\n';
+  const REMOTE = 'module "addons" {\nsource = "example/addons/aws"\n}\n';
+
+  test("a module that is not downloaded may rule the release out, but cannot bring one back", async () => {
+    expect(await levelsOf("helm-set-syntax", PROVIDER + release(""))).toEqual(["warning"]);
+    expect(await findingsOf("helm-set-syntax", PROVIDER + REMOTE)).toMatchObject([
+      { level: "note", message: expect.stringContaining('unless module "addons" rules it out') },
+    ]);
+    expect(await levelsOf("helm-set-syntax", requiring("~> 3.0", "helm") + PROVIDER + REMOTE)).toEqual(["error"]);
+  });
+
+  test("a shared module has one finding, at the gravest level of its roots", async () => {
+    const call = 'module "m" {\nsource = "../m"\n}\n';
+    const files = { "a/main.tf": call + REMOTE, "b/main.tf": call, "m/main.tf": release("set {}") };
+    expect(await levelsOf("helm-set-syntax", files)).toEqual(["warning"]);
+  });
+
+  test("a folder that makes nothing gets its constraints where it is copied to", async () => {
+    expect(await levelsOf("helm-set-syntax", PROVIDER)).toEqual([]);
+  });
+});

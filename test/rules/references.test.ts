@@ -189,3 +189,13 @@ test("a Service's name may start with a digit only on a cluster that is said to 
     levelsOf("invalid-name", spell("typed", { s: service({}, "shop", "3d") }), { kubernetesVersion });
   expect([await on("1.35"), await on(), await on("1.36")]).toEqual([["error"], ["warning"], []]);
 });
+
+test("a Service that selects only a Job is told to look at its selector", async () => {
+  const template = {
+    metadata: { labels: { app: "web" } },
+    spec: { containers: [{ name: "dump", image: "postgres" }] },
+  };
+  const job = manifest("batch/v1", "Job", "dump", { spec: { template } });
+  const text = spell("typed", { job, s: service({ ports: [{ port: 5432, targetPort: "sql" }] }) });
+  expect(await findingsOf("service-target-port", text)).toMatchObject([{ help: expect.stringContaining("selector") }]);
+});

@@ -1,5 +1,6 @@
 import type { Report } from "../../engine/rule.js";
 import type { ProviderVersion } from "../../terraform/provider-version.js";
+import { admission } from "./admission.js";
 
 /** How a change that a release brought bears on a configuration. */
 export interface Break extends Required<Pick<Report, "level" | "related">> {
@@ -11,9 +12,10 @@ export interface Break extends Required<Pick<Report, "level" | "related">> {
 export function brokenFrom(version: ProviderVersion, first: string): Break | undefined {
   const share = version.share({ first });
   if (share === "none") return undefined;
+  const { level, aside } = admission(version, share);
   return {
-    level: share === "all" ? "error" : "warning",
-    releases: version.exact ?? `${first} or later${share === "some" ? ", which this configuration admits," : ""}`,
+    level,
+    releases: version.exact ?? `${first} or later${aside}`,
     related: version.written.slice(0, 1).map((range) => ({ at: { range }, label: "the provider's version" })),
   };
 }

@@ -11,24 +11,29 @@ export function namespaceAdvice(
 ): Omit<Report, "message"> {
   const { namespace, instance } = member;
   const { address } = creator.instance.resource;
-  const common = { at: namespace, related: [{ at: name, label: "the namespace is created here" }], isCertain };
+  const isBeside = creator.instance.module === instance.module;
+  const common = {
+    at: namespace,
+    related: [{ at: name, label: "the namespace is created here" }],
+    isCertain,
+    blamesNoCall: isBeside,
+  };
   if (order === "reversed") {
     return {
       ...common,
       help: `${address} waits for ${instance.resource.address}, so a reference would make a cycle: remove that dependency first`,
     };
   }
-  if (creator.instance.resource === instance.resource && creator.instance.module === instance.module) {
+  if (creator.instance.resource === instance.resource && isBeside) {
     return {
       ...common,
       help: "instances of one block cannot wait for each other: create the namespace in a resource of its own",
     };
   }
   if (reference === undefined) {
-    const isBeside = creator.instance.module === instance.module;
     const help = isBeside
       ? `add depends_on = [${address}]`
-      : `take the name from ${creator.instance.address}, through a module output or input, so that Terraform orders the two`;
+      : `take the name from ${creator.instance.address}, through a module output or input`;
     return { ...common, help };
   }
   const { range } = namespace;

@@ -3,6 +3,7 @@ import type { Report, RuleFix } from "../../engine/rule.js";
 import { literalString } from "../../hcl/walk.js";
 import type { ProviderVersion } from "../../terraform/provider-version.js";
 import { admittedRange, type ReleaseSpan } from "../../terraform/version-constraint.js";
+import { admission } from "./admission.js";
 
 /** How a fault that a release fixed bears on a configuration. */
 export interface Exposure {
@@ -43,11 +44,10 @@ export function exposureTo(version: ProviderVersion, span: ReleaseSpan): Exposur
   const { next: fixed = "" } = span;
   if (share === "none") return undefined;
   const isLocked = version.origin === "lock file";
+  const { level, aside } = admission(version, share);
   return {
-    level: share === "all" ? "error" : "warning",
-    releases: version.exact
-      ? `provider ${version.exact}`
-      : `a provider before ${fixed}${share === "some" ? ", which this configuration admits," : ""}`,
+    level,
+    releases: version.exact ? `provider ${version.exact}` : `a provider before ${fixed}${aside}`,
     upgrade: `require version = ">= ${fixed}" of the Kubernetes provider${isLocked ? " and run terraform init -upgrade" : ""}`,
     related: version.written
       .slice(0, 3)

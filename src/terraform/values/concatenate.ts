@@ -1,4 +1,4 @@
-import { amended } from "./copy.js";
+import { located, amended } from "./copy.js";
 import { deepMarks, joinMarks, marked, markedOverall } from "./marks.js";
 import { overallMarks } from "./spans.js";
 import { derived } from "./symbols.js";
@@ -18,6 +18,13 @@ import {
 } from "./value.js";
 
 type Part = StringValue | UnknownValue;
+
+/** Like a known value, a partly known one within a line stands where it is interpolated, and leads back to itself. */
+function interpolatedParts(whole: UnknownValue, parts: readonly Part[]): readonly Part[] {
+  const { at } = whole;
+  if (!at || parts.some((part) => (part.kind === "string" ? part.value.includes("\n") : part.spansLines))) return parts;
+  return parts.map((part) => (part.kind === "string" ? located(part, at) : amended(located(part, at), { whole })));
+}
 
 class PartsBuilder {
   readonly parts: Part[] = [];
@@ -42,7 +49,7 @@ class PartsBuilder {
     } else if (piece.kind !== "unknown") {
       throw new EvaluationError(`a ${piece.kind} cannot be part of a string`);
     } else if (piece.parts) {
-      for (const part of piece.parts) this.add(markedOverall(part, overallMarks(piece)));
+      for (const part of interpolatedParts(piece, piece.parts)) this.add(markedOverall(part, overallMarks(piece)));
     } else {
       this.flush();
       this.parts.push(piece);

@@ -23,9 +23,9 @@ export function copyOf<T extends Value>(original: T): Writable<T> {
     copy = { kind, at, key, from, marks, overall, call, read, when,
       flavor, items, extent, size, depth, shape, symbol, element } satisfies Every<ListValue>;
   } else if (kind === "unknown") {
-    const { symbol, reason, type, parts, choice, spansLines } = value;
+    const { symbol, reason, type, parts, choice, spansLines, whole } = value;
     copy = { kind, at, key, from, marks, overall, call, read, when,
-      symbol, reason, type, parts, choice, spansLines } satisfies Every<UnknownValue>;
+      symbol, reason, type, parts, choice, spansLines, whole } satisfies Every<UnknownValue>;
   } else {
     const { value: scalar, spans } = value as StringValue;
     copy = { kind, at, key, from, marks, overall, call, read, when,

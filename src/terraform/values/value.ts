@@ -125,6 +125,8 @@ export interface UnknownValue extends Provenance {
   readonly choice?: Choice;
   /** For a hole: it stands for whole lines, as a template directive around lines does. */
   readonly spansLines?: boolean;
+  /** For a hole: the partly known line that it was interpolated with. */
+  readonly whole?: UnknownValue;
 }
 
 export type Primitive = BoolValue | NumberValue | StringValue;

@@ -32,7 +32,8 @@ function parse(text: Text, context: Context, dialect: Dialect): Value {
   if (error) {
     // The library's own message may quote the text, which may be secret.
     const message = invalidYaml(origins, error.pos[0], error.code.toLowerCase().replaceAll("_", " "));
-    if (hasHoles || TOLERATED.test(error.message)) return context.skip(message);
+    if (TOLERATED.test(error.message)) return context.skip(`${message}, though Terraform may read it`);
+    if (hasHoles) return context.skip(message);
     throw new EvaluationError(message);
   }
   if (documents.length === 0) return list([], "tuple", hasHoles);

@@ -22,6 +22,7 @@ import {
 } from "../values/value.js";
 import { HOLE, type LineHole, type TextOrigins } from "./origins.js";
 import { encodedValue } from "./round-trip.js";
+import { compare } from "../values/compare.js";
 import { type Dialect, resolvePlain } from "./scalars.js";
 
 /** The text between a node's neighbours. A hole for lines in it, outside any member, may add to the node. */
@@ -122,7 +123,11 @@ export class NodeReader {
     if (pieces.length === 1 && only?.kind === "unknown") {
       return amended(isPlain ? this.unquoted(only) : toPrimitive(only, "string"), { from: only });
     }
-    const whole = concatenate(pieces);
+    const joined = concatenate(pieces);
+    const from = pieces
+      .map((piece) => (piece.kind === "unknown" ? piece.whole : undefined))
+      .find((source) => source && compare(source, joined) === "same");
+    const whole = from ? amended(joined, { from, read: from.read }) : joined;
     // With nothing but digits and the like around the holes, it may turn out to be a number.
     const mayBeNumber = isPlain && pieces.every((piece) => piece.kind === "unknown" || /^[-+.\d]+$/.test(piece.value));
     return mayBeNumber &&
