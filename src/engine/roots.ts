@@ -5,9 +5,9 @@ import { Configuration } from "../terraform/instances/configuration.js";
 import { isConfigurationFile } from "../terraform/load/file-names.js";
 import type { Loader } from "../terraform/load/loader.js";
 import { loadModuleTree, type ModuleNode } from "../terraform/load/module-tree.js";
+import { ancestorsOf, isInside } from "../terraform/load/paths.js";
 import type { RootSettings } from "./config/settings.js";
 import type { Project } from "./project.js";
-import { ancestorsOf, isInside } from "../terraform/load/paths.js";
 import { RootQueue } from "./root-queue.js";
 
 /** A root module, evaluated with one set of inputs. */

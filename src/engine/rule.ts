@@ -2,8 +2,8 @@ import type { Range } from "../hcl/source.js";
 import type { Cluster } from "../kubernetes/cluster.js";
 import type { Field } from "../kubernetes/field.js";
 import type { Versions } from "../kubernetes/versions.js";
-import type { ModuleNode } from "../terraform/load/module-tree.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
+import type { ModuleNode } from "../terraform/load/module-tree.js";
 import type { Level } from "./result.js";
 
 /** A place that is no field: a block's header, a provider constraint, an expression. */

@@ -1,8 +1,8 @@
 import { callContext } from "../terraform/evaluate/calls.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
+import { amended } from "../terraform/values/copy.js";
 import { decodeYaml } from "../terraform/yaml/decode.js";
 import { Field } from "./field.js";
-import { amended } from "../terraform/values/copy.js";
 import { worldOf } from "./object.js";
 
 const SETTING_ARGUMENTS = ["set", "set_sensitive", "set_list", "set_wo"] as const;

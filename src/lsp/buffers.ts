@@ -1,9 +1,9 @@
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { diffLines } from "diff";
-import type { ParsedFile } from "../hcl/ast.js";
 import { locationOf } from "../engine/locations.js";
 import type { Remark } from "../engine/result.js";
+import type { ParsedFile } from "../hcl/ast.js";
 import { disk, type FileSystem } from "../terraform/file-system.js";
 import { Loader, type ParseCache } from "../terraform/load/loader.js";
 import { ancestorsOf } from "../terraform/load/paths.js";

@@ -10,7 +10,7 @@ const META = new Set(["count", "for_each", "provider", "depends_on", "lifecycle"
 export class Obstacle extends Error {}
 
 /** The blocks of one type in a body; for a `dynamic` one, its content. */
-export function nestedBlocks(parent: Block, type: string): Block[] {
+function nestedBlocks(parent: Block, type: string): Block[] {
   return parent.blocks.flatMap((block) => {
     if (block.type !== "dynamic") return block.type === type ? [block] : [];
     return block.labels[0]?.text === type ? block.blocks.filter((inner) => inner.type === "content") : [];

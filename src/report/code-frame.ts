@@ -1,5 +1,4 @@
 import type StringWidth from "string-width";
-
 import type { Annotation } from "../engine/result.js";
 import { groupBy } from "../kubernetes/cluster.js";
 import { load } from "../package-files.js";

@@ -1,6 +1,6 @@
 import type { Finding, LintResult } from "../engine/result.js";
-import { type Colours, coloursFor } from "./colours.js";
 import { codeFrame } from "./code-frame.js";
+import { type Colours, coloursFor } from "./colours.js";
 import type { ReportContext } from "./format.js";
 import { summaryLines } from "./summary.js";
 import { logLine, messageOf } from "./text.js";

@@ -40,7 +40,7 @@ export function messageOf({
 }
 
 /** A finding in plain lines, for a format with no place of its own for the other side or the cure. */
-export function detailLines(finding: Finding, pathOf: (file: string) => string = (file) => file): string[] {
+export function detailLines(finding: Finding, pathOf: (file: string) => string): string[] {
   return [
     messageOf(finding),
     ...finding.related.map(

@@ -1,8 +1,8 @@
 import { defineRule } from "../engine/rule.js";
+import { mayBeClusterScoped } from "../kubernetes/custom-kinds.js";
 import { HelmRelease } from "../kubernetes/helm-release.js";
 import { namespaceOrders } from "../kubernetes/namespace-order.js";
 import { providerSource } from "../terraform/provider-version.js";
-import { mayBeClusterScoped } from "../kubernetes/custom-kinds.js";
 import { namespaceAdvice } from "./shared/namespace-advice.js";
 
 const DRY_RUN =

@@ -20,10 +20,10 @@ function mayAddData(instance: ResourceInstance, holder: KubeObject): boolean {
 }
 
 function mayGetMoreKeys(cluster: Cluster, holder: KubeObject): boolean {
-  const marks = ["annotations", "labels"].flatMap((map) => holder.get("metadata", map).entries());
+  const metadata = ["annotations", "labels"].flatMap((map) => holder.get("metadata", map).entries());
   return (
     ["data", "binary_data", ...MAPS].some((map) => leavesToOthers(holder, map)) ||
-    marks.some(([key]) => ASKS_FOR_KEYS.test(key)) ||
+    metadata.some(([key]) => ASKS_FOR_KEYS.test(key)) ||
     ["data_wo", "binary_data_wo"].some((name) => !holder.argument(name).isAbsent) ||
     cluster.instances.some((instance) => mayAddData(instance, holder)) ||
     (holder.kind === "Secret" && isMadeByController(cluster, holder.name, holder.namespace))

@@ -3,8 +3,8 @@ import type { Block, Body, Literal } from "../hcl/ast.js";
 import { contains, type Range, textOf } from "../hcl/source.js";
 import { attributeOf, walk } from "../hcl/walk.js";
 import { expressionAt } from "../terraform/dependence.js";
-import { membersOf, type Value } from "../terraform/values/value.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
+import { membersOf, type Value } from "../terraform/values/value.js";
 
 // Also with the remains of an interpolation around it: "$var.x", "{var.x}".
 const REFERENCE = /^\$?\{?((\w+)\.([\w-]+)(?:\.([\w-]+))?(?:\.[\w-]+|\[\d+\]|\["[\w./-]+"\])*)\}?$/;

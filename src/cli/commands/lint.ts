@@ -1,11 +1,11 @@
-import { type Level, LEVELS, type LintResult, UsageError } from "../../engine/result.js";
 import { lintProject } from "../../engine/lint-project.js";
+import { type Level, LEVELS, type LintResult, UsageError } from "../../engine/result.js";
 import { baselineOf } from "../../index.js";
-import { RULES } from "../../rules/index.js";
 import { count, logLine } from "../../report/text.js";
+import { RULES } from "../../rules/index.js";
 import type { Arguments } from "../arguments.js";
-import { destinationsOf, emit, tellRemarks, tellStaleEntries, writeReports } from "../output.js";
 import { applyFixes, showFixes } from "../fixes.js";
+import { destinationsOf, emit, tellRemarks, tellStaleEntries, writeReports } from "../output.js";
 import { withProgress } from "../progress.js";
 import { EXIT, type Terminal } from "../terminal.js";
 import { threadsFor } from "../threads.js";

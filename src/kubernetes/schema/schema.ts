@@ -17,10 +17,3 @@ export interface Schema {
 }
 
 export const ANYTHING: Schema = { type: "any" };
-
-/** The schema of a field, key or index below `schema`. Nothing if the schema has no such place, or does not say. */
-export function schemaAt(schema: Schema, path: readonly (string | number)[]): Schema | undefined {
-  let place: Schema | undefined = schema;
-  for (const step of path) place = place?.members ?? place?.fields?.get(String(step));
-  return place;
-}

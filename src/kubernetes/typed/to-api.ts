@@ -1,5 +1,6 @@
-import { isAssumed, joinMarks, shapeMarks } from "../../terraform/values/marks.js";
 import { amended, copyOf } from "../../terraform/values/copy.js";
+import { isAssumed, joinMarks, shapeMarks } from "../../terraform/values/marks.js";
+import { unnamedCondition } from "../../terraform/values/symbols.js";
 import {
   type Condition,
   isPrimitive,
@@ -11,12 +12,11 @@ import {
   string,
   type Value,
 } from "../../terraform/values/value.js";
-import { unnamedCondition } from "../../terraform/values/symbols.js";
 import { namesToRead, asBlockList, convertedMembers, withEntries, withItems } from "./collections.js";
 import { convertedScalar, defaultOf, withSides } from "./scalars.js";
 import type { Field, Fields, TypedSchema } from "./schema.js";
 
-function bothConditions(a: Value, b: Value): readonly Condition[] | undefined {
+function conditionsOfBoth(a: Value, b: Value): readonly Condition[] | undefined {
   return a.when && b.when ? [...a.when, ...b.when] : (a.when ?? b.when);
 }
 
@@ -55,7 +55,7 @@ function firstOf(blocks: ListValue, convert: (block: Value) => Value): Value | u
   if (!second || (!first.when && blocks.extent !== "open")) {
     const value = copyOf(convert(first));
     value.key ??= blocks.key;
-    value.when = bothConditions(blocks, first);
+    value.when = conditionsOfBoth(blocks, first);
     value.marks = joinMarks(value.marks, marks);
     return value;
   }
@@ -89,7 +89,7 @@ function splitBlocks(fields: Fields, blocks: ListValue): ListValue {
       for (const source of sources.kind === "list" ? sources.items : []) {
         const item = object(new Map([[field.api, amended(sentBlock(field.fields, source), { when: undefined })]]));
         const marks = joinMarks(block.marks, shapeMarks(sources));
-        items.push(amended(item, { at: source.at, when: bothConditions(block, source), marks }));
+        items.push(amended(item, { at: source.at, when: conditionsOfBoth(block, source), marks }));
       }
     }
   }
@@ -142,7 +142,7 @@ function sentObject(fields: Fields, block: ObjectValue): ObjectValue {
         entries.set(
           api,
           amended(member, {
-            when: bothConditions(value, member),
+            when: conditionsOfBoth(value, member),
             marks: joinMarks(member.marks, value.marks),
           }),
         );

@@ -4,7 +4,7 @@ import { admission } from "./admission.js";
 
 /** How a change that a release brought bears on a configuration. */
 export interface Break extends Required<Pick<Report, "level" | "related">> {
-  /** For a message: "3.0.2", or "3.0.0 and later, which this configuration admits,". */
+  /** For a message: "3.0.2", or "3.0.0 or later, which this configuration admits,". */
   readonly releases: string;
 }
 

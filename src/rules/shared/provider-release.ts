@@ -8,7 +8,7 @@ import { admission } from "./admission.js";
 /** How a fault that a release fixed bears on a configuration. */
 export interface Exposure {
   readonly level: Level;
-  /** For a message: "provider 2.23.0", or "providers before 2.25.0, which this configuration admits,". */
+  /** For a message: "provider 2.23.0", or "a provider before 2.25.0, which this configuration admits,". */
   readonly releases: string;
   /** The constraint that rules it out, as advice. */
   readonly upgrade: string;

@@ -2,12 +2,12 @@ import type { Binary, Conditional, Expression, Literal, ObjectLiteral, Reference
 import { type Range, textOf } from "../../hcl/source.js";
 import { LIMITS, LimitError } from "../../limits.js";
 import { toPrimitive } from "../values/convert.js";
+import { amended, located } from "../values/copy.js";
 import { joinMarks, marked } from "../values/marks.js";
 import { certainlyHas, member } from "../values/members.js";
 import { applyBinary, applyUnary } from "../values/operators.js";
 import { derived, eitherOrBoth, mapChoice, symbolic } from "../values/symbols.js";
 import { unifyBranch } from "../values/unify.js";
-import { amended, located } from "../values/copy.js";
 import { EvaluationError, list, type Marks, object, string, unknown, type Value } from "../values/value.js";
 import { evaluateCall } from "./calls.js";
 import { evaluateFor } from "./for.js";

@@ -11,7 +11,7 @@ interface Network {
 
 const library = (): typeof IpAddr => load("ipaddr.js") as typeof IpAddr;
 
-function sizeOf(bits: number, prefix: number): bigint {
+function addressCount(bits: number, prefix: number): bigint {
   return 1n << BigInt(bits - prefix);
 }
 
@@ -24,7 +24,7 @@ function parseNetwork(text: string): Network {
   const [bits, prefix] = [bytes.length * 8, Number(length)];
   if (prefix > bits) fail("the prefix is longer than the address");
   const value = bytes.reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
-  return { first: value - (value % sizeOf(bits, prefix)), bits, prefix };
+  return { first: value - (value % addressCount(bits, prefix)), bits, prefix };
 }
 
 function addressText(value: bigint, bits: number): string {
@@ -36,7 +36,7 @@ function addressText(value: bigint, bits: number): string {
 
 function cidrhost(args: Arguments): Value {
   const { first, bits, prefix } = parseNetwork(args.text(0));
-  const size = sizeOf(bits, prefix);
+  const size = addressCount(bits, prefix);
   const host = BigInt(args.integer(1));
   if (host >= size || host < -size) fail("the network has no such host");
   return string(addressText(first + (host < 0n ? size + host : host), bits));
@@ -47,7 +47,7 @@ function cidrsubnet(args: Arguments): Value | undefined {
   const [added, index] = [args.integer(1), BigInt(args.integer(2))];
   if (added < 0 || index < 0n) return undefined;
   if (prefix + added > bits || index >> BigInt(added) > 0n) fail("the network has no such subnet");
-  return string(`${addressText(first + index * sizeOf(bits, prefix + added), bits)}/${prefix + added}`);
+  return string(`${addressText(first + index * addressCount(bits, prefix + added), bits)}/${prefix + added}`);
 }
 
 function cidrsubnets(args: Arguments): Value {
@@ -58,10 +58,10 @@ function cidrsubnets(args: Arguments): Value {
   const subnets = args.all.slice(1).map((_, index) => {
     const added = args.integer(index + 1);
     if (added < 1 || added > 32 || prefix + added > bits) fail("the prefix cannot be extended by that much");
-    const size = sizeOf(bits, prefix + added);
+    const size = addressCount(bits, prefix + added);
     const start = ((next + size - 1n) / size) * size;
     next = start + size;
-    if (next > first + sizeOf(bits, prefix)) fail("the network has no room for the subnets");
+    if (next > first + addressCount(bits, prefix)) fail("the network has no room for the subnets");
     return `${addressText(start, bits)}/${prefix + added}`;
   });
   return stringList(subnets);
@@ -73,7 +73,7 @@ function cidrcontains(args: Arguments): Value {
   const inner = parseNetwork(text.includes("/") ? text : `${text}/${text.includes(":") ? 128 : 32}`);
   if (inner.bits !== outer.bits) fail("the addresses are of different families");
   const offset = inner.first - outer.first;
-  return bool(inner.prefix >= outer.prefix && offset >= 0n && offset < sizeOf(outer.bits, outer.prefix));
+  return bool(inner.prefix >= outer.prefix && offset >= 0n && offset < addressCount(outer.bits, outer.prefix));
 }
 
 export const NETWORKS: Family = {
@@ -84,7 +84,9 @@ export const NETWORKS: Family = {
     returns: "string",
     run(args) {
       const { bits, prefix } = parseNetwork(args.text(0));
-      return bits === 32 ? string(addressText(sizeOf(32, 0) - sizeOf(32, prefix), 32)) : fail("IPv6 has no netmask");
+      return bits === 32
+        ? string(addressText(addressCount(32, 0) - addressCount(32, prefix), 32))
+        : fail("IPv6 has no netmask");
     },
   },
   cidrsubnet: { arity: [3, 3], returns: "string", run: cidrsubnet },

@@ -3,9 +3,9 @@ import { attributeOf } from "../../hcl/walk.js";
 import { evaluate } from "../evaluate/evaluate.js";
 import { loopName } from "../evaluate/for.js";
 import { bind, type Scope } from "../evaluate/scope.js";
+import { amended, located } from "../values/copy.js";
 import { isAssumed, joinMarks, shapeMarks } from "../values/marks.js";
 import { unnamedCondition } from "../values/symbols.js";
-import { amended, located } from "../values/copy.js";
 import { checkSize, list, type Marks, object, type ObjectValue, sizeOf, type Value } from "../values/value.js";
 import { conditionOf, evaluateRepetition, iterator, roundsOf } from "./expansion.js";
 

@@ -77,17 +77,17 @@ export function conditionOf(expression: Expression, module: string): Condition {
   if (expression.kind === "wrapped") return conditionOf(expression.inner, module);
   if (expression.kind === "unary" && expression.operator === "!")
     return negated(conditionOf(expression.operand, module));
-  const gate = gateOf(expression);
-  if (gate && isConstant(gate.open)) {
-    const condition = conditionOf(gate.condition, module);
-    return gate.opensWhen ? condition : negated(condition);
+  const guard = guardOf(expression);
+  if (guard && isConstant(guard.open)) {
+    const condition = conditionOf(guard.condition, module);
+    return guard.opensWhen ? condition : negated(condition);
   }
   return module + textOf(expression).replace(/\s+/g, " ");
 }
 
 /** `condition ? something : []`, either way round. */
-function gateOf(expression: Expression): { condition: Expression; open: Expression; opensWhen: boolean } | undefined {
-  if (expression.kind === "wrapped") return gateOf(expression.inner);
+function guardOf(expression: Expression): { condition: Expression; open: Expression; opensWhen: boolean } | undefined {
+  if (expression.kind === "wrapped") return guardOf(expression.inner);
   if (expression.kind !== "conditional") return undefined;
   const { condition, whenTrue, whenFalse } = expression;
   const givesNone = (side: Expression): boolean => /^(0|\[\s*\]|\{\s*\}|toset\(\[\]\))$/.test(textOf(side));
@@ -100,9 +100,9 @@ function gateOf(expression: Expression): { condition: Expression; open: Expressi
  * whether the instances exist is then assumed, but not what they hold.
  */
 export function evaluateRepetition(expression: Expression, scope: Scope): Value {
-  const gate = gateOf(expression);
-  const marks = gate && scope.run.attempt(() => evaluate(gate.condition, scope)).result.marks;
-  const open = gate && isAssumed(marks) ? scope.run.attempt(() => evaluate(gate.open, scope)) : undefined;
+  const guard = guardOf(expression);
+  const marks = guard && scope.run.attempt(() => evaluate(guard.condition, scope)).result.marks;
+  const open = guard && isAssumed(marks) ? scope.run.attempt(() => evaluate(guard.open, scope)) : undefined;
   if (!open || open.failure) return evaluate(expression, scope);
   const { result } = open;
   return "extent" in result ? amended(result, { shape: joinMarks(result.shape, marks) }) : marked(result, marks);

@@ -1,7 +1,7 @@
 import { toPrimitive } from "./convert.js";
+import { amended, copyOf } from "./copy.js";
 import { deepMarks, joinMarks, marked, shapeMarks } from "./marks.js";
 import { derived, either, mapChoice, unnamedCondition } from "./symbols.js";
-import { amended, copyOf } from "./copy.js";
 import {
   type Condition,
   EvaluationError,

@@ -3,6 +3,7 @@ import type * as Yaml from "yaml";
 import { positionOf } from "../../hcl/source.js";
 import { LIMITS, LimitError } from "../../limits.js";
 import { load } from "../../package-files.js";
+import { compare } from "../values/compare.js";
 import { concatenate } from "../values/concatenate.js";
 import { toPrimitive } from "../values/convert.js";
 import { amended } from "../values/copy.js";
@@ -22,7 +23,6 @@ import {
 } from "../values/value.js";
 import { HOLE, type LineHole, type TextOrigins } from "./origins.js";
 import { encodedValue } from "./round-trip.js";
-import { compare } from "../values/compare.js";
 import { type Dialect, resolvePlain } from "./scalars.js";
 
 /** The text between a node's neighbours. A hole for lines in it, outside any member, may add to the node. */
