@@ -1,5 +1,5 @@
 import type { Changes } from "../engine/fix/changes.js";
-import { logLine } from "../report/text.js";
+import { logLine } from "../report/escape.js";
 import type { Terminal } from "./terminal.js";
 
 /** Prints a patch. Tabs and line ends stay, so that it applies; other control characters become escapes. */

@@ -1,5 +1,5 @@
 import { coexist, Field } from "../kubernetes/field.js";
-import { gateOf } from "../terraform/dependence.js";
+import { gateOf } from "../terraform/blocks.js";
 import { evaluate } from "../terraform/evaluate/evaluate.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 import { deepMarks, joinMarks } from "../terraform/values/marks.js";

@@ -1,4 +1,5 @@
 import type { Body, Expression, Reference, Step, TemplatePart } from "./ast.js";
+import type { Range } from "./source.js";
 
 function keysIn(steps: readonly Step[]): Expression[] {
   return steps.flatMap((step) => (step.kind === "index" ? [step.key] : step.kind === "splat" ? keysIn(step.each) : []));
@@ -78,4 +79,11 @@ export function attributeOf(body: Body, name: string): Expression | undefined {
 
 export function literalString(expression: Expression | undefined): string | undefined {
   return expression?.kind === "literal" && typeof expression.value === "string" ? expression.value : undefined;
+}
+
+/** The expression that a range is, if it is one: the places of values in YAML and of blocks are not. */
+export function expressionAt(range: Range | undefined): Expression | undefined {
+  return range && "kind" in range && range.kind !== "text" && range.kind !== "if" && range.kind !== "loop"
+    ? (range as Expression)
+    : undefined;
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../group-by.js";
 import type { Configuration } from "../terraform/instances/configuration.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 import type { Resource } from "../terraform/load/module.js";
@@ -26,15 +27,6 @@ export interface ObjectRead {
 
 export function isKubernetesResource({ type }: Resource): boolean {
   return /^(kubernetes|kubectl)_/.test(type) || type === "helm_release";
-}
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string | undefined): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key !== undefined && !groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** A key that only equal scalars share; nothing if one of them is merely unknown. */

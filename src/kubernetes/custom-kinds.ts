@@ -1,4 +1,5 @@
-import { type Cluster, groupBy } from "./cluster.js";
+import { groupBy } from "../group-by.js";
+import type { Cluster } from "./cluster.js";
 import type { KubeObject } from "./object.js";
 import { perCluster } from "./per-cluster.js";
 

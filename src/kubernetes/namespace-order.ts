@@ -1,8 +1,10 @@
+import { groupBy } from "../group-by.js";
 import { textOf } from "../hcl/source.js";
-import { attributeOf } from "../hcl/walk.js";
-import { isGatedOnInput, gateOf, comesFrom, expressionAt } from "../terraform/dependence.js";
+import { attributeOf, expressionAt } from "../hcl/walk.js";
+import { gateOf } from "../terraform/blocks.js";
+import { comesFrom, isGatedOnInput } from "../terraform/dependence.js";
 import { resourceVertex, type Vertex } from "../terraform/graph.js";
-import { type Cluster, groupBy, identityOf } from "./cluster.js";
+import { type Cluster, identityOf } from "./cluster.js";
 import { coexist, type Field } from "./field.js";
 import { HelmRelease } from "./helm-release.js";
 import type { KubeObject } from "./object.js";

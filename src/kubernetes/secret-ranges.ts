@@ -1,10 +1,11 @@
+import { groupBy } from "../group-by.js";
 import type { Expression } from "../hcl/ast.js";
 import type { Range } from "../hcl/source.js";
 import { attributeOf, expressionsIn, walk } from "../hcl/walk.js";
-import { isSet } from "../terraform/instances/variables.js";
+import { isSecretVariable, isSet } from "../terraform/blocks.js";
 import type { ModuleNode } from "../terraform/load/module-tree.js";
 import { membersOf, type Value } from "../terraform/values/value.js";
-import { type Cluster, groupBy } from "./cluster.js";
+import type { Cluster } from "./cluster.js";
 
 const FILE_FUNCTIONS = /^(file|templatefile|filebase64)$/;
 
@@ -42,7 +43,7 @@ function literalsIn(expression: Expression): Range[] {
 function sensitiveExpressions({ module, caller }: ModuleNode, cluster: Cluster): Expression[] {
   const found: (Expression | undefined)[] = [];
   for (const [name, block] of module.variables) {
-    if (!isSet(block, "sensitive", true) && !isSet(block, "ephemeral", true)) continue;
+    if (!isSecretVariable(block)) continue;
     const inputs = caller ? [] : cluster.configuration.inputs.written.filter((input) => input.name === name);
     found.push(
       attributeOf(block, "default"),

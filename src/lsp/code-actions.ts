@@ -8,7 +8,7 @@ import {
 } from "vscode-languageserver/node.js";
 import type { Edit, Finding, Location } from "../engine/result.js";
 import { UNUSED_SUPPRESSION } from "../engine/suppress/unused.js";
-import { printable } from "../report/text.js";
+import { printable } from "../report/escape.js";
 import { pathOf } from "./buffers.js";
 import { diagnosticOf } from "./diagnostics.js";
 import { type Places, rangeOf } from "./places.js";

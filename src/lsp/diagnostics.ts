@@ -1,7 +1,8 @@
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node.js";
 import type { Finding, Level, Remark } from "../engine/result.js";
+import { printable } from "../report/escape.js";
 import { rulePagePath } from "../report/rule-page.js";
-import { messageOf, printable } from "../report/text.js";
+import { messageOf } from "../report/text.js";
 import { uriOf } from "./buffers.js";
 import { type Places, rangeOf, remembered } from "./places.js";
 import type { Session } from "./session.js";

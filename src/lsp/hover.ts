@@ -1,6 +1,6 @@
 import { type Hover, MarkupKind } from "vscode-languageserver/node.js";
 import { type Evaluation, inspect } from "../engine/workspace/inspect.js";
-import { markdownText, printable } from "../report/text.js";
+import { markdownText, printable } from "../report/escape.js";
 import { type Places, rangeOf } from "./places.js";
 import type { Session } from "./session.js";
 

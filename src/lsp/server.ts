@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import {
   CodeActionKind,
   createConnection,
@@ -10,8 +11,8 @@ import {
   TextDocumentSyncKind,
   type WorkspaceClientCapabilities,
 } from "vscode-languageserver/node.js";
-import { TextDocument } from "vscode-languageserver-textdocument";
-import { failureText, printable } from "../report/text.js";
+import { printable } from "../report/escape.js";
+import { failureText } from "../report/text.js";
 import { version } from "../version.js";
 import { pathOf } from "./buffers.js";
 import { codeActions, FIX_ALL } from "./code-actions.js";

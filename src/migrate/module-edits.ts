@@ -1,8 +1,8 @@
 import type { RangeEdit } from "../engine/rule.js";
+import { groupBy } from "../group-by.js";
 import type { Block, Expression, Literal, Reference } from "../hcl/ast.js";
 import { textOf } from "../hcl/source.js";
 import { attributeOf, expressionsIn, literalString, walk } from "../hcl/walk.js";
-import { groupBy } from "../kubernetes/cluster.js";
 import type { TypedSchema } from "../kubernetes/typed/schema.js";
 import { addressOf } from "../terraform/instances/names.js";
 import type { Module, Resource } from "../terraform/load/module.js";

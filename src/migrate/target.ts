@@ -2,9 +2,10 @@ import type { Block } from "../hcl/ast.js";
 import { attributeOf } from "../hcl/walk.js";
 import { schemaOf } from "../kubernetes/sources/object-value.js";
 import { type Fields, type TypedSchema, typedSchema } from "../kubernetes/typed/schema.js";
+import { META_ARGUMENTS, META_BLOCKS, nestedType } from "../terraform/blocks.js";
 import type { Resource } from "../terraform/load/module.js";
 
-const META = new Set(["count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"]);
+const META = new Set([...META_ARGUMENTS, ...META_BLOCKS]);
 
 /** A resource cannot be migrated. The message tells the user why, and what to do. */
 export class Obstacle extends Error {}
@@ -23,7 +24,7 @@ export function blocksAt(parents: readonly Block[], ...path: readonly string[]):
 
 /** The first thing written in a block that a schema has no place for. */
 function strayIn(block: Block, fields: Fields): string | undefined {
-  const types = block.blocks.map((inner) => (inner.type === "dynamic" ? (inner.labels[0]?.text ?? "") : inner.type));
+  const types = block.blocks.map(nestedType);
   const stray = [...block.attributes.map(({ name }) => name), ...types].find(
     (name) => !fields.has(name) && !META.has(name),
   );

@@ -1,9 +1,10 @@
 import type StringWidth from "string-width";
 import type { Annotation } from "../engine/result.js";
-import { groupBy } from "../kubernetes/cluster.js";
+import { groupBy } from "../group-by.js";
 import { load } from "../package-files.js";
 import type { Colours } from "./colours.js";
-import { logLine, placeOf, printable } from "./text.js";
+import { logLine, printable } from "./escape.js";
+import { placeOf } from "./text.js";
 
 function shown(text: string): string {
   return logLine(text.replaceAll("\t", "  "));

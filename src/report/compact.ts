@@ -1,5 +1,6 @@
 import type { LintResult } from "../engine/result.js";
-import { logLine, messageOf, placeOf } from "./text.js";
+import { logLine } from "./escape.js";
+import { messageOf, placeOf } from "./text.js";
 
 export function compact({ findings }: LintResult): string {
   return findings

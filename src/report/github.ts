@@ -1,6 +1,7 @@
 import type { Level, LintResult, Location } from "../engine/result.js";
+import { logLine } from "./escape.js";
 import { repositoryPath } from "./paths.js";
-import { bySeverity, detailLines, INCOMPLETE, logLine } from "./text.js";
+import { bySeverity, detailLines, INCOMPLETE } from "./text.js";
 
 const COMMANDS: Readonly<Record<Level, string>> = { error: "error", warning: "warning", note: "notice" };
 

@@ -1,4 +1,5 @@
-import { codeDigestOf, digestOf } from "../engine/baseline/fingerprint.js";
+import { digestOf } from "../digest.js";
+import { codeDigestOf } from "../engine/baseline/fingerprint.js";
 import type { Level, LintResult, Location } from "../engine/result.js";
 import { printableJson } from "./json.js";
 import { repositoryPath } from "./paths.js";

@@ -1,5 +1,5 @@
 import type { LintResult } from "../engine/result.js";
-import { printable } from "./text.js";
+import { printable } from "./escape.js";
 
 /** JSON that is safe to print: `JSON.stringify` leaves some control characters as they are. */
 export function printableJson(data: unknown): string {

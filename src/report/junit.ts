@@ -1,8 +1,9 @@
 import XmlBuilder from "fast-xml-builder";
 import type { LintResult, Location } from "../engine/result.js";
-import { groupBy } from "../kubernetes/cluster.js";
+import { groupBy } from "../group-by.js";
+import { logLine } from "./escape.js";
 import { repositoryPath } from "./paths.js";
-import { detailLines, INCOMPLETE, logLine, messageOf } from "./text.js";
+import { detailLines, INCOMPLETE, messageOf } from "./text.js";
 
 interface Case {
   readonly rule: string;

@@ -1,7 +1,8 @@
 import type { LintResult, Location } from "../engine/result.js";
+import { markdownText } from "./escape.js";
 import { repositoryPath } from "./paths.js";
 import { tallyLine } from "./summary.js";
-import { bySeverity, count, INCOMPLETE, markdownText, messageOf } from "./text.js";
+import { bySeverity, count, INCOMPLETE, messageOf } from "./text.js";
 
 // GitHub refuses a job summary above 1 MiB, and a UTF-16 unit takes up to three bytes.
 const MOST_CHARACTERS = 300_000;

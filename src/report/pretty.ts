@@ -1,9 +1,10 @@
 import type { Finding, LintResult } from "../engine/result.js";
 import { codeFrame } from "./code-frame.js";
 import { type Colours, coloursFor } from "./colours.js";
+import { logLine } from "./escape.js";
 import type { ReportContext } from "./format.js";
 import { summaryLines } from "./summary.js";
-import { logLine, messageOf } from "./text.js";
+import { messageOf } from "./text.js";
 
 function block(finding: Finding, colours: Colours): string {
   const paint = { error: colours.red, warning: colours.yellow, note: colours.blue }[finding.level];

@@ -1,7 +1,7 @@
 import type * as Yaml from "yaml";
 import type { RenderedSource, RenderResult } from "../engine/render.js";
 import { load } from "../package-files.js";
-import { logLine, printable } from "./text.js";
+import { logLine, printable } from "./escape.js";
 
 function heading({ address, location, varFile, conditional, assumptions }: RenderedSource): string[] {
   return [

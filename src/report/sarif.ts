@@ -2,7 +2,7 @@ import type * as Zlib from "node:zlib";
 import type * as Sarif from "sarif";
 import type { Edit, Finding, Level, LintResult, Location, Remark } from "../engine/result.js";
 import type { RuleInfo } from "../engine/rule.js";
-import { groupBy } from "../kubernetes/cluster.js";
+import { groupBy } from "../group-by.js";
 import { load } from "../package-files.js";
 import { version } from "../version.js";
 import type { ReportContext } from "./format.js";

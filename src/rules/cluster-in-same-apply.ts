@@ -1,7 +1,7 @@
 import { defineRule } from "../engine/rule.js";
+import { groupBy } from "../group-by.js";
 import type { Block } from "../hcl/ast.js";
 import { attributeOf } from "../hcl/walk.js";
-import { groupBy } from "../kubernetes/cluster.js";
 import { vertexOf, verticesIn } from "../terraform/graph.js";
 import type { ModuleNode } from "../terraform/load/module-tree.js";
 

@@ -1,5 +1,6 @@
 import { defineRule } from "../engine/rule.js";
-import { groupBy, identityOf } from "../kubernetes/cluster.js";
+import { groupBy } from "../group-by.js";
+import { identityOf } from "../kubernetes/cluster.js";
 import { coexist } from "../kubernetes/field.js";
 import type { HelmRelease } from "../kubernetes/helm-release.js";
 import type { Member } from "../kubernetes/namespace-order.js";

@@ -1,9 +1,9 @@
-import { replaceExpression } from "../engine/edits.js";
 import { defineRule, type Report, type RuleFix } from "../engine/rule.js";
 import { textOf } from "../hcl/source.js";
 import type { Field } from "../kubernetes/field.js";
 import type { HelmSetting } from "../kubernetes/helm-release.js";
 import { HOLE, pattern } from "../kubernetes/names.js";
+import { replaceExpression } from "./shared/field-edits.js";
 
 /** A chart value that holds annotations or labels, and the rest of the name after it. */
 const IN_TEXT_MAP = /(?:^|\.)\w*(?:[aA]nnotations|[lL]abels|[nN]odeSelector)\.(.+)$/;

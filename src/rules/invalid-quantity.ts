@@ -1,7 +1,7 @@
 import { defineRule } from "../engine/rule.js";
 import { partsOf } from "../kubernetes/parts.js";
 import { amountOf } from "../kubernetes/quantity.js";
-import { replaceLiteral } from "./shared/literal-edits.js";
+import { replaceLiteral } from "./shared/field-edits.js";
 import { placeOf } from "./shared/wording.js";
 
 /** `2GB` is `2G`, and `512 MiB` and `512mi` are `512Mi`. */

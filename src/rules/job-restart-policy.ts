@@ -1,7 +1,7 @@
 import { defineRule } from "../engine/rule.js";
 import { textOr } from "../kubernetes/parts.js";
 import { podsOf } from "../kubernetes/pods.js";
-import { replaceLiteral } from "./shared/literal-edits.js";
+import { replaceLiteral } from "./shared/field-edits.js";
 
 export default defineRule({
   id: "job-restart-policy",

@@ -3,7 +3,7 @@ import type { Field } from "../kubernetes/field.js";
 import type { KubeObject } from "../kubernetes/object.js";
 import { partsOf } from "../kubernetes/parts.js";
 import { canonicalQuantity } from "../kubernetes/quantity.js";
-import { replaceLiteral } from "./shared/literal-edits.js";
+import { replaceLiteral } from "./shared/field-edits.js";
 import { placeOf } from "./shared/wording.js";
 
 /** Fields that the server does not give back when they are `""`, `false` or 0. Most others keep such a value. */

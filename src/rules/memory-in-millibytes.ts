@@ -1,7 +1,7 @@
 import { defineRule } from "../engine/rule.js";
 import { HOLE, pattern } from "../kubernetes/names.js";
 import { partsOf } from "../kubernetes/parts.js";
-import { replaceLiteral } from "./shared/literal-edits.js";
+import { replaceLiteral } from "./shared/field-edits.js";
 import { placeOf } from "./shared/wording.js";
 
 const COUNTED_IN_BYTES = /^((requests|limits)\.)?(memory|storage|ephemeral-storage)$|^sizeLimit$/;

@@ -1,8 +1,7 @@
 import { defineRule } from "../engine/rule.js";
 import type { Block, Body, Literal } from "../hcl/ast.js";
 import { contains, type Range, textOf } from "../hcl/source.js";
-import { attributeOf, walk } from "../hcl/walk.js";
-import { expressionAt } from "../terraform/dependence.js";
+import { attributeOf, expressionAt, walk } from "../hcl/walk.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 import { membersOf, type Value } from "../terraform/values/value.js";
 

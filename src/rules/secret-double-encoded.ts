@@ -1,9 +1,9 @@
-import { replaceExpression } from "../engine/edits.js";
 import { defineRule, type RuleFix } from "../engine/rule.js";
 import { textOf } from "../hcl/source.js";
+import { expressionAt } from "../hcl/walk.js";
 import type { Field } from "../kubernetes/field.js";
-import { expressionAt } from "../terraform/dependence.js";
 import { originOf } from "../terraform/values/value.js";
+import { replaceExpression } from "./shared/field-edits.js";
 
 const ENCODERS = new Set(["base64encode", "filebase64"]);
 /** Keys whose reader is known to want the plain text. */

@@ -1,5 +1,5 @@
 import { blockOf, defineRule } from "../engine/rule.js";
-import { groupBy } from "../kubernetes/cluster.js";
+import { groupBy } from "../group-by.js";
 import type { ReleaseSpan } from "../terraform/version-constraint.js";
 
 const DEPRECATING: ReleaseSpan = { first: "3.0.0" };

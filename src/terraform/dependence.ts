@@ -1,21 +1,10 @@
-import type { Block, Expression } from "../hcl/ast.js";
 import type { Range } from "../hcl/source.js";
-import { attributeOf, walk } from "../hcl/walk.js";
+import { expressionAt, walk } from "../hcl/walk.js";
+import { gateOf } from "./blocks.js";
 import { resourceVertex, type Vertex, verticesIn } from "./graph.js";
 import type { ResourceInstance } from "./instances/resource-instance.js";
 import type { ModuleNode } from "./load/module-tree.js";
 import type { Value } from "./values/value.js";
-
-/** The expression that a range is, if it is one: the places of values in YAML and of blocks are not. */
-export function expressionAt(range: Range | undefined): Expression | undefined {
-  return range && "kind" in range && range.kind !== "text" && range.kind !== "if" && range.kind !== "loop"
-    ? (range as Expression)
-    : undefined;
-}
-
-export function gateOf(block: Block): Expression | undefined {
-  return attributeOf(block, "count") ?? attributeOf(block, "for_each");
-}
 
 /** The module, at or above a node, that a range is written in. */
 function nodeHolding(node: ModuleNode | undefined, range: Range): ModuleNode | undefined {

@@ -1,7 +1,8 @@
 import { lintProject } from "../../engine/lint-project.js";
 import { type Level, LEVELS, type LintResult, UsageError } from "../../engine/result.js";
 import { baselineOf } from "../../index.js";
-import { count, logLine } from "../../report/text.js";
+import { logLine } from "../../report/escape.js";
+import { count } from "../../report/text.js";
 import { RULES } from "../../rules/index.js";
 import type { Arguments } from "../arguments.js";
 import { applyFixes, showFixes } from "../fixes.js";

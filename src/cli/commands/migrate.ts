@@ -1,6 +1,7 @@
 import { type Migration, migrateProject } from "../../migrate/migrate-project.js";
 import { STATE_FILE } from "../../migrate/state.js";
-import { count, logLine, remarkLine } from "../../report/text.js";
+import { logLine } from "../../report/escape.js";
+import { count, remarkLine } from "../../report/text.js";
 import { RULES } from "../../rules/index.js";
 import type { Arguments } from "../arguments.js";
 import { tellRemarks } from "../output.js";

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { groupBy } from "../../kubernetes/cluster.js";
+import { groupBy } from "../../group-by.js";
 import { causeOf, readSource } from "../../terraform/file-system.js";
 import { relativePath } from "../../terraform/load/paths.js";
 import type { Project } from "../project.js";

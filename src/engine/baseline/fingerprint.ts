@@ -1,10 +1,5 @@
-import type * as Crypto from "node:crypto";
-import { load } from "../../package-files.js";
+import { digestOf } from "../../digest.js";
 import type { Finding } from "../result.js";
-
-export function digestOf(text: string): string {
-  return (load("node:crypto") as typeof Crypto).createHash("sha256").update(text).digest("hex").slice(0, 16);
-}
 
 /**
  * A digest of a finding's line, up to the end of its place. Spacing, a comment after it and the message play no part,

@@ -1,6 +1,7 @@
 import type { Block, Expression, TemplatePart } from "../../hcl/ast.js";
 import { contains, type Range } from "../../hcl/source.js";
 import { attributeOf, childrenOf } from "../../hcl/walk.js";
+import { gateOf } from "../../terraform/blocks.js";
 import { evaluate } from "../../terraform/evaluate/evaluate.js";
 import { bindElement, loopName } from "../../terraform/evaluate/for.js";
 import { bind, type Scope } from "../../terraform/evaluate/scope.js";
@@ -60,7 +61,7 @@ function throughBlocks(block: Block, target: Range, scopes: Scope[]): Scope[] {
 
 /** One scope for each instance of a top-level block. */
 function instanceScopes(module: ModuleInstance, block: Block, target: Range): Scope[] {
-  const repetition = attributeOf(block, "count") ?? attributeOf(block, "for_each");
+  const repetition = gateOf(block);
   if (!repetition || contains(repetition, target)) return [module.scope];
   const { resources, calls } = module.declarations;
   const resource = resources.find((candidate) => candidate.block === block);

@@ -1,8 +1,8 @@
-import { replaceExpression } from "../../engine/edits.js";
 import type { Report } from "../../engine/rule.js";
 import { contains, lineAround, textOf } from "../../hcl/source.js";
+import { expressionAt } from "../../hcl/walk.js";
 import type { Member, NamespaceOrder } from "../../kubernetes/namespace-order.js";
-import { expressionAt } from "../../terraform/dependence.js";
+import { replaceExpression } from "./field-edits.js";
 
 /** The parts of a report that say how to put a member after its namespace, without ever making a cycle. */
 export function namespaceAdvice(

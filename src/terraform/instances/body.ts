@@ -1,5 +1,6 @@
 import type { Block, Body } from "../../hcl/ast.js";
 import { attributeOf } from "../../hcl/walk.js";
+import { META_ARGUMENTS, META_BLOCKS, nestedType } from "../blocks.js";
 import { evaluate } from "../evaluate/evaluate.js";
 import { loopName } from "../evaluate/for.js";
 import { bind, type Scope } from "../evaluate/scope.js";
@@ -8,9 +9,6 @@ import { isAssumed, joinMarks, shapeMarks } from "../values/marks.js";
 import { unnamedCondition } from "../values/symbols.js";
 import { checkSize, list, type Marks, object, type ObjectValue, sizeOf, type Value } from "../values/value.js";
 import { conditionOf, evaluateRepetition, iterator, roundsOf } from "./expansion.js";
-
-const META_ARGUMENTS = new Set(["count", "for_each", "provider", "depends_on"]);
-const META_BLOCKS = new Set(["lifecycle", "provisioner", "connection"]);
 
 interface Blocks {
   readonly first: Block;
@@ -64,7 +62,7 @@ function bodyValue(body: Body, scope: Scope, module: string): ObjectValue {
   }
   const byType = new Map<string, Blocks>();
   for (const block of body.blocks) {
-    const type = block.type === "dynamic" ? (block.labels[0]?.text ?? "") : block.type;
+    const type = nestedType(block);
     let blocks = byType.get(type);
     if (!blocks) byType.set(type, (blocks = { first: block, items: [], isOpen: false, shape: undefined }));
     if (block.type === "dynamic") addDynamic(block, blocks, scope, module);

@@ -2,6 +2,7 @@ import type { Block } from "../../hcl/ast.js";
 import type { Range } from "../../hcl/source.js";
 import { attributeOf } from "../../hcl/walk.js";
 import { LIMITS, LimitError } from "../../limits.js";
+import { isSet } from "../blocks.js";
 import { evaluate } from "../evaluate/evaluate.js";
 import type { Scope } from "../evaluate/scope.js";
 import type { ModuleNode } from "../load/module-tree.js";
@@ -16,7 +17,7 @@ import { InstanceSet } from "./instance-set.js";
 import { resolveName } from "./names.js";
 import { cycleAt, Once } from "./once.js";
 import { type Placement, ResourceInstance } from "./resource-instance.js";
-import { isSet, variableValue } from "./variables.js";
+import { variableValue } from "./variables.js";
 
 export interface Caller {
   readonly module: ModuleInstance;

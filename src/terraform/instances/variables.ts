@@ -3,6 +3,7 @@ import { parseExpression } from "../../hcl/parser.js";
 import { SyntaxFailure } from "../../hcl/scanner.js";
 import { textOf } from "../../hcl/source.js";
 import { attributeOf } from "../../hcl/walk.js";
+import { isSecretVariable, isSet } from "../blocks.js";
 import { evaluate } from "../evaluate/evaluate.js";
 import { convert } from "../values/convert.js";
 import { amended } from "../values/copy.js";
@@ -11,11 +12,6 @@ import { symbolic } from "../values/symbols.js";
 import { parseType } from "../values/types.js";
 import { EvaluationError, string, type Value } from "../values/value.js";
 import type { ModuleInstance } from "./module-instance.js";
-
-export function isSet(block: Block, flag: string, to: boolean): boolean {
-  const expression = attributeOf(block, flag);
-  return expression?.kind === "literal" && String(expression.value) === String(to);
-}
 
 /** A default like this says "to be filled in", not what the value will be. */
 function isPlaceholder(value: Value): boolean {
@@ -83,5 +79,5 @@ export function variableValue(module: ModuleInstance, name: string, block: Block
       value = module.caller.module.declarations.isWhole ? typed(written) : marked(typed(written), assumed);
     else value = isPlaceholder(written) ? symbol() : marked(typed(written), assumed);
   }
-  return isSet(block, "sensitive", true) || isSet(block, "ephemeral", true) ? marked(value, SENSITIVE) : value;
+  return isSecretVariable(block) ? marked(value, SENSITIVE) : value;
 }

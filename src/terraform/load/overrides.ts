@@ -1,8 +1,5 @@
 import type { Block } from "../../hcl/ast.js";
-
-function nestedType(block: Block): string {
-  return block.type === "dynamic" ? (block.labels[0]?.text ?? "") : block.type;
-}
+import { nestedType } from "../blocks.js";
 
 /** Arguments replace their namesakes, and nested blocks all those of their type; `lifecycle` is merged. */
 export function overridden(base: Block, override: Block): Block {

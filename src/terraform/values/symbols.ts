@@ -1,5 +1,4 @@
-import type * as Crypto from "node:crypto";
-import { load } from "../../package-files.js";
+import { digestOf } from "../../digest.js";
 import { amended } from "./copy.js";
 import { deepMarks, joinMarks } from "./marks.js";
 import {
@@ -16,13 +15,9 @@ import {
 
 const LONGEST_SYMBOL = 240;
 
-function digest(text: string): string {
-  return (load("node:crypto") as typeof Crypto).createHash("sha256").update(text).digest("hex").slice(0, 16);
-}
-
 /** Symbols nest, so without a bound they would double with each step of a chain of locals. */
 export function shortSymbol(symbol: string): string {
-  return symbol.length > LONGEST_SYMBOL ? `${symbol.slice(0, 60)}…${digest(symbol)}` : symbol;
+  return symbol.length > LONGEST_SYMBOL ? `${symbol.slice(0, 60)}…${digestOf(symbol)}` : symbol;
 }
 
 export function symbolic(symbol: string, type?: UnknownValue["type"]): UnknownValue {

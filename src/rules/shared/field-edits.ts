@@ -1,7 +1,7 @@
 import type { RuleFix } from "../../engine/rule.js";
-import { type Range, textOf } from "../../hcl/source.js";
+import { contains, type Range, textOf } from "../../hcl/source.js";
+import { expressionAt } from "../../hcl/walk.js";
 import type { Field } from "../../kubernetes/field.js";
-import { expressionAt } from "../../terraform/dependence.js";
 
 type Intent = Omit<RuleFix, "edits">;
 
@@ -21,4 +21,11 @@ export function replaceLiteral(field: Field, text: string, intent: Intent): Rule
 /** Gives a field another name, in HCL or in YAML. */
 export function renameKey(field: Field, name: string, intent: Intent): RuleFix | undefined {
   return rewritten(field.value.key, String(field.name), name, intent);
+}
+
+/** Puts other HCL in the place of a field's expression. Nothing unless that stands in the resource's own native block. */
+export function replaceExpression(field: Field, text: string, intent: Intent): RuleFix | undefined {
+  const range = expressionAt(field.value.at);
+  const isOwn = range && contains(field.instance.resource.block, range) && !range.file.path.endsWith(".json");
+  return isOwn ? { ...intent, edits: [{ range, text }] } : undefined;
 }

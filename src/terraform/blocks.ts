@@ -1,0 +1,26 @@
+import type { Block, Expression } from "../hcl/ast.js";
+import { attributeOf } from "../hcl/walk.js";
+
+/** What Terraform itself reads in a resource block, and no provider. */
+export const META_ARGUMENTS: ReadonlySet<string> = new Set(["count", "for_each", "provider", "depends_on"]);
+export const META_BLOCKS: ReadonlySet<string> = new Set(["lifecycle", "provisioner", "connection"]);
+
+/** A block's `count` or `for_each`. */
+export function gateOf(block: Block): Expression | undefined {
+  return attributeOf(block, "count") ?? attributeOf(block, "for_each");
+}
+
+/** The type of a nested block; for a `dynamic` one, the type of those that it makes. */
+export function nestedType(block: Block): string {
+  return block.type === "dynamic" ? (block.labels[0]?.text ?? "") : block.type;
+}
+
+export function isSet(block: Block, flag: string, to: boolean): boolean {
+  const expression = attributeOf(block, flag);
+  return expression?.kind === "literal" && String(expression.value) === String(to);
+}
+
+/** Whether Terraform hides the value of the variable that a block declares. */
+export function isSecretVariable(block: Block): boolean {
+  return isSet(block, "sensitive", true) || isSet(block, "ephemeral", true);
+}
