@@ -1,10 +1,10 @@
 import { coexist, Field } from "../kubernetes/field.js";
 import { gateOf } from "../terraform/blocks.js";
-import { evaluate } from "../terraform/evaluate/evaluate.js";
+import { settledValue } from "../terraform/evaluate/evaluate.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
-import { deepMarks, joinMarks } from "../terraform/values/marks.js";
+import { allMarks, deepMarks } from "../terraform/values/marks.js";
 import { negated } from "../terraform/values/symbols.js";
-import { type Assumption, type Marks, membersOf } from "../terraform/values/value.js";
+import { type Assumption, membersOf } from "../terraform/values/value.js";
 import type { Report } from "./rule.js";
 
 export function evidenceOf({ at, related = [], because = [] }: Report): Field[] {
@@ -39,7 +39,7 @@ function defaultsAgainst({ module, resource }: ResourceInstance): Assumption[] {
   ];
   return gated.flatMap(({ scope, block }) => {
     const gate = gateOf(block);
-    const value = gate && scope.run.settle(gate, () => evaluate(gate, scope));
+    const value = gate && settledValue(gate, scope);
     const isOff =
       value &&
       (value.kind === "number"
@@ -58,5 +58,5 @@ export function needsDefaultGone(evidence: readonly Field[], assumptions: readon
 }
 
 export function assumptionsOf(evidence: readonly Field[]): readonly Assumption[] {
-  return evidence.reduce<Marks | undefined>((marks, field) => joinMarks(marks, field.marks), undefined)?.assumed ?? [];
+  return allMarks(evidence, ({ marks }) => marks)?.assumed ?? [];
 }

@@ -2,10 +2,15 @@ import { contains, type Range } from "../hcl/source.js";
 import { Field } from "../kubernetes/field.js";
 import { isDownloaded, type ModuleNode } from "../terraform/load/module-tree.js";
 import type { ModuleCall } from "../terraform/load/module.js";
+import { assumedNames } from "../terraform/values/marks.js";
 import { type Assumption, originOf, type Value } from "../terraform/values/value.js";
 import { assumptionsOf, evidenceOf, holdsTogether, needsDefaultGone } from "./evidence.js";
 import type { Level } from "./result.js";
 import type { Place, Report, RuleFix, RuleInfo } from "./rule.js";
+
+// Merging looks for the first label, and the editor's suppression for the second.
+export const PASSED_TO = "passed to";
+export const USED_BY_BLOCK = "used by this block";
 
 export interface LabelledRange {
   readonly range: Range;
@@ -51,13 +56,13 @@ function sourcesOf(field: Field, calls: readonly ModuleCall[]): LabelledRange[] 
   const trail = trailOf(field.value);
   const passed = calls.flatMap((call) => {
     const range = trail.find((hop) => contains(call.block, hop));
-    return range ? [{ range, label: `passed to module "${call.name}" here` }] : [];
+    return range ? [{ range, label: `${PASSED_TO} module "${call.name}" here` }] : [];
   });
   return [...passed, ...settingsOf(field.value).map((range) => ({ range, label: "set here" }))];
 }
 
 function withAssumptions(message: string, assumptions: readonly Assumption[]): string {
-  const names = [...new Set(assumptions.map(({ name }) => name))];
+  const names = assumedNames(assumptions);
   return names.length === 0
     ? message
     : `${message}, if ${names.join(" and ")} ${names.length === 1 ? "keeps its default" : "keep their defaults"}`;
@@ -85,7 +90,7 @@ export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
   const sources = report.at instanceof Field ? sourcesOf(report.at, calls) : [];
   const related = [
     ...(report.related ?? []).map(({ at, label }) => ({ range: at.range, label })),
-    ...(isOutsideBlock ? [{ range: block.header, label: "used by this block" }] : []),
+    ...(isOutsideBlock ? [{ range: block.header, label: USED_BY_BLOCK }] : []),
     ...(report.blamesNoCall ? [] : sources),
     ...assumptions.map(({ name, at }) => ({ range: at, label: `the default of ${name}` })),
   ];
@@ -105,7 +110,7 @@ export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
     main,
     related: related.filter((other) => isNew(other.range)),
     resource: instance?.resource.address,
-    assumptions: [...new Set(assumptions.map(({ name }) => name))],
+    assumptions: assumedNames(assumptions),
     fix: fixOf(report, assumptions),
     anchors: [
       range,

@@ -5,7 +5,7 @@ import { readBaseline } from "./baseline/baseline-file.js";
 import { lintFolders } from "./lint-folders.js";
 import type { RootResult } from "./lint-root.js";
 import { loadProblems } from "./load-problems.js";
-import { locationKey, locationOf } from "./locations.js";
+import { locationText, locationOf } from "./locations.js";
 import { mergeFindings, mergeRemarks } from "./merge.js";
 import type { LintOptions } from "./options.js";
 import { openProject, type Project } from "./project.js";
@@ -24,7 +24,7 @@ function unusedSuppressions(
   ruleIds: readonly string[],
 ): Finding[] {
   const all = results.flatMap(({ suppressions }) => suppressions);
-  const keyOf = ({ location, rule }: (typeof all)[number]): string => locationKey(location) + rule;
+  const keyOf = ({ location, rule }: (typeof all)[number]): string => locationText(location) + rule;
   const used = new Set(all.filter(({ isUsed }) => isUsed).map(keyOf));
   const unused = new Map(
     all.filter((suppression) => !used.has(keyOf(suppression))).map((suppression) => [keyOf(suppression), suppression]),

@@ -1,10 +1,10 @@
-import type { Range } from "../hcl/source.js";
+import { type Range, startKey } from "../hcl/source.js";
 import { type Cluster, isKubernetesResource } from "../kubernetes/cluster.js";
 import { secretRanges } from "../kubernetes/secret-ranges.js";
 import { Versions } from "../kubernetes/versions.js";
 import { causeOf } from "../terraform/file-system.js";
 import { startOf } from "../terraform/load/loader.js";
-import type { Resource } from "../terraform/load/module.js";
+import { modulesIn } from "../terraform/load/module-tree.js";
 import { relativePath } from "../terraform/load/paths.js";
 import { type Draft, draftOf, type LabelledRange } from "./findings.js";
 import { annotationOf, locationOf } from "./locations.js";
@@ -65,7 +65,6 @@ function runRules(project: Project, root: Root, rules: readonly Rule[]): { draft
 export function unseenIn(cluster: Cluster): { limits: Said[]; skips: Said[] } {
   const { tree, run } = cluster.configuration;
   const all = [...tree.skips, ...run.skips];
-  const modules = new Set(tree.nodes.map(({ module }) => module));
   return {
     limits: all.filter(({ isLimit }) => isLimit).map(({ at, reason }) => [at, reason]),
     skips: [
@@ -74,7 +73,7 @@ export function unseenIn(cluster: Cluster): { limits: Said[]; skips: Said[] } {
         `${instance.resource.address} could not be read: ${reason}`,
       ]),
       ...all.filter(({ isLimit }) => !isLimit).map(({ at, reason }): Said => [at, reason]),
-      ...[...modules].flatMap(({ repeated }) =>
+      ...modulesIn(tree).flatMap(({ repeated }) =>
         [...repeated].map(([address, at]): Said => [at, `${address} is declared twice`]),
       ),
     ],
@@ -113,18 +112,17 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
     });
   }
   const { limits, skips } = unseenIn(cluster);
-  const modules = [...new Set(cluster.configuration.tree.nodes.map(({ module }) => module))];
+  const modules = modulesIn(cluster.configuration.tree);
   // What was not seen in full may well have needed its suppression.
   const isSeenInFull = cluster.configuration.isWhole && bugs.length + limits.length === 0;
   const live = new Set(cluster.instances.map(({ resource }) => resource));
   const idle = modules
     .flatMap(({ resources }) => resources)
     .filter((resource) => !live.has(resource) && isKubernetesResource(resource));
-  const keyOf = ({ block }: Resource): string => `${block.start} ${block.file.path}`;
   return {
-    liveBlocks: [...live].map(keyOf),
+    liveBlocks: [...live].map(({ block }) => startKey(block)),
     idleBlocks: idle.map((resource) => [
-      keyOf(resource),
+      startKey(resource.block),
       {
         location: locationOf(resource.block.header, cwd),
         message: `${resource.address} is switched off wherever it is used, so it is not linted`,

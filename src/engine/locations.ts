@@ -35,6 +35,6 @@ export function compareLocations(a: Location, b: Location): number {
   return (a.file < b.file ? -1 : a.file > b.file ? 1 : 0) || a.line - b.line || a.column - b.column;
 }
 
-export function locationKey({ file, line, column }: Location): string {
+export function locationText({ file, line, column }: Location): string {
   return `${file}:${line}:${column}`;
 }

@@ -1,4 +1,5 @@
-import { compareLocations, locationKey } from "./locations.js";
+import { PASSED_TO } from "./findings.js";
+import { compareLocations, locationText } from "./locations.js";
 import { type Finding, LEVELS, type Remark } from "./result.js";
 
 /** Instances of one block that fail alike differ only in the values and the module paths that their messages quote. */
@@ -6,8 +7,8 @@ function likenessOf({ rule, location, message, related }: Finding): string {
   const wording = message
     .replace(/, if var\..*$| unless module "[^"]*" rules it out/g, "")
     .replace(/module\.[\w-]+(\[[^\]]*\])?\.|"[^"]*"|\d+/g, "");
-  const passedAt = related.filter(({ label }) => label?.startsWith("passed to")).map(locationKey);
-  return [rule, locationKey(location), wording, ...passedAt].join("\n");
+  const passedAt = related.filter(({ label }) => label?.startsWith(PASSED_TO)).map(locationText);
+  return [rule, locationText(location), wording, ...passedAt].join("\n");
 }
 
 /** An editor merges the findings of the whole workspace again after each edit. */
@@ -40,7 +41,7 @@ export function mergeFindings(findings: readonly Finding[]): Finding[] {
 }
 
 export function mergeRemarks(remarks: readonly Remark[]): Remark[] {
-  const unique = new Map(remarks.map((remark) => [locationKey(remark.location) + remark.message, remark]));
+  const unique = new Map(remarks.map((remark) => [locationText(remark.location) + remark.message, remark]));
   return [...unique.values()].sort(
     (a, b) => compareLocations(a.location, b.location) || compareText(a.message, b.message),
   );

@@ -2,7 +2,7 @@ import type { HelmRelease } from "../kubernetes/helm-release.js";
 import { type Plain, toPlain } from "../kubernetes/plain.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 import { relativePath } from "../terraform/load/paths.js";
-import { deepMarks } from "../terraform/values/marks.js";
+import { assumedNames, deepMarks } from "../terraform/values/marks.js";
 import type { Value } from "../terraform/values/value.js";
 import { unseenIn } from "./lint-root.js";
 import { loadProblems } from "./load-problems.js";
@@ -47,7 +47,7 @@ function sourceOf(instance: ResourceInstance, value: Value, root: Root, cwd: str
     varFile: root.environment && relativePath(cwd, root.environment),
     location: locationOf(instance.resource.block.header, cwd),
     conditional: instance.placement.when.length > 0 || value.when !== undefined,
-    assumptions: [...new Set(deepMarks(value)?.assumed.map(({ name }) => name))],
+    assumptions: assumedNames(deepMarks(value)?.assumed),
   };
 }
 

@@ -61,3 +61,8 @@ export function textOf(range: Range): string {
 export function contains(outer: Range, inner: Range): boolean {
   return outer.file.path === inner.file.path && outer.start <= inner.start && inner.end <= outer.end;
 }
+
+/** A key for what starts at a place, which holds even if its file is parsed again. */
+export function startKey({ file, start }: Range): string {
+  return `${file.path}:${start}`;
+}

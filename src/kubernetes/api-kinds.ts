@@ -4,6 +4,8 @@ import { load } from "../package-files.js";
 export const NEWEST_KUBERNETES = "1.36";
 export const OLDEST_SCHEMA = "1.25";
 
+export const RBAC_GROUP = "rbac.authorization.k8s.io";
+
 export interface BuiltInKind {
   readonly namespaced: boolean;
   /** The first minor that has it, as "1.19". Absent for what is as old as 1.8. */

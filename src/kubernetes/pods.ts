@@ -30,3 +30,8 @@ export function* podsOf(cluster: Cluster): Generator<Pods> {
     yield { object, template, labels: template.get("metadata", "labels"), spec, containers };
   }
 }
+
+/** Its pods run to an end, and serve nothing. */
+export function isBatch({ kind }: KubeObject): boolean {
+  return kind === "Job" || kind === "CronJob";
+}

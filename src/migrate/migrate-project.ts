@@ -10,13 +10,13 @@ import { type Remark, UsageError } from "../engine/result.js";
 import { type Root, rootsOf } from "../engine/roots.js";
 import type { Rule } from "../engine/rule.js";
 import { groupBy } from "../group-by.js";
+import { startKey } from "../hcl/source.js";
 import { builtInKind } from "../kubernetes/api-kinds.js";
 import { KUBERNETES_PROVIDERS } from "../kubernetes/sources/provider-model.js";
 import { minorOf, Versions } from "../kubernetes/versions.js";
 import { disk } from "../terraform/file-system.js";
 import { Configuration } from "../terraform/instances/configuration.js";
 import { loadModuleTree } from "../terraform/load/module-tree.js";
-import type { Resource } from "../terraform/load/module.js";
 import { relativePath } from "../terraform/load/paths.js";
 import type { ProviderVersion } from "../terraform/provider-version.js";
 import { type Move, movesIn } from "./module-edits.js";
@@ -74,10 +74,6 @@ function objection(project: Project, survey: Survey, directory: string, { to, ed
   return isTooOld ? `${to.type} needs provider ${since} or later: raise the constraint first` : undefined;
 }
 
-function placeOf({ block }: Resource): string {
-  return `${block.file.path} ${block.start}`;
-}
-
 /** The moves by module, and what is left. `held` has the places of blocks that some module has to leave. */
 function findMoves(
   project: Project,
@@ -92,7 +88,7 @@ function findMoves(
   for (const directory of survey.uses.keys()) {
     const found = movesIn(loader.module(directory), survey.ports, (move) => {
       const outsider = outsiders.get(directory) ?? outsiders.get(move.resource.block.file.path);
-      const shared = held.has(placeOf(move.resource))
+      const shared = held.has(startKey(move.resource.block))
         ? "another module links to its file, and has to leave it"
         : undefined;
       return (
@@ -106,12 +102,12 @@ function findMoves(
     for (const { resource, reason } of found.left) {
       const message = `${resource.address} is left as it is: ${reason}`;
       left.push({ location: locationOf(resource.block.header, cwd), message });
-      places.add(placeOf(resource));
+      places.add(startKey(resource.block));
     }
     loader.release((module) => moves.has(module));
   }
   // A block in a file that is symlinked into several modules moves in all of them, or in none.
-  const isSplit = [...moves.values()].flat().some(({ resource }) => places.has(placeOf(resource)));
+  const isSplit = [...moves.values()].flat().some(({ resource }) => places.has(startKey(resource.block)));
   return isSplit ? findMoves(project, survey, outsiders, places) : { moves, left };
 }
 

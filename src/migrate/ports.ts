@@ -1,5 +1,5 @@
 import type { Attribute } from "../hcl/ast.js";
-import type { Range } from "../hcl/source.js";
+import { startKey } from "../hcl/source.js";
 import type { Cluster } from "../kubernetes/cluster.js";
 import { isAssumed } from "../terraform/values/marks.js";
 import { membersOf, type Value } from "../terraform/values/value.js";
@@ -20,10 +20,6 @@ function fieldFor(port: Value): PortField | undefined {
   return hasLetters || (port.read?.path.at(-1) === "name" && port.read.path.at(-3) === "port") ? "name" : undefined;
 }
 
-function placeOf({ file, start }: Range): string {
-  return `${file.path}:${start}`;
-}
-
 /** Whether each `service_port` is a number or a name, in every instance of every root. */
 export class PortKinds {
   private readonly seen = new Map<string, Set<PortField | undefined>>();
@@ -33,8 +29,8 @@ export class PortKinds {
       const port = value.kind === "object" ? value.entries.get("service_port") : undefined;
       if (port?.key)
         this.seen.set(
-          placeOf(port.key),
-          (this.seen.get(placeOf(port.key)) ?? new Set<PortField | undefined>()).add(fieldFor(port)),
+          startKey(port.key),
+          (this.seen.get(startKey(port.key)) ?? new Set<PortField | undefined>()).add(fieldFor(port)),
         );
       for (const member of membersOf(value)) visit(member);
     };
@@ -45,7 +41,7 @@ export class PortKinds {
   of({ nameRange, expression }: Attribute): PortField | undefined {
     if (expression.kind === "literal" && expression.value !== null)
       return /^\d+$/.test(String(expression.value)) ? "number" : "name";
-    const [only, ...others] = this.seen.get(placeOf(nameRange)) ?? [];
+    const [only, ...others] = this.seen.get(startKey(nameRange)) ?? [];
     return others.length === 0 ? only : undefined;
   }
 }

@@ -1,10 +1,10 @@
 import type StringWidth from "string-width";
+import { locationText } from "../engine/locations.js";
 import type { Annotation } from "../engine/result.js";
 import { groupBy } from "../group-by.js";
 import { load } from "../package-files.js";
 import type { Colours } from "./colours.js";
 import { logLine, printable } from "./escape.js";
-import { placeOf } from "./text.js";
 
 function shown(text: string): string {
   return logLine(text.replaceAll("\t", "  "));
@@ -37,7 +37,7 @@ export function codeFrame(
   const lines: string[] = [];
   for (const [first = main, ...others] of groupBy(all, ({ file }) => file).values()) {
     if (first !== main) lines.push(bar);
-    lines.push(`${colours.dim(`${margin} ┌─`)} ${printable(placeOf(first))}`, bar);
+    lines.push(`${colours.dim(`${margin} ┌─`)} ${printable(locationText(first))}`, bar);
     let previous: number | undefined;
     for (const place of [first, ...others].sort((a, b) => a.line - b.line || a.column - b.column)) {
       if (previous !== undefined && place.line > previous + 1) lines.push(colours.dim(`${margin} ·`));

@@ -1,12 +1,13 @@
+import { locationText } from "../engine/locations.js";
 import type { LintResult } from "../engine/result.js";
 import { logLine } from "./escape.js";
-import { messageOf, placeOf } from "./text.js";
+import { messageOf } from "./text.js";
 
 export function compact({ findings }: LintResult): string {
   return findings
     .map(
       (finding) =>
-        `${logLine(`${placeOf(finding.location)}: ${finding.level}: ${messageOf(finding)} [${finding.rule}]`)}\n`,
+        `${logLine(`${locationText(finding.location)}: ${finding.level}: ${messageOf(finding)} [${finding.rule}]`)}\n`,
     )
     .join("");
 }

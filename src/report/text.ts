@@ -1,13 +1,10 @@
-import { type Finding, LEVELS, type Location, type Remark, UsageError } from "../engine/result.js";
+import { locationText } from "../engine/locations.js";
+import { type Finding, LEVELS, type Remark, UsageError } from "../engine/result.js";
 import { causeOf } from "../terraform/file-system.js";
 import { logLine } from "./escape.js";
 
-export function placeOf({ file, line, column }: Location): string {
-  return `${file}:${line}:${column}`;
-}
-
 export function remarkLine({ location, message }: Remark, level: string): string {
-  return logLine(`${placeOf(location)}: ${level}: ${message}`);
+  return logLine(`${locationText(location)}: ${level}: ${message}`);
 }
 
 export function count(number: number, noun: string): string {
@@ -30,7 +27,7 @@ export function detailLines(finding: Finding, pathOf: (file: string) => string):
   return [
     messageOf(finding),
     ...finding.related.map(
-      (other) => `${placeOf({ ...other, file: pathOf(other.file) })}: ${other.label ?? "see here"}`,
+      (other) => `${locationText({ ...other, file: pathOf(other.file) })}: ${other.label ?? "see here"}`,
     ),
     ...`help: ${finding.help}`.split("\n"),
   ].map(logLine);

@@ -1,6 +1,6 @@
 import { defineRule } from "../engine/rule.js";
 import { textOr } from "../kubernetes/parts.js";
-import { podsOf } from "../kubernetes/pods.js";
+import { isBatch, podsOf } from "../kubernetes/pods.js";
 import { replaceLiteral } from "./shared/field-edits.js";
 
 export default defineRule({
@@ -13,7 +13,7 @@ export default defineRule({
       if (object.kind === "Pod" || spec.value.kind !== "object") continue;
       const at = spec.get("restartPolicy");
       const [policy, name] = [textOr(at, "Always"), object.spell(at)];
-      if (!object.kind.endsWith("Job")) {
+      if (!isBatch(object)) {
         if (policy !== "Never" && policy !== "OnFailure") continue;
         report({
           at,

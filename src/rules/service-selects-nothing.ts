@@ -1,10 +1,11 @@
 import { defineRule, type Report } from "../engine/rule.js";
 import type { Cluster } from "../kubernetes/cluster.js";
 import type { KubeObject } from "../kubernetes/object.js";
-import { type Pods, podsOf } from "../kubernetes/pods.js";
+import { isBatch, type Pods, podsOf } from "../kubernetes/pods.js";
 import { likelyPods, maySelect, selectedPods, selectingServices } from "../kubernetes/selection.js";
 import { type Miss, selects } from "../kubernetes/selectors.js";
 import { nearest } from "../nearest.js";
+import { MASK } from "../terraform/values/describe.js";
 
 /** Labels that controllers, operators or the pods themselves add at run time. */
 const SET_AT_RUN_TIME =
@@ -21,7 +22,7 @@ function differInShortWord(a: string, b: string): boolean {
 
 /** A job beside a Service of its name prepares or backs up what that serves. */
 function isNamesake(workload: KubeObject, service: KubeObject): boolean {
-  if (workload.kind === "Job" || workload.kind === "CronJob") return false;
+  if (isBatch(workload)) return false;
   const [a, b] = [workload, service].map(({ name }) => name.text?.replace(/-(svc|service|deploy|deployment)$/, ""));
   return workload.name.compare(service.name) === "same" || (a !== undefined && a === b);
 }
@@ -78,7 +79,7 @@ function judge(cluster: Cluster, service: KubeObject, pods: Pods, isServed: bool
   const isNearMiss = isBeside && !isServed && misses.length === 1 && isTypo(miss, pods);
   if (!isReferenced && !isNearMiss && !isMeant) return undefined;
   const { key, wanted, found } = miss;
-  const label = selector.marks?.sensitive ? "(sensitive)" : `"${key}"`;
+  const label = selector.marks?.sensitive ? MASK : `"${key}"`;
   const has = found.isAbsent ? `have no label ${label}` : `have ${found}`;
   return {
     // A map that is taken whole from elsewhere is not wrong there, but here.

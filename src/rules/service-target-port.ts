@@ -1,6 +1,6 @@
 import { defineRule } from "../engine/rule.js";
 import type { Field } from "../kubernetes/field.js";
-import { type Pods, podsOf } from "../kubernetes/pods.js";
+import { isBatch, type Pods, podsOf } from "../kubernetes/pods.js";
 import { isPortName, lackOfPort, listPorts } from "../kubernetes/ports.js";
 import { maySelect, selectedPods, selectingServices } from "../kubernetes/selection.js";
 
@@ -12,10 +12,6 @@ const ADDS_PORTS = /^sidecar\.(opentelemetry|jaegertracing)\.io\/inject$|^telegr
 
 function portLists({ containers }: Pods): Field[] {
   return containers.map((container) => container.get("ports"));
-}
-
-function isBatch({ object }: Pods): boolean {
-  return object.kind === "Job" || object.kind === "CronJob";
 }
 
 function lack(pods: Pods, target: Field): Field[] | undefined {
@@ -36,7 +32,7 @@ export default defineRule({
         const target = port.get("targetPort");
         if (!isPortName(target) || INJECTED.test(target.text ?? "")) continue;
         const selected = selectedPods(cluster, service);
-        const pods = selected.find((one) => !isBatch(one)) ?? selected[0];
+        const pods = selected.find(({ object }) => !isBatch(object)) ?? selected[0];
         const because = pods && lack(pods, target);
         if (!pods || !because || !cluster.configuration.isWhole) continue;
         // Pods of several workloads may each serve some of the ports.
@@ -48,7 +44,7 @@ export default defineRule({
           because,
           message: `${service} sends traffic to the port ${target}, but no container of ${pods.object} has a port of that name`,
           related: [{ at: pods.spec.get("containers").key, label: "the selected pods' containers" }],
-          help: isBatch(pods) ? `the selector picks only the pods of jobs: correct it, or ${cure}` : cure,
+          help: isBatch(pods.object) ? `the selector picks only the pods of jobs: correct it, or ${cure}` : cure,
         });
       }
     }

@@ -1,7 +1,7 @@
 import type { Block, Expression } from "../hcl/ast.js";
 import { attributeOf, expressionsIn, referencesIn } from "../hcl/walk.js";
 import { addressOf, stepName } from "./instances/names.js";
-import { providerKey } from "./instances/providers.js";
+import { passedProvider, providerKey } from "./instances/providers.js";
 import type { ResourceInstance } from "./instances/resource-instance.js";
 import type { ModuleNode, ModuleTree } from "./load/module-tree.js";
 
@@ -157,7 +157,6 @@ function orderingExpressions(block: Block): Expression[] {
 
 function providerVertex(node: ModuleNode, key: string): Vertex {
   if (!node.caller || node.module.providers.has(key)) return vertexOf(node, `provider.${key}`);
-  const passed = attributeOf(node.caller.call.block, "providers");
-  const item = passed?.kind === "object" ? passed.items.find((entry) => providerKey(entry.key) === key) : undefined;
-  return providerVertex(node.caller.node, (item && providerKey(item.value)) ?? key);
+  const passed = passedProvider(node.caller.call.block, key);
+  return providerVertex(node.caller.node, (passed && providerKey(passed)) ?? key);
 }

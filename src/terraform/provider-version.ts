@@ -3,6 +3,7 @@ import type { Attribute, Expression } from "../hcl/ast.js";
 import { attributeOf, literalString } from "../hcl/walk.js";
 import type { Configuration } from "./instances/configuration.js";
 import { LOCK_FILE } from "./load/file-names.js";
+import { modulesIn } from "./load/module-tree.js";
 import type { Module, ModuleCall } from "./load/module.js";
 import { admittedRange, type ReleaseSpan, type Share, shareIn } from "./version-constraint.js";
 
@@ -79,8 +80,7 @@ function versionOf(
 /** From the user's option, else the lock file, else the constraints of the whole module tree. */
 export function providerVersion(configuration: Configuration, source: string, option?: string): ProviderVersion {
   if (option !== undefined) return versionOf("option", [], [option]);
-  const modules = new Set(configuration.tree.nodes.map(({ module }) => module));
-  const written = [...modules].flatMap((module) => constraintsIn(module, source));
+  const written = modulesIn(configuration.tree).flatMap((module) => constraintsIn(module, source));
   const texts = written.map((constraint) => literalString(constraint) ?? "?");
   const locked = lockedVersion(configuration, source);
   const release = literalString(locked);

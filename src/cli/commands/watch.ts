@@ -3,12 +3,12 @@ import path from "node:path";
 import { Workspace } from "../../engine/workspace/workspace.js";
 import { RULES } from "../../rules/index.js";
 import { causeOf } from "../../terraform/file-system.js";
+import { SKIPPED_FOLDERS } from "../../terraform/load/discover.js";
 import { isInside } from "../../terraform/load/paths.js";
 import type { Arguments } from "../arguments.js";
 import { destinationsOf, tellFailure, tellRemarks, tellStaleEntries, writeReports } from "../output.js";
 import { EXIT, type Terminal } from "../terminal.js";
 
-const UNWATCHED = new Set([".git", ".terraform", ".terragrunt-cache", "node_modules"]);
 const CLEAR_SCREEN = "\u001b[H\u001b[2J\u001b[3J";
 // A save, or a switch of branches, is a burst of events.
 const SETTLE_MS = 60;
@@ -48,7 +48,7 @@ export async function watchCommand(args: Arguments, terminal: Terminal): Promise
     .map((file) => path.resolve(cwd, file));
   const { watch } = await import("chokidar");
   const watcher = watch([repository, ...inputs.filter((file) => !isInside(repository, file))], {
-    ignored: (file) => UNWATCHED.has(path.basename(file)),
+    ignored: (file) => SKIPPED_FOLDERS.has(path.basename(file)),
     ignoreInitial: true,
     ignorePermissionErrors: true,
     followSymlinks: false,

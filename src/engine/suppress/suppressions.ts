@@ -1,6 +1,6 @@
 import { contains, type Range } from "../../hcl/source.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
-import { isDownloaded } from "../../terraform/load/module-tree.js";
+import { isDownloaded, modulesIn } from "../../terraform/load/module-tree.js";
 import type { Draft } from "../findings.js";
 import { type Suppression, suppressionsIn } from "./comments.js";
 
@@ -17,7 +17,7 @@ export class Suppressions {
   private readonly used = new Map<Suppression, Set<string>>();
 
   constructor(configuration: Configuration) {
-    for (const module of new Set(configuration.tree.nodes.map((node) => node.module))) {
+    for (const module of modulesIn(configuration.tree)) {
       for (const parsed of module.files) this.byFile.set(parsed.file.path, suppressionsIn(parsed.file, parsed));
     }
     for (const file of configuration.filesRead) {

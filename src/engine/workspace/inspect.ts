@@ -3,7 +3,7 @@ import { contains, type Range } from "../../hcl/source.js";
 import { expressionsIn, walk } from "../../hcl/walk.js";
 import { LimitError } from "../../limits.js";
 import { describe, MASK } from "../../terraform/values/describe.js";
-import { deepMarks } from "../../terraform/values/marks.js";
+import { assumedNames, deepMarks } from "../../terraform/values/marks.js";
 import type { Value } from "../../terraform/values/value.js";
 import { locationOf } from "../locations.js";
 import type { Location } from "../result.js";
@@ -58,7 +58,7 @@ function notation(value: Value, secrecy: Secrecy, depth: number): string {
 function evaluationOf(value: Value, secrecy: Secrecy, cwd: string): Evaluation {
   const trail: Location[] = [];
   for (let hop = value.from; hop; hop = hop.from) if (hop.at) trail.push(locationOf(hop.at, cwd));
-  const assumptions = [...new Set(deepMarks(value)?.assumed.map(({ name }) => name))];
+  const assumptions = assumedNames(deepMarks(value)?.assumed);
   return { text: notation(value, secrecy, 0), trail, assumptions };
 }
 

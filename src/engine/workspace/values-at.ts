@@ -2,7 +2,7 @@ import type { Block, Expression, TemplatePart } from "../../hcl/ast.js";
 import { contains, type Range } from "../../hcl/source.js";
 import { attributeOf, childrenOf } from "../../hcl/walk.js";
 import { gateOf } from "../../terraform/blocks.js";
-import { evaluate } from "../../terraform/evaluate/evaluate.js";
+import { evaluate, settledValue } from "../../terraform/evaluate/evaluate.js";
 import { bindElement, loopName } from "../../terraform/evaluate/for.js";
 import { bind, type Scope } from "../../terraform/evaluate/scope.js";
 import { iteratorName } from "../../terraform/instances/body.js";
@@ -12,10 +12,6 @@ import type { ModuleInstance } from "../../terraform/instances/module-instance.j
 import type { Element } from "../../terraform/values/members.js";
 import { unnamedCondition } from "../../terraform/values/symbols.js";
 import type { Value } from "../../terraform/values/value.js";
-
-function valueIn(expression: Expression, scope: Scope): Value {
-  return scope.run.settle(expression, () => evaluate(expression, scope));
-}
 
 function elementsIn(collection: Expression, name: string, scope: Scope): Element[] {
   let elements: Element[] = [];
@@ -80,5 +76,5 @@ export function valuesAt(configuration: Configuration, expression: Expression): 
       const block = blockIn(module.declarations);
       return block ? throughBlocks(block, expression, instanceScopes(module, block, expression)) : [];
     })
-    .map((scope) => valueIn(expression, scope));
+    .map((scope) => settledValue(expression, scope));
 }

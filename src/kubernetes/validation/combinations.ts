@@ -1,3 +1,4 @@
+import { RBAC_GROUP } from "../api-kinds.js";
 import { isBlank, isGiven, type Part } from "../parts.js";
 import { subdomain } from "./constraints.js";
 import {
@@ -13,7 +14,6 @@ import {
   within,
 } from "./relations.js";
 
-const RBAC_GROUP = "rbac.authorization.k8s.io";
 const ROLLING = onlyWhere("rollingUpdate", ["type", ["RollingUpdate"], "RollingUpdate"]);
 
 /** A requirement has values with these operators, and only with them. */

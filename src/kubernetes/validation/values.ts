@@ -1,3 +1,4 @@
+import { RBAC_GROUP } from "../api-kinds.js";
 import {
   absolutePath,
   address,
@@ -36,7 +37,6 @@ const FILES: Constraints = { defaultMode: fileMode };
 const IDENTITY: Constraints = { runAsUser: userId, runAsGroup: userId };
 const WEIGHTED: Constraints = { weight: between(1, 100) };
 const RETENTION = among("Retain", "Delete");
-const RBAC_GROUP = "rbac.authorization.k8s.io";
 
 const clusterAddress: Constraint = (field) => (field.text === "None" ? undefined : address(field));
 

@@ -29,6 +29,11 @@ export function evaluate(expression: Expression, scope: Scope, key?: Range): Val
   return located(value, expression, key);
 }
 
+/** As `evaluate`, for an expression that stands by itself: a failure or a passed limit ends here, as a skip. */
+export function settledValue(expression: Expression, scope: Scope): Value {
+  return scope.run.settle(expression, () => evaluate(expression, scope));
+}
+
 function compute(expression: Exclude<Expression, Literal>, scope: Scope): Value {
   switch (expression.kind) {
     case "reference":

@@ -2,7 +2,7 @@ import type { Range, SourceFile } from "../../hcl/source.js";
 import { LIMITS, LimitError } from "../../limits.js";
 import type { FileSystem } from "../file-system.js";
 import { amended } from "../values/copy.js";
-import { deepMarks, joinMarks } from "../values/marks.js";
+import { allMarks, deepMarks } from "../values/marks.js";
 import { EvaluationError, type Marks, type Read, unknown, type UnknownValue, type Value } from "../values/value.js";
 
 /** How evaluation reaches files. */
@@ -82,7 +82,7 @@ export class Run {
   }
 
   fail(at: Range, message: string, operands: readonly Value[] = []): UnknownValue {
-    const marks = operands.reduce<Marks | undefined>((all, operand) => joinMarks(all, deepMarks(operand)), undefined);
+    const marks = allMarks(operands, deepMarks);
     this.failure ??= { at, message, marks };
     return amended(unknown(message), { marks });
   }

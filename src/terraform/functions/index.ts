@@ -1,8 +1,8 @@
 import { unlessItFails } from "../values/convert.js";
 import { amended } from "../values/copy.js";
-import { deepMarks, joinMarks, marked, shapeMarks } from "../values/marks.js";
+import { allMarks, deepMarks, joinMarks, marked, shapeMarks } from "../values/marks.js";
 import { derived, mapChoice } from "../values/symbols.js";
-import { EvaluationError, type Marks, sizeOf, unknown, type Value } from "../values/value.js";
+import { EvaluationError, sizeOf, unknown, type Value } from "../values/value.js";
 import { Arguments, type Builtin, NOT_KNOWN } from "./builtin.js";
 import { COLLECTIONS } from "./collections.js";
 import type { CallContext } from "./context.js";
@@ -41,10 +41,6 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(FAMILIES.flatMap((
 
 /** A call is tried for each combination of its arguments' choices, up to this many. */
 const MOST_COMBINATIONS = 16;
-
-function allMarks(values: readonly Value[], marksOf: (value: Value) => Marks | undefined): Marks | undefined {
-  return values.reduce<Marks | undefined>((marks, value) => joinMarks(marks, marksOf(value)), undefined);
-}
 
 function sidesOf(value: Value): number {
   return value.kind === "unknown" && value.choice

@@ -3,7 +3,7 @@ import { keyOf } from "../evaluate/evaluate.js";
 import type { Resolved, Scope } from "../evaluate/scope.js";
 import { toPrimitive } from "../values/convert.js";
 import { amended } from "../values/copy.js";
-import { joinMarks, marked } from "../values/marks.js";
+import { isAssumed, joinMarks, marked } from "../values/marks.js";
 import type { Element } from "../values/members.js";
 import { symbolOf } from "../values/symbols.js";
 import { EvaluationError, isPrimitive, list, object, unknown, type Value } from "../values/value.js";
@@ -62,7 +62,7 @@ export class InstanceSet<T> {
       return instance;
     }
     if (!isPrimitive(key)) return this.all.length === 1 ? this.all[0] : undefined;
-    if (joinMarks(expansion.marks, key.marks)?.assumed.length) return undefined;
+    if (isAssumed(joinMarks(expansion.marks, key.marks))) return undefined;
     throw new EvaluationError(`${this.address} has no such instance`);
   }
 

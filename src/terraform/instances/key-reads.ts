@@ -1,5 +1,5 @@
 import type { Block } from "../../hcl/ast.js";
-import { evaluate } from "../evaluate/evaluate.js";
+import { settledValue } from "../evaluate/evaluate.js";
 import type { KeyRead } from "../evaluate/run.js";
 import type { Scope } from "../evaluate/scope.js";
 import { argumentsOf } from "./body.js";
@@ -17,7 +17,7 @@ function evaluateEverything(module: ModuleInstance): void {
   for (const { block, name } of declarations.calls.values()) {
     if (module.node.children.has(name)) continue;
     for (const { expression } of block.attributes) {
-      if (expression.kind !== "literal") scope.run.settle(expression, () => evaluate(expression, scope));
+      if (expression.kind !== "literal") settledValue(expression, scope);
     }
   }
 }
@@ -27,7 +27,7 @@ function evaluateSideBlocks({ blocks }: Block, scope: Scope): void {
   for (const block of blocks) {
     if (block.type === "lifecycle") evaluateSideBlocks(block, scope);
     if (!/^(precondition|postcondition|assert|provisioner)$/.test(block.type)) continue;
-    for (const { expression } of block.attributes) scope.run.settle(expression, () => evaluate(expression, scope));
+    for (const { expression } of block.attributes) settledValue(expression, scope);
   }
 }
 

@@ -24,6 +24,12 @@ export function providerKey(expression: Expression): string | undefined {
   return step?.kind === "attribute" ? `${expression.name}.${step.name}` : expression.name;
 }
 
+/** What the `providers` map of a module call gives for a provider of the child. */
+export function passedProvider(call: Block, key: string): Expression | undefined {
+  const map = attributeOf(call, "providers");
+  return map?.kind === "object" ? map.items.find((item) => providerKey(item.key) === key)?.value : undefined;
+}
+
 function instanceKey(expression: Expression | undefined, scope: Scope): string {
   const step = expression?.kind === "reference" ? expression.steps.at(-1) : undefined;
   if (step?.kind !== "index") return "";
@@ -46,9 +52,8 @@ export function providerOf(
   const block = module.declarations.providers.get(key);
   const { caller } = module;
   if (caller && !(block && configures(block))) {
-    const passed = attributeOf(caller.call.block, "providers");
-    const item = passed?.kind === "object" ? passed.items.find((entry) => providerKey(entry.key) === key) : undefined;
-    if (item || alias === "") return providerOf(caller.module, item?.value, name, caller.scope);
+    const passed = passedProvider(caller.call.block, key);
+    if (passed || alias === "") return providerOf(caller.module, passed, name, caller.scope);
   }
   return { module, name, alias: alias + instanceKey(written, scope), block };
 }

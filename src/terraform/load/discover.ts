@@ -5,7 +5,12 @@ import { isConfigurationFile } from "./file-names.js";
 import type { Loader } from "./loader.js";
 import { ancestorsOf, isInside, relativePath } from "./paths.js";
 
-const SKIPPED_FOLDERS = new Set([".git", ".terraform", ".terragrunt-cache", "node_modules"]);
+export const SKIPPED_FOLDERS: ReadonlySet<string> = new Set([
+  ".git",
+  ".terraform",
+  ".terragrunt-cache",
+  "node_modules",
+]);
 
 interface IgnoreFile {
   readonly directory: string;

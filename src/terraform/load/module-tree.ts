@@ -22,6 +22,11 @@ export interface ModuleTree {
   readonly skips: readonly Skip[];
 }
 
+/** Each module once, however often it is called. */
+export function modulesIn({ nodes }: ModuleTree): Module[] {
+  return [...new Set(nodes.map(({ module }) => module))];
+}
+
 export function isDownloaded(file: string): boolean {
   return file.includes(`${path.sep}.terraform${path.sep}`);
 }

@@ -1,5 +1,5 @@
 import { amended, copyOf } from "./copy.js";
-import { isPrimitive, type Marks, membersOf, type Value } from "./value.js";
+import { type Assumption, isPrimitive, type Marks, membersOf, type Value } from "./value.js";
 
 export const SENSITIVE: Marks = { sensitive: true, assumed: [] };
 
@@ -9,6 +9,10 @@ export function joinMarks(a: Marks | undefined, b: Marks | undefined): Marks | u
   const added = b.assumed.filter((assumption) => !a.assumed.includes(assumption));
   if (added.length === 0 && (a.sensitive || !b.sensitive)) return a;
   return { sensitive: a.sensitive || b.sensitive, assumed: [...a.assumed, ...added] };
+}
+
+export function allMarks<T>(items: readonly T[], marksOf: (item: T) => Marks | undefined): Marks | undefined {
+  return items.reduce<Marks | undefined>((marks, item) => joinMarks(marks, marksOf(item)), undefined);
 }
 
 export function marked<T extends Value>(value: T, marks: Marks | undefined): T {
@@ -45,4 +49,9 @@ export function deepMarks(value: Value): Marks | undefined {
 
 export function isAssumed(marks: Marks | undefined): boolean {
   return marks !== undefined && marks.assumed.length > 0;
+}
+
+/** The variables whose defaults are assumed, each once. */
+export function assumedNames(assumptions: readonly Assumption[] = []): string[] {
+  return [...new Set(assumptions.map(({ name }) => name))];
 }

@@ -1,12 +1,11 @@
 import { amended } from "./copy.js";
-import { deepMarks, joinMarks } from "./marks.js";
+import { allMarks, deepMarks } from "./marks.js";
 import { derived, symbolOf, unnamedCondition } from "./symbols.js";
 import {
   compareStrings,
   isWhollyKnown,
   list,
   type ListValue,
-  type Marks,
   primitiveText,
   sortedEntries,
   type Value,
@@ -64,10 +63,7 @@ export function setOf(members: readonly Value[], open = false): ListValue {
     ...doubtful.map((item) => amended(item, { when: item.when ?? [unnamedCondition()] })),
     ...inSetOrder(doubtful.length > 0 ? items.filter(isWhollyKnown) : items),
   ];
-  const shape =
-    members.length > 1
-      ? members.reduce<Marks | undefined>((marks, item) => joinMarks(marks, deepMarks(item)), undefined)
-      : undefined;
+  const shape = members.length > 1 ? allMarks(members, deepMarks) : undefined;
   const symbol =
     doubtful.length > 0 ? derived([list(members, "tuple", open)], ([s]) => `toset(${s})`).symbol : undefined;
   return amended(list(ordered, "set", open), { shape, symbol });

@@ -1,11 +1,10 @@
 import { digestOf } from "../../digest.js";
 import { amended } from "./copy.js";
-import { deepMarks, joinMarks } from "./marks.js";
+import { allMarks, deepMarks, joinMarks } from "./marks.js";
 import {
   checkSize,
   type Condition,
   isPrimitive,
-  type Marks,
   primitiveText,
   sizeOf,
   sortedEntries,
@@ -64,7 +63,7 @@ export function derived(
     symbol: symbols && shortSymbol(name(symbols)),
     reason: symbols ? undefined : operands.map(reasonIn).find(Boolean),
     type,
-    marks: operands.reduce<Marks | undefined>((marks, operand) => joinMarks(marks, deepMarks(operand)), undefined),
+    marks: allMarks(operands, deepMarks),
   };
 }
 

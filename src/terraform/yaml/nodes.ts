@@ -7,7 +7,7 @@ import { compare } from "../values/compare.js";
 import { concatenate } from "../values/concatenate.js";
 import { toPrimitive } from "../values/convert.js";
 import { amended } from "../values/copy.js";
-import { deepMarks, joinMarks, marked } from "../values/marks.js";
+import { allMarks, deepMarks, joinMarks, marked } from "../values/marks.js";
 import { mapChoice } from "../values/symbols.js";
 import {
   EvaluationError,
@@ -37,7 +37,7 @@ export function invalidYaml(origins: TextOrigins, offset: number, problem: strin
 }
 
 function marksOfHoles(holes: readonly LineHole[]): Marks | undefined {
-  return holes.reduce<Marks | undefined>((marks, hole) => joinMarks(marks, deepMarks(hole.value)), undefined);
+  return allMarks(holes, ({ value }) => deepMarks(value));
 }
 
 /** Turns the nodes of one YAML document into values. */
