@@ -51,6 +51,8 @@ describe("a service_port", () => {
     ['"80"', "", 'number = "80"'],
     ['"use-annotation"', "", 'name = "use-annotation"'],
     ["var.p", 'variable "p" {\n  type = number\n}\n', "number = var.p"],
+    ["var.p", 'variable "p" {\n  type = number\n  default = 80\n}\n', "number = var.p"],
+    ["local.p[var.env]", 'variable "env" {\n  default = "a"\n}\nlocals {\n  p = { a = 80 }\n}\n', "number = local.p"],
     ["local.p", 'locals {\n  p = "http"\n}\n', "name = local.p"],
     ['"web-${var.p}"', 'variable "p" {}\n', 'name = "web-${var.p}"'],
     ["data.kubernetes_service_v1.s.spec[0].port[0].port", 'data "kubernetes_service_v1" "s" {}\n', "number = data."],
@@ -58,11 +60,14 @@ describe("a service_port", () => {
     expect((await migrated(ingress(port) + rest)).text()).toContain(`        port {\n          ${expected}`);
   });
 
-  test.each(["", 'default = "http"'])("from a variable with %j is left, whole, for the user", async (body) => {
-    const { changes, reasons } = await migrated(`${ingress("var.p")}variable "p" {\n${body}\n}\n`);
-    expect(changes.files).toEqual([]);
-    expect(reasons).toContain("service_port on line 8 may be a number or a name");
-  });
+  test.each(["", 'default = "http"', "default = 80", "type = string\ndefault = 80"])(
+    "from a variable with %j is left, whole, for the user",
+    async (body) => {
+      const { changes, reasons } = await migrated(`${ingress("var.p")}variable "p" {\n${body}\n}\n`);
+      expect(changes.files).toEqual([]);
+      expect(reasons).toContain("service_port on line 8 may be a number or a name");
+    },
+  );
 });
 
 test("references follow in every place but moved blocks, strings and comments", async () => {
@@ -74,6 +79,38 @@ test("references follow in every place but moved blocks, strings and comments", 
   });
   expect(text()).toBe(resource("secret_v1") + rest("kubernetes_secret_v1"));
   expect(text("override.tf")).toBe("resource kubernetes_secret_v1 a {}\n");
+});
+
+test("a name that a for binds is no reference", async () => {
+  const output = (type: string) =>
+    `output "o" {\n  value = [for kubernetes_secret in [${type}.a] : kubernetes_secret.a]\n}\n`;
+  const { text } = await migrated(resource("secret") + output("kubernetes_secret"));
+  expect(text()).toBe(resource("secret_v1") + output("kubernetes_secret_v1"));
+});
+
+describe("a read of an Ingress's backend", () => {
+  const reading = (value: string) =>
+    `${ingress("80")}locals {\n  first = kubernetes_ingress.a\n  spec  = local.first.spec[0]\n}\noutput "o" {\n  value = ${value}\n}\n`;
+
+  test.each([
+    "local.spec.backend[0].service_name",
+    "[for one in kubernetes_ingress.a.spec : one.backend[0].service_name]",
+    'lookup(kubernetes_ingress.a.spec[0].backend[0], "service_name", "")',
+    'lookup(local.spec, "backend", [])',
+    'kubernetes_ingress.a.spec[0]["backend"][0].service_name',
+    "one(kubernetes_ingress.a.spec).backend",
+  ])("as %s leaves the Ingress for the user", async (value) => {
+    const { changes, reasons } = await migrated(reading(value));
+    expect(reasons).toContain("main.tf:17 reads its backend");
+    expect(changes.files).toEqual([]);
+  });
+
+  test("in one piece follows, and other backends do not matter", async () => {
+    const { text } = await migrated(
+      reading("[kubernetes_ingress.a.spec[0].backend[0].service_name, local.first.id, var.app.backend, local.backend]"),
+    );
+    expect(text()).toContain("[kubernetes_ingress_v1.a.spec[0].default_backend[0].service[0].name, local.first.id,");
+  });
 });
 
 test("ignore_changes follows the new shape of an Ingress", async () => {
@@ -101,6 +138,14 @@ test.each<[Files, string]>([
   [resource("pod_disruption_budget", "  spec {\n    selector {}\n  }\n"), "every pod in policy/v1"],
   [{ "main.tf": resource("secret"), "b.tf": "locals {" }, "does not parse"],
   [{ "main.tf": resource("secret"), "b.tf.json": '{ "locals": { "l": "${kubernetes_secret.a.id}" } }' }, "JSON file"],
+  [
+    {
+      "main.tf":
+        'module "m" {\n  source = "./m"\n  count = 1\n}\nimport {\n  to = module.m[0].kubernetes_secret.a\n  id = "default/a"\n}\n',
+      "m/main.tf": resource("secret"),
+    },
+    "an import block in . names it",
+  ],
 ])("it says why not: %#", async (files, reason) => {
   const { changes, reasons } = await migrated(files);
   expect(reasons).toContain(reason);
@@ -117,7 +162,23 @@ describe("state", () => {
     expect(state).toContain('to = module.m.kubernetes_secret_v1.a\n  id = "default/web-${var.env}"');
   });
 
+  test("an id holds when the namespace turns out to be null", async () => {
+    const { state } = await migrated({
+      "main.tf": 'variable "ns" {\n  default = null\n}\nmodule "m" {\n  source = "./m"\n  ns = var.ns\n}\n',
+      "m/main.tf": `variable "ns" {}\n${resource("secret", "", 'name = "a"\n    namespace = var.ns')}`,
+    });
+    expect(state).toContain('id = "${coalesce(var.ns, "default")}/a"');
+  });
+
   test.each<[string, Files]>([
+    [
+      "a name that ignore_changes keeps",
+      resource(
+        "secret",
+        "  lifecycle {\n    ignore_changes = [metadata[0].name]\n  }\n",
+        'name = "a-${formatdate("YYYY", timestamp())}"',
+      ),
+    ],
     ["a generated name", resource("secret", "", 'generate_name = "a-"')],
     [
       "a sensitive name",

@@ -6,11 +6,16 @@ import { SyntaxFailure } from "../hcl/scanner.js";
 import { contains, textOf } from "../hcl/source.js";
 import { attributeOf, walk } from "../hcl/walk.js";
 import { Field } from "../kubernetes/field.js";
+import { leavesToOthers } from "../kubernetes/ignored-changes.js";
+import { KubeObject } from "../kubernetes/object.js";
+import { objectValue } from "../kubernetes/sources/object-value.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
-import { deepMarks } from "../terraform/values/marks.js";
+import type { ModuleTree } from "../terraform/load/module-tree.js";
+import { concatenate } from "../terraform/values/concatenate.js";
+import { deepMarks, marked } from "../terraform/values/marks.js";
 import { member } from "../terraform/values/members.js";
-import { symbolOf } from "../terraform/values/symbols.js";
-import { isPrimitive, string } from "../terraform/values/value.js";
+import { derived, symbolOf } from "../terraform/values/symbols.js";
+import { isPrimitive, string, type Value } from "../terraform/values/value.js";
 import type { Move } from "./module-edits.js";
 
 /** The arguments of an `import` block, as HCL. */
@@ -47,8 +52,22 @@ function isRootExpression(symbol: string): boolean {
   return isPlain && !symbol.includes("…");
 }
 
-function idOf(instance: ResourceInstance): string | undefined {
+function metadataOf(instance: ResourceInstance): Field | undefined {
+  return new Field(instance.config, instance).get("metadata").items()[0];
+}
+
+/** A namespace that is not known may turn out to be null or empty, which means `default`. */
+function idValue(instance: ResourceInstance): Value {
   const id = member(instance.value, string("id"));
+  const metadata = metadataOf(instance);
+  const namespace = metadata?.get("namespace");
+  if (!metadata || namespace?.value.kind !== "unknown" || namespace.isSet) return id;
+  const filled = derived([namespace.value], ([symbol]) => `coalesce(${symbol}, "default")`);
+  return marked(concatenate([filled, string("/"), metadata.get("name").value]), deepMarks(id));
+}
+
+function idOf(instance: ResourceInstance): string | undefined {
+  const id = idValue(instance);
   const symbol = deepMarks(id)?.sensitive ? undefined : symbolOf(id);
   if (id.kind === "string") return symbol?.replace(/([$%])\{/g, "$1$1{");
   return symbol !== undefined && isRootExpression(symbol) ? symbol : undefined;
@@ -96,8 +115,15 @@ export function importByExpressions(
   const metadata = resource.block.blocks.find(({ type }) => type === "metadata");
   const [name, namespace] = ["name", "namespace"].map((argument) => metadata && attributeOf(metadata, argument));
   const [count, forEach] = ["count", "for_each"].map((argument) => attributeOf(resource.block, argument));
-  const [evaluated] = new Field(instance.config, instance).get("metadata").items();
+  const evaluated = metadataOf(instance);
   if (!name || !evaluated || instance.module.caller) return undefined;
+  // Under ignore_changes, a name made from the time of day is no longer what its expression gives.
+  const object = new KubeObject(instance, "typed", objectValue(instance));
+  const isFrozen = (argument: string): boolean =>
+    evaluated.get(argument).value.kind === "unknown" &&
+    symbolOf(evaluated.get(argument).value) === undefined &&
+    leavesToOthers(object, "metadata", argument);
+  if (["name", "namespace"].some(isFrozen)) return undefined;
   // Terraform takes no sensitive id, and a heredoc cannot stand inside the expressions below.
   if (["name", "namespace"].some((argument) => deepMarks(evaluated.get(argument).value)?.sensitive)) return undefined;
   if ([name, namespace, count].some((expression) => expression && textOf(expression).includes("\n"))) return undefined;
@@ -120,4 +146,18 @@ export function importByExpressions(
     to: `${to.type}.${resource.name}${count ? "[each.value]" : forEach ? "[each.key]" : ""}`,
     id: to.namespaced ? `"${place}/${inTemplate(name)}"` : copied(name, edits),
   };
+}
+
+/** What the root's own `import` blocks name in child modules: each a module's folder and an address there. */
+export function importsIntoChildren({ root, nodes }: ModuleTree): string[] {
+  return root.module.files
+    .flatMap(({ blocks }) => blocks)
+    .flatMap((block) => {
+      const to = block.type === "import" ? attributeOf(block, "to") : undefined;
+      if (to?.kind !== "reference" || to.name !== "module") return [];
+      const names = [to.name, ...to.steps.flatMap((step) => (step.kind === "attribute" ? step.name : []))];
+      const calls = names.slice(0, -2).filter((_, index) => index % 2 === 1);
+      const child = nodes.find(({ key }) => key === calls.join("."));
+      return child ? [`${child.module.directory} ${names.slice(-2).join(".")}`] : [];
+    });
 }

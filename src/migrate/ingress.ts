@@ -86,7 +86,7 @@ export function ingressEdits(blocks: readonly Block[], ports: PortKinds): RangeE
   ];
 }
 
-function flatSteps(steps: readonly Step[]): Step[] {
+export function flatSteps(steps: readonly Step[]): Step[] {
   return steps.flatMap((step) => (step.kind === "splat" ? flatSteps(step.each) : [step]));
 }
 

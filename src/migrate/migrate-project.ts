@@ -19,6 +19,7 @@ import { Configuration } from "../terraform/instances/configuration.js";
 import { loadModuleTree } from "../terraform/load/module-tree.js";
 import { relativePath } from "../terraform/load/paths.js";
 import type { ProviderVersion } from "../terraform/provider-version.js";
+import { importsIntoChildren } from "./imports.js";
 import { type Move, movesIn } from "./module-edits.js";
 import { outsidersOf } from "./outsiders.js";
 import { PortKinds } from "./ports.js";
@@ -42,6 +43,9 @@ class Survey {
   /** By module: the roots, provider releases and clusters that it runs with. */
   readonly uses = new Map<string, { root: string; provider: ProviderVersion; kubernetes: string }[]>();
 
+  /** By a child module's folder and a resource's address there: a root whose `import` block names it. */
+  readonly importers = new Map<string, string>();
+
   add({ cluster, directory, settings }: Root): void {
     const { provider, kubernetes } = new Versions(
       cluster.configuration,
@@ -51,6 +55,7 @@ class Survey {
     // A module that a root calls has no state of its own, even if it is linted by itself for having no instances.
     if (!this.uses.has(directory)) this.roots.add(directory);
     this.ports.learn(cluster);
+    for (const target of importsIntoChildren(cluster.configuration.tree)) this.importers.set(target, directory);
     for (const { module } of cluster.configuration.tree.nodes) {
       this.uses.set(module.directory, [
         ...(this.uses.get(module.directory) ?? []),
@@ -60,11 +65,19 @@ class Survey {
   }
 }
 
-function objection(project: Project, survey: Survey, directory: string, { to, edits }: Move): string | undefined {
+function objection(
+  project: Project,
+  survey: Survey,
+  directory: string,
+  { resource, to, edits }: Move,
+): string | undefined {
   const { since = "0.0.0" } = to;
   const foreign = edits.find(({ range }) => !isWritable(project, range.file.path));
   if (foreign)
     return `${relativePath(project.cwd, foreign.range.file.path)} would have to change, and is not under the given paths`;
+  const importer = survey.importers.get(`${directory} ${resource.address}`);
+  if (importer !== undefined)
+    return `an import block in ${relativePath(project.cwd, importer) || "."} names it: delete that once it is applied`;
   const uses = survey.uses.get(directory) ?? [];
   const { introduced = "1.0" } = builtInKind(to.apiVersion, to.kind) ?? {};
   if (uses.some(({ kubernetes }) => minorOf(kubernetes) < minorOf(introduced))) {

@@ -1,11 +1,13 @@
+import path from "node:path";
 import type { RangeEdit } from "../engine/rule.js";
 import { groupBy } from "../group-by.js";
-import type { Block, Expression, Literal, Reference } from "../hcl/ast.js";
-import { textOf } from "../hcl/source.js";
-import { attributeOf, expressionsIn, literalString, walk } from "../hcl/walk.js";
+import type { Block, Expression, For, Literal, Reference, TemplateLoop } from "../hcl/ast.js";
+import { contains, positionOf, textOf } from "../hcl/source.js";
+import { attributeOf, expressionsIn, literalString, referencesIn, walk } from "../hcl/walk.js";
 import type { TypedSchema } from "../kubernetes/typed/schema.js";
 import { addressOf } from "../terraform/instances/names.js";
 import type { Module, Resource } from "../terraform/load/module.js";
+import { strayBackendRead } from "./ingress-reads.js";
 import { attributePathEdits, ingressEdits } from "./ingress.js";
 import type { PortKinds } from "./ports.js";
 import { Obstacle, targetOf } from "./target.js";
@@ -32,12 +34,22 @@ function addressIn(mention: Mention): string | undefined {
     : /^(data\.)?\w+\.[\w-]+/.exec(String(mention.value))?.[0];
 }
 
+/** Without those whose name a `for` around them binds. */
+function freeReferences(expression: Expression): Reference[] {
+  const loops: (For | TemplateLoop)[] = [];
+  walk(expression, (node) => void ((node.kind === "for" || node.kind === "loop") && loops.push(node)));
+  const binds = (loop: For | TemplateLoop, reference: Reference): boolean =>
+    [loop.keyName, loop.valueName].includes(reference.name) &&
+    contains(loop, reference) &&
+    !contains(loop.collection, reference);
+  return referencesIn(expression).filter((reference) => !loops.some((loop) => binds(loop, reference)));
+}
+
 /** The references in a module, by address. `moved` and `removed` blocks speak of the old state, and stay as they are. */
 function mentionsIn(blocks: readonly Block[]): Map<string, Mention[]> {
   const found: Mention[] = [];
   for (const block of blocks.filter(({ type }) => type !== "moved" && type !== "removed")) {
-    for (const expression of expressionsIn(block))
-      walk(expression, (node) => void (node.kind === "reference" && found.push(node)));
+    for (const expression of expressionsIn(block)) for (const free of freeReferences(expression)) found.push(free);
     const dependsOn = attributeOf(block, "depends_on");
     for (const item of dependsOn?.kind === "tuple" ? dependsOn.items : [])
       if (item.kind === "literal" && literalString(item)) found.push(item);
@@ -79,6 +91,13 @@ export function movesIn(
       throw new Obstacle("it is declared or used in a JSON file, which is usually generated: change the generator");
     }
     const isIngress = to.kind === "Ingress";
+    const stray = isIngress && strayBackendRead(module, address);
+    if (stray) {
+      const place = `${path.basename(stray.file.path)}:${positionOf(stray.file, stray.start).line}`;
+      throw new Obstacle(
+        `${place} reads its backend, which v1 shapes anew: use the value that the backend is given there instead`,
+      );
+    }
     const edits = [
       ...[...own.map(({ header }) => header), ...references].map((range) => renaming(range, type, to.type)),
       ...(isIngress ? ingressEdits(own, ports) : []),

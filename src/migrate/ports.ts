@@ -1,21 +1,34 @@
 import type { Attribute } from "../hcl/ast.js";
-import { startKey } from "../hcl/source.js";
+import { contains, startKey, textOf } from "../hcl/source.js";
+import { attributeOf } from "../hcl/walk.js";
 import type { Cluster } from "../kubernetes/cluster.js";
+import type { Module } from "../terraform/load/module.js";
 import { isAssumed } from "../terraform/values/marks.js";
-import { membersOf, type Value } from "../terraform/values/value.js";
+import { membersOf, originOf, type Value } from "../terraform/values/value.js";
 
 type PortField = "number" | "name";
 
-function fieldFor(port: Value): PortField | undefined {
+/** It is the default of a variable whose type lets the user give a port of the other kind. */
+function isLooseDefault(port: Value, root: Module): boolean {
+  const { at } = originOf(port);
+  const assumption = at && port.marks?.assumed.find((one) => contains(one.at, at));
+  if (!assumption) return false;
+  const variable = [...root.variables.values()].find((block) => contains(block, assumption.at));
+  const type = variable && attributeOf(variable, "type");
+  return port.kind !== "number" || !type || /\bany\b/.test(textOf(type));
+}
+
+function fieldFor(port: Value, root: Module): PortField | undefined {
+  if (isLooseDefault(port, root)) return undefined;
   if (port.kind === "number") return "number";
-  // A caller may give digits where the default is a name.
+  // A caller may give digits where the default makes a name.
   if (port.kind === "string") return /^\d+$/.test(port.value) ? "number" : isAssumed(port.marks) ? undefined : "name";
   if (port.kind !== "unknown") return undefined;
   if (port.type === "number" || port.read?.path.at(-1) === "port") return "number";
-  if (port.choice)
-    return fieldFor(port.choice.whenTrue) === fieldFor(port.choice.whenFalse)
-      ? fieldFor(port.choice.whenTrue)
-      : undefined;
+  if (port.choice) {
+    const field = fieldFor(port.choice.whenTrue, root);
+    return field === fieldFor(port.choice.whenFalse, root) ? field : undefined;
+  }
   const hasLetters = port.parts?.some((part) => part.kind === "string" && /\D/.test(part.value));
   return hasLetters || (port.read?.path.at(-1) === "name" && port.read.path.at(-3) === "port") ? "name" : undefined;
 }
@@ -30,7 +43,9 @@ export class PortKinds {
       if (port?.key)
         this.seen.set(
           startKey(port.key),
-          (this.seen.get(startKey(port.key)) ?? new Set<PortField | undefined>()).add(fieldFor(port)),
+          (this.seen.get(startKey(port.key)) ?? new Set<PortField | undefined>()).add(
+            fieldFor(port, cluster.configuration.tree.root.module),
+          ),
         );
       for (const member of membersOf(value)) visit(member);
     };
