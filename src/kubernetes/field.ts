@@ -140,6 +140,11 @@ export class Field {
     return key ? this.with(amended(this.value, { at: key })) : this;
   }
 
+  /** For a message: its key in quotes, unless the keys of its map are secret. */
+  get quotedName(): string {
+    return describe(marked(string(String(this.name)), this.parent?.marks));
+  }
+
   /** What its value, and its being there or not, rest on. */
   get marks(): Marks | undefined {
     let marks = shapeMarks(this.value);
@@ -197,6 +202,6 @@ export class Field {
 
 /** Whether one is there whenever the other is. Otherwise their conditions may exclude each other. */
 export function coexist(a: Field, b: Field): boolean {
-  const [fewer = [], more = []] = [a.when, b.when].sort((x, y) => x.length - y.length);
-  return fewer.every((condition) => more.includes(condition));
+  const [first, second] = [a.when, b.when];
+  return first.every((one) => second.includes(one)) || second.every((one) => first.includes(one));
 }

@@ -14,7 +14,10 @@ export function toPlain(value: Value, isSensitive = false): Plain {
       return value.items.map((item) => toPlain(item, hidden));
     case "object": {
       const members = [...value.entries].filter(([, member]) => member.kind !== "null");
-      return Object.fromEntries(members.map(([name, member]) => [name, toPlain(member, hidden)]));
+      // A member carries the marks of its key, and the object's shape those of all keys.
+      const keyOf = ([name, member]: [string, Value], index: number): string =>
+        value.shape?.sensitive && member.marks?.sensitive ? `${MASK} ${index + 1}` : name;
+      return Object.fromEntries(members.map((entry, index) => [keyOf(entry, index), toPlain(entry[1], hidden)]));
     }
     case "unknown":
       return hidden || deepMarks(value)?.sensitive ? MASK : sketch(value);

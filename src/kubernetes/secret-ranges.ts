@@ -2,10 +2,11 @@ import { groupBy } from "../group-by.js";
 import type { Expression } from "../hcl/ast.js";
 import type { Range } from "../hcl/source.js";
 import { attributeOf, expressionsIn, walk } from "../hcl/walk.js";
-import { isSecretVariable, isSet } from "../terraform/blocks.js";
+import { isSecretVariable } from "../terraform/blocks.js";
 import type { ModuleNode } from "../terraform/load/module-tree.js";
 import { membersOf, type Value } from "../terraform/values/value.js";
 import type { Cluster } from "./cluster.js";
+import { secretFields } from "./sources/object-value.js";
 
 const FILE_FUNCTIONS = /^(file|templatefile|filebase64)$/;
 
@@ -64,7 +65,9 @@ export function secretRanges(cluster: Cluster): ReadonlyMap<string, readonly Ran
   const { configuration } = cluster;
   const ranges = configuration.tree.nodes.flatMap((node) => sensitiveExpressions(node, cluster)).flatMap(literalsIn);
   const secrets = [
-    ...[...cluster.objects("Secret")].flatMap((secret) => [secret.get("data").value, secret.get("stringData").value]),
+    ...[...cluster.objects("Secret")].flatMap(({ root }) =>
+      secretFields(root.value).map((name) => root.get(name).value),
+    ),
     ...cluster.releases
       .flatMap(({ settings }) =>
         settings.filter(({ argument }) => argument === "set_sensitive" || argument === "set_wo"),
@@ -72,7 +75,7 @@ export function secretRanges(cluster: Cluster): ReadonlyMap<string, readonly Ran
       .map(({ value }) => value.value),
     ...[...new Set(cluster.instances.map(({ module }) => module))].flatMap((module) =>
       [...module.declarations.variables].flatMap(
-        ([name, block]) => (isSet(block, "sensitive", true) && module.variable(name)) || [],
+        ([name, block]) => (isSecretVariable(block) && module.variable(name)) || [],
       ),
     ),
   ];

@@ -3,18 +3,26 @@ import { textOf } from "../hcl/source.js";
 import type { Field } from "../kubernetes/field.js";
 import type { HelmSetting } from "../kubernetes/helm-release.js";
 import { HOLE, pattern } from "../kubernetes/names.js";
-import { replaceExpression } from "./shared/field-edits.js";
+import { ownExpression } from "./shared/field-edits.js";
 
 /** A chart value that holds annotations or labels, and the rest of the name after it. */
 const IN_TEXT_MAP = /(?:^|\.)\w*(?:[aA]nnotations|[lL]abels|[nN]odeSelector)\.(.+)$/;
+/** Under such a name, a chart has options for its labels, and not the labels themselves. */
+const SWITCH = /^(enabled?|create)$/;
 const RETYPED = /^(true|false|0|-?[1-9]\d*)$/i;
 
 /** Escapes a character where Helm would split, in a quoted literal that has no escapes or interpolations yet. */
 function escaping(field: Field, part: string, character: string, safe: boolean): RuleFix | undefined {
   const { text } = field;
-  if (text === undefined || textOf(field.range) !== `"${text}"`) return undefined;
-  const escaped = text.slice(0, -part.length) + part.replaceAll(character, `\\\\${character}`);
-  return replaceExpression(field, `"${escaped}"`, { title: `Escape each "${character}"`, safe });
+  const literal = ownExpression(field);
+  if (text === undefined || !literal || textOf(literal) !== `"${text}"`) return undefined;
+  // Reports show the text of edits, and the value may be a secret: so these only insert.
+  const offset = literal.end - 1 - part.length;
+  const edits = part
+    .split("")
+    .flatMap((found, index) => (found === character ? [offset + index] : []))
+    .map((start) => ({ range: { file: literal.file, start, end: start }, text: "\\\\" }));
+  return { title: `Escape each "${character}"`, safe, edits };
 }
 
 function splitValue({ name, value, entry }: HelmSetting): Report | undefined {
@@ -60,8 +68,9 @@ function splitName({ name }: HelmSetting): Report | undefined {
 
 function retypedValue({ name, value, entry }: HelmSetting): Report | undefined {
   const type = entry.get("type");
+  const key = IN_TEXT_MAP.exec(name.text ?? "")?.[1];
   const isTyped =
-    IN_TEXT_MAP.test(name.text ?? "") && RETYPED.test(value.text ?? "") && type.or("auto").text === "auto";
+    key !== undefined && !SWITCH.test(key) && RETYPED.test(value.text ?? "") && type.or("auto").text === "auto";
   if (!isTyped) return undefined;
   return {
     at: value,

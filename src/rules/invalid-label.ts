@@ -29,7 +29,7 @@ export default defineRule({
         if (!fault) continue;
         report({
           at: keyAlone(member),
-          message: `${map.with(string(key))} is not a valid ${what} key: it ${fault}`,
+          message: `${member.quotedName} is not a valid ${what} key: it ${fault}`,
           help: `${VALUE_HELP}; a domain and a slash may come first`,
         });
       }

@@ -55,12 +55,11 @@ function* wrongKeys({ object, field, schema }: Part): Generator<Report> {
   for (const [name, constraint] of Object.entries<Constraint>(KEY_CONSTRAINTS[schema.name ?? ""] ?? {})) {
     const map = field.get(name);
     for (const [key, member] of map.entries()) {
-      const written = map.with(string(key));
-      const words = constraint(written);
+      const words = constraint(map.with(string(key)));
       if (words)
         yield {
           at: keyAlone(member),
-          message: `${placeOf(object, map)} of ${object} cannot have the key ${written}`,
+          message: `${placeOf(object, map)} of ${object} cannot have the key ${member.quotedName}`,
           help: `it must be ${words}`,
         };
     }
@@ -72,11 +71,11 @@ function* plainTexts({ object, field, schema }: Part): Generator<Report> {
   if (!encoded) return;
   const isPlain = (value: Field): boolean =>
     BASE64(value) !== undefined || (value.text ?? "").replace(/[\r\n]/g, "").length % 4 !== 0;
-  for (const [key, at] of field.get(encoded).entries()) {
+  for (const [, at] of field.get(encoded).entries()) {
     if (!isPlain(at)) continue;
     yield {
       at,
-      message: `"${key}" in ${placeOf(object, field.get(encoded))} of ${object} is not base64`,
+      message: `${at.quotedName} in ${placeOf(object, field.get(encoded))} of ${object} is not base64`,
       help: "wrap it in base64encode",
     };
   }

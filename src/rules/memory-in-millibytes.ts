@@ -16,6 +16,8 @@ export default defineRule({
   check({ cluster, report }) {
     for (const { object, field } of partsOf(cluster, "quantity")) {
       if (!COUNTED_IN_BYTES.test(String(field.name)) || !FEW_THOUSANDTHS.test(pattern(field.value))) continue;
+      // A ratio has no unit, and "1500m" is 1.5.
+      if (field.parent?.name === "maxLimitRequestRatio") continue;
       report({
         at: field,
         message: `${placeOf(object, field)} of ${object} is ${field}, which counts thousandths of a byte`,

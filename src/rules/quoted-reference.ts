@@ -7,8 +7,9 @@ import { membersOf, type Value } from "../terraform/values/value.js";
 
 // Also with the remains of an interpolation around it: "$var.x", "{var.x}".
 const REFERENCE = /^\$?\{?((\w+)\.([\w-]+)(?:\.([\w-]+))?(?:\.[\w-]+|\[\d+\]|\["[\w./-]+"\])*)\}?$/;
-// "local.conf" is a file's name as often as not.
-const FILE_NAME = /^local\.(conf|cfg|cf|ini|json|ya?ml|toml|env|xml|properties|sh|js|lua|php|py|txt)$/;
+// "local.conf" and "local.dev" name a file or a host as often as not.
+const FILE_OR_HOST =
+  /^local\.(conf|cfg|cf|ini|json|ya?ml|toml|env|xml|properties|sh|js|lua|php|py|txt|com|dev|io|lan|test)$/;
 // Their second argument is a text to look for.
 const SEARCHES = /^(replace|strcontains|startswith|endswith|trimprefix|trimsuffix|contains|index|lookup)$/;
 // Every resource type has an underscore.
@@ -109,7 +110,7 @@ export default defineRule({
       const candidates = [...lookalikesIn(block), ...manifests.flatMap(({ root }) => heredocValues(root.value, block))];
       for (const { range, text: written, isYaml } of candidates) {
         const match = REFERENCE.exec(written);
-        if (!match || FILE_NAME.test(written) || !exists(instance, match)) continue;
+        if (!match || FILE_OR_HOST.test(written) || !exists(instance, match)) continue;
         const [, reference = ""] = match;
         const template = `"\${${reference}}"`;
         const inJson = JSON.stringify(template.slice(1, -1));

@@ -3,7 +3,7 @@ import { textOf } from "../hcl/source.js";
 import { expressionAt } from "../hcl/walk.js";
 import type { Field } from "../kubernetes/field.js";
 import { originOf } from "../terraform/values/value.js";
-import { replaceExpression } from "./shared/field-edits.js";
+import { ownExpression } from "./shared/field-edits.js";
 
 const ENCODERS = new Set(["base64encode", "filebase64"]);
 /** Keys whose reader is known to want the plain text. */
@@ -21,8 +21,17 @@ function withoutEncoding(field: Field): RuleFix | undefined {
   const call = expressionAt(field.value.at);
   const [argument] = call?.kind === "call" && ENCODERS.has(call.name) ? call.args : [];
   if (call?.kind !== "call" || !argument || textOf(argument).includes("\n")) return undefined;
-  const text = call.name === "filebase64" ? `file(${textOf(argument)})` : textOf(argument);
-  return replaceExpression(field, text, { title: "Leave the encoding to the provider", safe: false });
+  if (!ownExpression(field)) return undefined;
+  // Reports show the text of edits, so the argument is left where it stands.
+  const { file, start, end } = call;
+  const edits =
+    call.name === "filebase64"
+      ? [{ range: { file, start, end: start + call.name.length }, text: "file" }]
+      : [
+          { range: { file, start, end: argument.start }, text: "" },
+          { range: { file, start: argument.end, end }, text: "" },
+        ];
+  return { title: "Leave the encoding to the provider", safe: false, edits };
 }
 
 export default defineRule({
@@ -40,7 +49,7 @@ export default defineRule({
         report({
           at: field,
           level: READ_AS_TEXT.test(key) ? "error" : "warning",
-          message: `"${key}" of ${secret} is encoded twice, so a pod reads it as base64 text`,
+          message: `${field.quotedName} of ${secret} is encoded twice, so a pod reads it as base64 text`,
           label: `${secret.spell(plain)} takes plain text`,
           help: `drop ${encoder}, or move the key to ${secret.spell(secret.get("data"))}; if its reader does expect base64, suppress this`,
           fix: withoutEncoding(field),

@@ -6,7 +6,7 @@ import { fixProject } from "../../src/engine/fix/fix-project.js";
 import { defineRule } from "../../src/engine/rule.js";
 import { applyEditsAligned } from "../../src/hcl/layout.js";
 import { RULES } from "../../src/rules/index.js";
-import { type Files, PROJECT, project, requiring } from "../support/lint.js";
+import { type Files, lintFiles, PROJECT, project, requiring } from "../support/lint.js";
 
 const NAMESPACE = 'resource "kubernetes_namespace_v1" "n" {\n  metadata {\n    name = "shop"\n  }\n}\n';
 const REFERENCE = "kubernetes_namespace_v1.n.metadata[0].name";
@@ -38,6 +38,33 @@ describe("fixes", () => {
     expect(await fixed(result)).toEqual({});
   });
 
+  test("a value with a YAML anchor is left, as its aliases would change too", async () => {
+    const files = (cpu: string) => ({
+      "main.tf": 'resource "kubernetes_manifest" "a" {\n  manifest = yamldecode(file("a.yaml"))\n}\n',
+      "a.yaml": `apiVersion: v1\nkind: ResourceQuota\nmetadata: { name: a, namespace: a }\nspec:\n  hard:\n    cpu: ${cpu}\n`,
+    });
+    expect(await fixed(files('"0.5"'))).toEqual({ "a.yaml": files('"500m"')["a.yaml"] });
+    expect(await fixed(files('&cpu "0.5"'))).toEqual({});
+  });
+
+  test.each([
+    ['base64encode("Hunter2")', '"Hunter2"'],
+    ['filebase64("Hunter2")', 'file("Hunter2")'],
+  ])("%s loses its encoding, and no report holds its text", async (before, after) => {
+    const secret = (value: string) =>
+      `resource "kubernetes_secret_v1" "a" {\n  metadata {\n    name = "a"\n  }\n  data = {\n    p = ${value} # kept\n  }\n}\n`;
+    expect(await fixed(secret(before))).toEqual({ "main.tf": secret(after) });
+    const { findings } = await lintFiles(secret(before));
+    expect(JSON.stringify(findings.map(({ fix }) => fix))).not.toContain("Hunter2");
+  });
+
+  test("the commas of a sensitive Helm value are escaped, and no report holds its text", async () => {
+    const release = (value: string) =>
+      `resource "helm_release" "a" {\n  set_sensitive = [{ name = "p", value = "${value}" }]\n}\n`;
+    expect(await fixed(release("Hunter2,😀,,b"))).toEqual({ "main.tf": release("Hunter2\\\\,😀\\\\,\\\\,b") });
+    expect(JSON.stringify(await lintFiles(release("Hunter2,b")))).not.toContain("Hunter2");
+  });
+
   test("a namespace in a heredoc becomes an interpolation", async () => {
     const heredoc = (namespace: string) =>
       `${NAMESPACE}resource "kubectl_manifest" "c" {\n  yaml_body = <<-Y\n    apiVersion: v1\n    kind: ConfigMap\n    metadata:\n      name: c\n      namespace: ${namespace} # here\n  Y\n}\n`;
@@ -49,7 +76,9 @@ describe("fixes", () => {
     ["~> 2.23.0", "~> 2.25.0"],
     ["~> 2.10", "~> 2.25"],
     [">= 2.0, < 3.0", ">= 2.25.0, < 3.0"],
-    ["< 2.20", ">= 2.25.0"],
+    ["< 2.20", ">= 2.25.0, < 3.0.0"],
+    ["~> 2.10, != 2.12.0", ">= 2.25.0, != 2.12.0, < 3.0.0"],
+    [">= 2.10", ">= 2.25.0"],
   ])("the constraint %s rises to %s", async (before, after) => {
     expect(await fixed(requiring(before) + EMPTY_TLS)).toEqual({ "main.tf": requiring(after) + EMPTY_TLS });
   });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { lintProject } from "../../src/engine/lint-project.js";
 import { defineRule } from "../../src/engine/rule.js";
+import { render } from "../../src/index.js";
 import { RULES } from "../../src/rules/index.js";
 import { type Files, lintFiles, project } from "../support/lint.js";
 
@@ -29,10 +30,27 @@ test.each<[string, Files]>([
       "a.yaml": "{ apiVersion: v1, kind: Secret, metadata: { name: No_1 }, stringData: { p: Hunter2 } }\n",
     },
   ],
-])("a secret from %s is in no message or excerpt", async (_, files) => {
+  [
+    "a misspelt field of a Secret",
+    'resource "kubectl_manifest" "a" {\n  yaml_body = "{ apiVersion: v1, kind: Secret, metadata: { name: No_1 }, string_data: { p: Hunter2 } }"\n}\n',
+  ],
+  [
+    "an ephemeral variable",
+    {
+      "child/main.tf": `variable "s" {\n  ephemeral = true\n}\n${named('"a"')}`,
+      "main.tf": `variable "u" {\n  default = { s = "Hunter2", name = "No" }\n}\nmodule "m" {\n  source = "./child"\n  s = var.u.s\n}\n${named("var.u.name")}`,
+    },
+  ],
+  ...['{ (var.s) = "a" }', 'merge({ b = "c" }, { (var.s) = "a" })', '{ for key in [var.s] : key => "a" }'].map(
+    (labels): [string, Files] => [
+      `the key in ${labels}`,
+      { "main.tf": SENSITIVE + named(`"No"\n    labels = ${labels}`), "terraform.tfvars": 's = "Hunter2 !"\n' },
+    ],
+  ),
+])("a secret from %s is in no message, excerpt or rendered object", async (_, files) => {
   const result = await lintFiles(files);
   expect(result.findings.map(({ rule }) => rule)).toContain("invalid-name");
-  expect(JSON.stringify(result)).not.toMatch(/Hunter2|SHVudGVyMg/);
+  expect(JSON.stringify([result, await render(project(files))])).not.toMatch(/Hunter2|SHVudGVyMg/);
 });
 
 test("a syntax error does not quote the file", async () => {

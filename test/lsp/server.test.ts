@@ -281,6 +281,7 @@ resource "kubectl_manifest" "s" {
   const SECRET_FILES = {
     "secrets.tf": SECRETS,
     "key.txt": "hunter2\nhunter2",
+    "two.yaml": "kind: Namespace\n---\nkind: Secret\nstringData:\n  a: hunter2\n",
     "secret.yaml": "apiVersion: v1\nkind: Secret\nmetadata:\n  name: s\nstringData:\n  a: hunter2\n",
   };
 
@@ -301,6 +302,7 @@ resource "kubectl_manifest" "s" {
     'file("key.txt")',
     'split("\\n", file("key.txt"))[1]',
     'file("secret.yaml")',
+    'file("two.yaml")',
     'yamldecode(file("secret.yaml"))',
     "kubectl_manifest.s",
   ])("masks the secret in %s", async (expression) => {

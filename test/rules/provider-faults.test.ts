@@ -34,6 +34,7 @@ test.each([
   ["service.annotations.example.com/role", '"web"', "", ["error"]],
   ["service.annotations.example\\\\.com/role", '"web"', "", []],
   ["podLabels.public", "true", "", ["note"]],
+  ["serviceMonitor.labels.enabled", "true", "", []],
   ["podLabels.public", "true", ', type = "string"', []],
 ])("helm-set-value: %s = %s%s", async (name, value, more, expected) => {
   expect(await levelsOf("helm-set-value", setting(name, value, more))).toEqual(expected);
@@ -102,14 +103,15 @@ describe("fixes", () => {
     ["manifest-drift", spell("manifest", limiting(0.5)), '"500m"', true],
     ["manifest-drift", spell("manifest from YAML", limiting("1024Mi")), "1Gi", true],
     ["manifest-schema", spell("kubectl heredoc", { it: deployment({ working_dir: "/" }) }), "workingDir", false],
-    ["secret-double-encoded", typed("secret_v1", "data = { key = base64encode(var.key) }"), "var.key", false],
+    ["secret-double-encoded", typed("secret_v1", "data = { key = base64encode(var.key) }"), "key = var.key }", false],
     ["helm-set-value", setting("a", '"x,y"'), '"x\\\\,y"', true],
   ])("%s writes a cure that ends the finding", async (rule, text, cure, safe) => {
     const [{ fix } = { fix: undefined }] = await findingsOf(rule, text);
-    expect(fix).toMatchObject({ safe, edits: [{ text: cure }] });
+    expect(fix?.safe).toBe(safe);
     const lines = text.split("\n");
-    for (const { line, column, endColumn } of fix?.edits ?? [])
-      lines[line - 1] = `${lines[line - 1]?.slice(0, column - 1)}${cure}${lines[line - 1]?.slice(endColumn - 1)}`;
+    for (const { line, column, endColumn, text: written } of fix?.edits.toReversed() ?? [])
+      lines[line - 1] = `${lines[line - 1]?.slice(0, column - 1)}${written}${lines[line - 1]?.slice(endColumn - 1)}`;
+    expect(lines.join("\n")).toContain(cure);
     expect(await findingsOf(rule, lines.join("\n"))).toEqual([]);
   });
 });

@@ -137,6 +137,12 @@ function only(condition: string, type: string, content: string) {
 }
 
 describe("blocks under conditions", () => {
+  test("a condition that holds twice counts once", async () => {
+    const ports = 'concat(var.a ? [{ name = "http", port = 80 }] : [], var.b ? [{ name = "http", port = 81 }] : [])';
+    const text = `variable "a" {}\nvariable "b" {}\nresource "kubernetes_manifest" "s" {\n  count = var.a ? 1 : 0\n  manifest = { apiVersion = "v1", kind = "Service", metadata = { name = "s", namespace = "a" }, spec = { ports = ${ports} } }\n}\n`;
+    expect(await levelsOf("service-ports", text)).toEqual(["error"]);
+  });
+
   const MOUNT = 'volume_mount {\nname = "cache"\nmount_path = "/cache"\n}';
 
   test("two that may exclude each other are no repeat", async () => {
@@ -201,6 +207,17 @@ describe("what the server or the provider lets pass", () => {
     manifest("autoscaling/v2", "HorizontalPodAutoscaler", "web", {
       spec: { maxReplicas: 3, scaleTargetRef: { kind: "Deployment", name: "web" }, ...spec },
     });
+
+  test.each(SPELLINGS)("a ratio may be written in thousandths, as %s", async (spelling) => {
+    const limiting = (field: string) =>
+      spell(spelling, {
+        it: manifest("v1", "LimitRange", "a", {
+          spec: { limits: [{ type: "Container", [field]: { memory: "1500m" } }] },
+        }),
+      });
+    expect(await levelsOf("memory-in-millibytes", limiting("maxLimitRequestRatio"))).toEqual([]);
+    expect(await levelsOf("memory-in-millibytes", limiting("max"))).toEqual(["error"]);
+  });
 
   test.each(SPELLINGS)("the selector of a metric holds any text, as %s", async (spelling) => {
     const metric = { name: "queue", selector: { matchLabels: { "resource|id": "orders/eu" } } };

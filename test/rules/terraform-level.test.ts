@@ -43,7 +43,7 @@ describe("annotation-read-back", () => {
 });
 
 describe("quoted-reference", () => {
-  const DECLARED = 'variable "tag" {}\nlocals {\n l = 1\n}\nresource "random_id" "r" {}\n';
+  const DECLARED = 'variable "tag" {}\nlocals {\n l = 1\n dev = 1\n}\nresource "random_id" "r" {}\n';
 
   test.each(SPELLINGS)("in %s", async (spelling) => {
     const data = {
@@ -53,6 +53,7 @@ describe("quoted-reference", () => {
       d: "var.other",
       e: "random_id.r",
       f: "see var.tag",
+      g: "local.dev",
       "var.tag": "key",
     };
     const findings = await findingsOf(

@@ -7,6 +7,8 @@ import { shapeMarks } from "../../terraform/values/marks.js";
 import { membersOf, type Value } from "../../terraform/values/value.js";
 import { valuesAt } from "./values-at.js";
 
+/** A text that failed to decode, or that nothing decodes, gives no Secret whose data could be traced. */
+const SECRET_DOCUMENT = /\bkind["']?:\s*["']?Secret\b/;
 const COMPUTING_KINDS = new Set(["call", "access", "for", "binary", "unary", "template"]);
 
 function operandsOf(node: TemplatePart): Expression[] {
@@ -33,6 +35,7 @@ export class Secrecy {
         value.kind === "unknown" ? [...(value.parts ?? []), value.choice?.whenTrue, value.choice?.whenFalse] : [];
       return (
         shapeMarks(value)?.sensitive === true ||
+        (value.kind === "string" && SECRET_DOCUMENT.test(value.value)) ||
         (isScalar && this.overlaps(value.at)) ||
         spans.some(({ at }) => this.overlaps(at)) ||
         (value.from !== undefined && this.isSecret(value.from)) ||

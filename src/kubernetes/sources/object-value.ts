@@ -79,6 +79,17 @@ function askedFor({ entries }: ObjectValue): Value {
   return object(new Map(members), "object", true);
 }
 
+const OPEN_FIELDS = new Set(["apiVersion", "kind", "metadata", "type", "immutable"]);
+
+/** Where a Secret keeps its data. A misspelt `stringData` holds the same secrets. */
+export function secretFields(secret: Value): string[] {
+  const entries = secret.kind === "object" ? secret.entries : new Map<string, Value>();
+  const version = entries.get("apiVersion");
+  const isCustom = version?.kind === "string" && version.value.includes("/");
+  const written = entries.get("kind")?.kind === "string" && !isCustom ? entries.keys() : [];
+  return [...new Set(["data", "stringData", ...written])].filter((name) => !OPEN_FIELDS.has(name));
+}
+
 /** Marks the values, but not the keys, of a Secret's data. */
 function withSecretsMarked(value: Value): Value {
   if (value.kind !== "object") return withSides(value, withSecretsMarked);
@@ -88,7 +99,7 @@ function withSecretsMarked(value: Value): Value {
     data?.kind === "object"
       ? amended(data, { entries: new Map([...data.entries].map(([key, secret]) => [key, marked(secret, SENSITIVE)])) })
       : data && marked(data, SENSITIVE);
-  return withMember(withMember(value, "data", conceal), "stringData", conceal);
+  return secretFields(value).reduce<Value>((secret, name) => withMember(secret, name, conceal), value);
 }
 
 const values = new WeakMap<ResourceInstance, Value>();

@@ -1,5 +1,6 @@
 import { amended, copyOf } from "../../terraform/values/copy.js";
 import { isAssumed, joinMarks, shapeMarks } from "../../terraform/values/marks.js";
+import { bothConditions } from "../../terraform/values/members.js";
 import { unnamedCondition } from "../../terraform/values/symbols.js";
 import {
   type Condition,
@@ -15,10 +16,6 @@ import {
 import { namesToRead, asBlockList, convertedMembers, withEntries, withItems } from "./collections.js";
 import { convertedScalar, defaultOf, withSides } from "./scalars.js";
 import type { Field, Fields, TypedSchema } from "./schema.js";
-
-function conditionsOfBoth(a: Value, b: Value): readonly Condition[] | undefined {
-  return a.when && b.when ? [...a.when, ...b.when] : (a.when ?? b.when);
-}
 
 function isEmpty(value: Value): boolean {
   if (value.kind === "list") return value.extent === "exact" && value.items.length === 0;
@@ -55,7 +52,7 @@ function firstOf(blocks: ListValue, convert: (block: Value) => Value): Value | u
   if (!second || (!first.when && blocks.extent !== "open")) {
     const value = copyOf(convert(first));
     value.key ??= blocks.key;
-    value.when = conditionsOfBoth(blocks, first);
+    value.when = bothConditions(blocks.when, first.when);
     value.marks = joinMarks(value.marks, marks);
     return value;
   }
@@ -89,7 +86,7 @@ function splitBlocks(fields: Fields, blocks: ListValue): ListValue {
       for (const source of sources.kind === "list" ? sources.items : []) {
         const item = object(new Map([[field.api, amended(sentBlock(field.fields, source), { when: undefined })]]));
         const marks = joinMarks(block.marks, shapeMarks(sources));
-        items.push(amended(item, { at: source.at, when: conditionsOfBoth(block, source), marks }));
+        items.push(amended(item, { at: source.at, when: bothConditions(block.when, source.when), marks }));
       }
     }
   }
@@ -142,7 +139,7 @@ function sentObject(fields: Fields, block: ObjectValue): ObjectValue {
         entries.set(
           api,
           amended(member, {
-            when: conditionsOfBoth(value, member),
+            when: bothConditions(value.when, member.when),
             marks: joinMarks(member.marks, value.marks),
           }),
         );

@@ -1,5 +1,5 @@
 import type { RuleFix } from "../../engine/rule.js";
-import { contains, type Range, textOf } from "../../hcl/source.js";
+import { contains, lineAround, type Range, textOf } from "../../hcl/source.js";
 import { expressionAt } from "../../hcl/walk.js";
 import type { Field } from "../../kubernetes/field.js";
 
@@ -14,6 +14,9 @@ function rewritten(range: Range | undefined, old: string, text: string, intent: 
 /** Puts a word in the place of a literal, in HCL or in YAML. The word must need no escapes. */
 export function replaceLiteral(field: Field, text: string, intent: Intent): RuleFix | undefined {
   const { at } = field.value;
+  // The aliases of a YAML anchor would change with it.
+  if (at && !expressionAt(at) && /&\S+\s+$/.test(textOf({ ...lineAround(at.file, at.start), end: at.start })))
+    return undefined;
   const isHclNumber = field.value.kind === "number" && at && expressionAt(at) && !textOf(at).startsWith('"');
   return rewritten(at, field.text ?? "", isHclNumber ? `"${text}"` : text, intent);
 }
@@ -23,9 +26,15 @@ export function renameKey(field: Field, name: string, intent: Intent): RuleFix |
   return rewritten(field.value.key, String(field.name), name, intent);
 }
 
-/** Puts other HCL in the place of a field's expression. Nothing unless that stands in the resource's own native block. */
-export function replaceExpression(field: Field, text: string, intent: Intent): RuleFix | undefined {
+/** A field's expression, if that stands in the resource's own native block. */
+export function ownExpression(field: Field): Range | undefined {
   const range = expressionAt(field.value.at);
   const isOwn = range && contains(field.instance.resource.block, range) && !range.file.path.endsWith(".json");
-  return isOwn ? { ...intent, edits: [{ range, text }] } : undefined;
+  return isOwn ? range : undefined;
+}
+
+/** Puts other HCL in the place of a field's own expression. */
+export function replaceExpression(field: Field, text: string, intent: Intent): RuleFix | undefined {
+  const range = ownExpression(field);
+  return range && { ...intent, edits: [{ range, text }] };
 }

@@ -25,7 +25,11 @@ function raised(constraint: string, fixed: string): string {
     .split(",")
     .map((term) => term.trim())
     .filter((term) => /^[<!]/.test(term) && admittedRange([term, `>= ${fixed}`]));
-  return [`>= ${fixed}`, ...upperBounds].join(", ");
+  const nextMajor = `${Number(major) + 1}.0.0`;
+  const admitsNextMajor = (terms: readonly string[]): boolean =>
+    admittedRange([...terms, `>= ${nextMajor}`]) !== undefined;
+  const keptOut = admitsNextMajor(upperBounds) && !admitsNextMajor([constraint]) ? [`< ${nextMajor}`] : [];
+  return [`>= ${fixed}`, ...upperBounds, ...keptOut].join(", ");
 }
 
 function raiseConstraints({ origin, written }: ProviderVersion, fixed: string): RuleFix | undefined {
