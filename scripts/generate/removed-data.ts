@@ -1,7 +1,7 @@
 import type { RemovedArgument } from "../../src/kubernetes/typed/removed-arguments.js";
 import { type Block, type Member, membersOf, type ProviderSchema, typesOf } from "./provider-schema.js";
 
-type Change = Pick<RemovedArgument, "path" | "change" | "wasReadOnly">;
+type Change = Pick<RemovedArgument, "path" | "change">;
 
 function changeOf(old: Member, next: Member | undefined): Change["change"] | undefined {
   if (!next) return "removed";
@@ -16,7 +16,7 @@ function* changes(older: Block, newer: Block, parents: readonly string[] = []): 
     const next = members.get(name);
     const change = changeOf(old, next);
     const path = [...parents, name];
-    if (change) yield { path: path.join("."), change, wasReadOnly: old.configurable ? undefined : true };
+    if (change) yield { path: path.join("."), change };
     else if (old.block && next?.block) yield* changes(old.block, next.block, path);
   }
 }

@@ -1,6 +1,11 @@
 import type { Body, Expression, Reference, Step, TemplatePart } from "./ast.js";
 import type { Range } from "./source.js";
 
+/** The steps of a path, with those that a splat takes on each element in its place. */
+export function flatSteps(steps: readonly Step[]): Step[] {
+  return steps.flatMap((step) => (step.kind === "splat" ? flatSteps(step.each) : [step]));
+}
+
 function keysIn(steps: readonly Step[]): Expression[] {
   return steps.flatMap((step) => (step.kind === "index" ? [step.key] : step.kind === "splat" ? keysIn(step.each) : []));
 }

@@ -1,9 +1,8 @@
 import type { Block, Expression, Reference, TemplatePart } from "../hcl/ast.js";
 import type { Range } from "../hcl/source.js";
-import { expressionsIn, literalString, referencesIn, walk } from "../hcl/walk.js";
+import { expressionsIn, flatSteps, literalString, referencesIn, walk } from "../hcl/walk.js";
 import { addressOf, stepName } from "../terraform/instances/names.js";
 import type { Module } from "../terraform/load/module.js";
-import { flatSteps } from "./ingress.js";
 
 /** These start a declaration's address. Any other name is a resource, or is bound by `for`, `dynamic` or `for_each`. */
 const DECLARED = new Set(["var", "local", "module", "data"]);

@@ -1,8 +1,8 @@
 import type { RangeEdit } from "../engine/rule.js";
-import type { Attribute, Block, Reference, Step } from "../hcl/ast.js";
+import type { Attribute, Block, Reference } from "../hcl/ast.js";
 import { afterLineOf, indentationAt, indentationUnit, isOnOneLine } from "../hcl/layout.js";
 import { lineAround, positionOf, type Range, textOf } from "../hcl/source.js";
-import { attributeOf } from "../hcl/walk.js";
+import { attributeOf, flatSteps } from "../hcl/walk.js";
 import type { PortKinds } from "./ports.js";
 import { blocksAt, Obstacle } from "./target.js";
 
@@ -84,10 +84,6 @@ export function ingressEdits(blocks: readonly Block[], ports: PortKinds): RangeE
       .flatMap((list) => (list.kind === "tuple" ? list.items : []))
       .flatMap((item) => (item.kind === "reference" ? attributePathEdits(item) : [])),
   ];
-}
-
-export function flatSteps(steps: readonly Step[]): Step[] {
-  return steps.flatMap((step) => (step.kind === "splat" ? flatSteps(step.each) : [step]));
 }
 
 /** Rewrites a path into the spec of an Ingress, in a reference to it or in its `ignore_changes`. */

@@ -2,7 +2,7 @@ import type { Block } from "../hcl/ast.js";
 import { attributeOf } from "../hcl/walk.js";
 import { schemaOf } from "../kubernetes/sources/object-value.js";
 import { type Fields, type TypedSchema, typedSchema } from "../kubernetes/typed/schema.js";
-import { META_ARGUMENTS, META_BLOCKS, nestedType } from "../terraform/blocks.js";
+import { blocksNamed, META_ARGUMENTS, META_BLOCKS, nestedType } from "../terraform/blocks.js";
 import type { Resource } from "../terraform/load/module.js";
 
 const META = new Set([...META_ARGUMENTS, ...META_BLOCKS]);
@@ -10,16 +10,12 @@ const META = new Set([...META_ARGUMENTS, ...META_BLOCKS]);
 /** A resource cannot be migrated. The message tells the user why, and what to do. */
 export class Obstacle extends Error {}
 
-/** The blocks of one type in a body; for a `dynamic` one, its content. */
-function nestedBlocks(parent: Block, type: string): Block[] {
-  return parent.blocks.flatMap((block) => {
-    if (block.type !== "dynamic") return block.type === type ? [block] : [];
-    return block.labels[0]?.text === type ? block.blocks.filter((inner) => inner.type === "content") : [];
-  });
-}
-
+/** The blocks at a path of types; for a `dynamic` one, its content. */
 export function blocksAt(parents: readonly Block[], ...path: readonly string[]): Block[] {
-  return path.reduce((blocks, type) => blocks.flatMap((block) => nestedBlocks(block, type)), [...parents]);
+  return path.reduce(
+    (blocks, type) => blocks.flatMap((block) => blocksNamed(block, type)).map(({ content }) => content),
+    [...parents],
+  );
 }
 
 /** The first thing written in a block that a schema has no place for. */
@@ -33,7 +29,7 @@ function strayIn(block: Block, fields: Fields): string | undefined {
     const inner = fields.get(type)?.fields;
     const found =
       inner &&
-      nestedBlocks(block, type)
+      blocksAt([block], type)
         .map((nested) => strayIn(nested, inner))
         .find(Boolean);
     if (found) return `${type}.${found}`;

@@ -1,8 +1,8 @@
 import { defineRule } from "../engine/rule.js";
 import type { Block } from "../hcl/ast.js";
+import { blocksNamed } from "../terraform/blocks.js";
 import type { ModuleNode } from "../terraform/load/module-tree.js";
 import type { ReleaseSpan } from "../terraform/version-constraint.js";
-import { blocksNamed } from "./shared/block-syntax.js";
 import { brokenFrom } from "./shared/breaking-release.js";
 
 const WITH_BLOCKS: ReleaseSpan = { next: "3.0.0" };

@@ -2,8 +2,9 @@ import { defineRule, type Place, type RuleFix } from "../engine/rule.js";
 import type { Body } from "../hcl/ast.js";
 import type { Range } from "../hcl/source.js";
 import { type RemovedArgument, removedArguments } from "../kubernetes/typed/removed-arguments.js";
+import { blocksNamed } from "../terraform/blocks.js";
 import { attributeReads } from "./shared/attribute-reads.js";
-import { blocksNamed, blockToAttribute } from "./shared/block-syntax.js";
+import { blockToAttribute } from "./shared/block-syntax.js";
 import { brokenFrom } from "./shared/breaking-release.js";
 
 const REMEDIES = new Map([

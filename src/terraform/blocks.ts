@@ -1,4 +1,4 @@
-import type { Block, Expression } from "../hcl/ast.js";
+import type { Block, Body, Expression } from "../hcl/ast.js";
 import { attributeOf } from "../hcl/walk.js";
 
 /** What Terraform itself reads in a resource block, and no provider. */
@@ -13,6 +13,15 @@ export function gateOf(block: Block): Expression | undefined {
 /** The type of a nested block; for a `dynamic` one, the type of those that it makes. */
 export function nestedType(block: Block): string {
   return block.type === "dynamic" ? (block.labels[0]?.text ?? "") : block.type;
+}
+
+/** The nested blocks of a type, `dynamic` ones too, each with the block that holds its arguments. */
+export function blocksNamed(body: Body, type: string): { block: Block; content: Block }[] {
+  return body.blocks.flatMap((block) => {
+    if (nestedType(block) !== type) return [];
+    const contents = block.type === "dynamic" ? block.blocks.filter((inner) => inner.type === "content") : [block];
+    return contents.map((content) => ({ block, content }));
+  });
 }
 
 export function isSet(block: Block, flag: string, to: boolean): boolean {

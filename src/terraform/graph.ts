@@ -1,5 +1,5 @@
 import type { Block, Expression } from "../hcl/ast.js";
-import { attributeOf, expressionsIn, referencesIn } from "../hcl/walk.js";
+import { attributeOf, expressionsIn, flatSteps, referencesIn } from "../hcl/walk.js";
 import { addressOf, stepName } from "./instances/names.js";
 import { passedProvider, providerKey } from "./instances/providers.js";
 import type { ResourceInstance } from "./instances/resource-instance.js";
@@ -25,7 +25,7 @@ export function verticesIn(node: ModuleNode, expression: Expression): Vertex[] {
   return referencesIn(expression).map((part) => {
     const child = part.name === "module" ? node.children.get(stepName(part.steps[0]) ?? "") : undefined;
     if (!child) return vertexOf(node, addressOf(part).address);
-    const steps = part.steps.slice(1).flatMap((step) => (step.kind === "splat" ? step.each : [step]));
+    const steps = flatSteps(part.steps.slice(1));
     const output = steps.find((step) => step.kind === "attribute")?.name ?? "";
     return vertexOf(child, child.module.outputs.has(output) ? `output.${output}` : END);
   });

@@ -5,8 +5,6 @@ export interface RemovedArgument {
   /** Terraform names without indexes, as `spec.container.resources.limits`. */
   readonly path: string;
   readonly change: "removed" | "now-attribute" | "now-block" | "now-read-only";
-  /** It could only be read, as `load_balancer_ingress`. */
-  readonly wasReadOnly?: true;
   /** The first release without it. */
   readonly removedIn: string;
 }

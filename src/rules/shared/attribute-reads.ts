@@ -1,5 +1,5 @@
 import type { Place } from "../../engine/rule.js";
-import { expressionsIn, walk } from "../../hcl/walk.js";
+import { expressionsIn, flatSteps, walk } from "../../hcl/walk.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import { addressOf } from "../../terraform/instances/names.js";
 import type { Resource } from "../../terraform/load/module.js";
@@ -20,7 +20,7 @@ export function attributeReads({ tree }: Configuration, attribute: string): Attr
       walk(expression, (part) => {
         if (part.kind === "call" && /^(try|can)$/.test(part.name)) guardedUntil = Math.max(guardedUntil, part.end);
         if (part.kind !== "reference" || part.start < guardedUntil) return;
-        const steps = part.steps.flatMap((step) => (step.kind === "splat" ? step.each : [step]));
+        const steps = flatSteps(part.steps);
         const resource = node.module.resource(addressOf(part).address);
         const afterName = steps.slice(part.name === "data" ? 2 : 1);
         if (resource && afterName.some((step) => step.kind === "attribute" && step.name === attribute))
