@@ -3,7 +3,7 @@ import type { ResourceInstance } from "../terraform/instances/resource-instance.
 import { amended } from "../terraform/values/copy.js";
 import { decodeYaml } from "../terraform/yaml/decode.js";
 import { Field } from "./field.js";
-import { worldOf } from "./object.js";
+import { worldOf } from "./world.js";
 
 const SETTING_ARGUMENTS = ["set", "set_sensitive", "set_list", "set_wo"] as const;
 

@@ -1,9 +1,9 @@
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
-import { providerSource } from "../terraform/provider-version.js";
 import type { Value } from "../terraform/values/value.js";
 import { builtInKind, groupOf, isBuiltInGroup } from "./api-kinds.js";
 import { Field } from "./field.js";
 import { spelledPath, type TypedSchema } from "./typed/schema.js";
+import { worldOf } from "./world.js";
 
 /** A typed resource, a `kubernetes_manifest` or a `kubectl_manifest`. */
 export type Spelling = "typed" | "manifest" | "kubectl";
@@ -75,13 +75,4 @@ export class KubeObject {
     const isNamed = value.kind !== "null" && (value.kind !== "unknown" || value.parts !== undefined);
     return `${this.kind || "object"} ${isNamed ? this.name.toString() : this.instance.resource.address}`;
   }
-}
-
-/** The Kubernetes, kubectl and Helm providers of one module and alias are taken to talk to one cluster. */
-export function worldOf(instance: ResourceInstance): string {
-  const { module, name, alias } = instance.provider;
-  // A local name of its own is how one provider is configured for a second cluster without an alias.
-  const isRenamed =
-    !/^(kubernetes|kubectl|helm)$/.test(name) && !providerSource(module.declarations, name).endsWith("-alpha");
-  return module.prefix + (isRenamed ? `${name}.` : "") + alias;
 }

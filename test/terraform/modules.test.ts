@@ -143,6 +143,28 @@ describe("modules", () => {
     expect(await levelsOf("duplicate-object", twice(""))).toEqual(["error"]);
     expect(await levelsOf("duplicate-object", twice("providers = { kubernetes = kubernetes.b }"))).toEqual([]);
   });
+
+  test.each([
+    ['config_context = "edge"', 'config_context = "hub"', []],
+    ['config_context = "edge"', "config_context = local.hub", []],
+    ['host = "https://edge.test"', 'host = "https://hub.test"', []],
+    ['config_path = "edge.yaml"', 'config_path = "hub.yaml"', []],
+    ['config_context = "hub"', "config_context = local.hub", ["error"]],
+    ['host = "hub.test"', 'host = "https://hub.test:443/"', ["error"]],
+    ['config_path = "hub.yaml"', 'config_path = "${path.module}/hub.yaml"', ["error"]],
+    ["host = data.cloud.a.endpoint", "host = cloud.a.endpoint", ["error"]],
+  ])("Kubernetes with %s and Helm with %s", async (kubernetes, helm, levels) => {
+    for (const opening of ["kubernetes {", "kubernetes = {"]) {
+      const main = `locals {\n hub = "hub"\n}
+provider "kubernetes" {\n ${kubernetes}\n}
+provider "helm" {\n ${opening}\n ${helm}\n }\n}
+resource "helm_release" "keda" {\n name = "keda"\n repository = "https://kedacore.github.io/charts"\n chart = "keda"\n}
+resource "kubernetes_manifest" "a" {
+  manifest = { apiVersion = "keda.sh/v1alpha1", kind = "ScaledObject", metadata = { name = "a", namespace = "default" } }
+}\n`;
+      expect(await levelsOf("crd-in-same-apply", main)).toEqual(levels);
+    }
+  });
 });
 
 describe("what cannot be seen is unknown, and is listed", () => {

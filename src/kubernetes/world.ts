@@ -1,0 +1,47 @@
+import { basename } from "node:path";
+import type { Block, Expression } from "../hcl/ast.js";
+import { attributeOf, literalString } from "../hcl/walk.js";
+import { evaluate } from "../terraform/evaluate/evaluate.js";
+import type { Scope } from "../terraform/evaluate/scope.js";
+import type { ProviderUse } from "../terraform/instances/providers.js";
+import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
+import { providerSource } from "../terraform/provider-version.js";
+
+/** The settings that choose a cluster, each with the part of its value that other spellings of it share. */
+const ADDRESS_SETTINGS = new Map<string, (value: string) => string>([
+  ["host", (url) => url.replace(/^https:\/\/|(:443)?\/?$/g, "")],
+  ["config_context", (context) => context],
+  ["config_path", (path) => basename(path)],
+]);
+
+/** Helm has these under `kubernetes`: a block in provider 2, an object in provider 3. */
+function settingOf(provider: Block, name: string): Expression | undefined {
+  const nested = attributeOf(provider, "kubernetes");
+  if (nested?.kind === "object") return nested.items.find(({ key }) => literalString(key) === name)?.value;
+  return attributeOf(provider.blocks.find(({ type }) => type === "kubernetes") ?? provider, name);
+}
+
+function knownSetting(provider: Block, name: string, scope: Scope): string | undefined {
+  const expression = settingOf(provider, name);
+  const value = expression && scope.run.settle(expression, () => evaluate(expression, scope));
+  return value?.kind === "string" ? value.value : undefined;
+}
+
+/** Whether a provider is seen to be given another cluster than the Kubernetes provider beside it. */
+function pointsElsewhere({ module, alias, block }: ProviderUse): boolean {
+  const kubernetes = module.declarations.providers.get(alias ? `kubernetes.${alias}` : "kubernetes");
+  if (!block || !kubernetes || block === kubernetes) return false;
+  return [...ADDRESS_SETTINGS].some(([name, essence]) => {
+    const [own, other] = [block, kubernetes].map((provider) => knownSetting(provider, name, module.scope));
+    return own && other && essence(own) !== essence(other);
+  });
+}
+
+/** The Kubernetes, kubectl and Helm providers of one module and alias talk to one cluster, unless they show otherwise. */
+export function worldOf({ provider }: ResourceInstance): string {
+  const { module, name, alias } = provider;
+  // A local name of its own is how one provider is configured for a second cluster without an alias.
+  const isRenamed =
+    !/^(kubernetes|kubectl|helm)$/.test(name) && !providerSource(module.declarations, name).endsWith("-alpha");
+  return module.prefix + (isRenamed || pointsElsewhere(provider) ? `${name}.` : "") + alias;
+}
