@@ -1,4 +1,4 @@
-import type { Body, Expression, Reference, Step, TemplatePart } from "./ast.js";
+import type { Body, Expression, ObjectLiteral, Reference, Step, TemplatePart } from "./ast.js";
 import type { Range } from "./source.js";
 
 /** The steps of a path, with those that a splat takes on each element in its place. */
@@ -84,6 +84,10 @@ export function attributeOf(body: Body, name: string): Expression | undefined {
 
 export function literalString(expression: Expression | undefined): string | undefined {
   return expression?.kind === "literal" && typeof expression.value === "string" ? expression.value : undefined;
+}
+
+export function itemOf(object: ObjectLiteral, name: string): Expression | undefined {
+  return object.items.find(({ key }) => literalString(key) === name)?.value;
 }
 
 /** The expression that a range is, if it is one: the places of values in YAML and of blocks are not. */

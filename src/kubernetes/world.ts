@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Block, Expression } from "../hcl/ast.js";
-import { attributeOf, literalString } from "../hcl/walk.js";
-import { evaluate } from "../terraform/evaluate/evaluate.js";
+import { attributeOf, itemOf } from "../hcl/walk.js";
+import { settledValue } from "../terraform/evaluate/evaluate.js";
 import type { Scope } from "../terraform/evaluate/scope.js";
 import type { ProviderUse } from "../terraform/instances/providers.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
@@ -17,13 +17,13 @@ const ADDRESS_SETTINGS = new Map<string, (value: string) => string>([
 /** Helm has these under `kubernetes`: a block in provider 2, an object in provider 3. */
 function settingOf(provider: Block, name: string): Expression | undefined {
   const nested = attributeOf(provider, "kubernetes");
-  if (nested?.kind === "object") return nested.items.find(({ key }) => literalString(key) === name)?.value;
+  if (nested?.kind === "object") return itemOf(nested, name);
   return attributeOf(provider.blocks.find(({ type }) => type === "kubernetes") ?? provider, name);
 }
 
 function knownSetting(provider: Block, name: string, scope: Scope): string | undefined {
   const expression = settingOf(provider, name);
-  const value = expression && scope.run.settle(expression, () => evaluate(expression, scope));
+  const value = expression && settledValue(expression, scope);
   return value?.kind === "string" ? value.value : undefined;
 }
 

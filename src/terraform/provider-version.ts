@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Attribute, Expression } from "../hcl/ast.js";
-import { attributeOf, literalString } from "../hcl/walk.js";
+import { attributeOf, itemOf, literalString } from "../hcl/walk.js";
 import type { Configuration } from "./instances/configuration.js";
 import { LOCK_FILE } from "./load/file-names.js";
 import { modulesIn } from "./load/module-tree.js";
@@ -22,7 +22,7 @@ export interface ProviderVersion {
 
 function requirementField({ expression }: Attribute, field: "source" | "version"): Expression | undefined {
   if (expression.kind !== "object") return field === "version" ? expression : undefined;
-  return expression.items.find(({ key }) => literalString(key) === field)?.value;
+  return itemOf(expression, field);
 }
 
 /** `namespace/type` of the provider that has this local name in a module. */
