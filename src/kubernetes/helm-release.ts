@@ -20,13 +20,17 @@ export class HelmRelease {
   readonly root: Field;
   readonly name: Field;
   readonly namespace: Field;
-  readonly world: string;
+  private knownWorld: string | undefined;
 
   constructor(readonly instance: ResourceInstance) {
     this.root = new Field(instance.config, instance);
     this.name = this.root.get("name");
     this.namespace = this.root.get("namespace").or("default");
-    this.world = worldOf(instance);
+  }
+
+  /** On demand, for the reason that `KubeObject.world` gives. */
+  get world(): string {
+    return (this.knownWorld ??= worldOf(this.instance));
   }
 
   /** The chart's own name, without a repository before it. Nothing for a local chart, which may be anything. */

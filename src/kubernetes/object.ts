@@ -17,8 +17,7 @@ export class KubeObject {
   readonly name: Field;
   /** Where it ends up: `default` if that is what an omitted namespace means. Absent for a cluster-scoped kind. */
   readonly namespace: Field;
-  /** Objects in different worlds may be in different clusters. */
-  readonly world: string;
+  private knownWorld: string | undefined;
 
   constructor(
     readonly instance: ResourceInstance,
@@ -32,7 +31,14 @@ export class KubeObject {
     this.name = this.get("metadata", "name");
     const namespace = this.get("metadata", "namespace");
     this.namespace = this.isNamespaced && spelling !== "manifest" ? namespace.or("default") : namespace;
-    this.world = worldOf(instance);
+  }
+
+  /**
+   * Objects in different worlds may be in different clusters. Worked out on demand: it evaluates providers' settings,
+   * which may refer to this very resource.
+   */
+  get world(): string {
+    return (this.knownWorld ??= worldOf(this.instance));
   }
 
   get(...path: readonly string[]): Field {

@@ -3,6 +3,7 @@ import type { Block, Expression } from "../hcl/ast.js";
 import { attributeOf, itemOf } from "../hcl/walk.js";
 import { settledValue } from "../terraform/evaluate/evaluate.js";
 import type { Scope } from "../terraform/evaluate/scope.js";
+import type { ModuleInstance } from "../terraform/instances/module-instance.js";
 import type { ProviderUse } from "../terraform/instances/providers.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 import { providerSource } from "../terraform/provider-version.js";
@@ -27,14 +28,24 @@ function knownSetting(provider: Block, name: string, scope: Scope): string | und
   return value?.kind === "string" ? value.value : undefined;
 }
 
+function addressesDiffer(providers: readonly [Block, Block], scope: Scope): boolean {
+  return [...ADDRESS_SETTINGS].some(([name, essence]) => {
+    const [own, other] = providers.map((provider) => knownSetting(provider, name, scope));
+    return own && other && essence(own) !== essence(other);
+  });
+}
+
+/** Kept, since every object of a provider asks. */
+const verdictsByModule = new WeakMap<ModuleInstance, Map<Block, boolean>>();
+
 /** Whether a provider is seen to be given another cluster than the Kubernetes provider beside it. */
 function pointsElsewhere({ module, alias, block }: ProviderUse): boolean {
   const kubernetes = module.declarations.providers.get(alias ? `kubernetes.${alias}` : "kubernetes");
   if (!block || !kubernetes || block === kubernetes) return false;
-  return [...ADDRESS_SETTINGS].some(([name, essence]) => {
-    const [own, other] = [block, kubernetes].map((provider) => knownSetting(provider, name, module.scope));
-    return own && other && essence(own) !== essence(other);
-  });
+  const verdicts = verdictsByModule.get(module) ?? new Map<Block, boolean>();
+  const verdict = verdicts.get(block) ?? addressesDiffer([block, kubernetes], module.scope);
+  verdictsByModule.set(module, verdicts.set(block, verdict));
+  return verdict;
 }
 
 /** The Kubernetes, kubectl and Helm providers of one module and alias talk to one cluster, unless they show otherwise. */

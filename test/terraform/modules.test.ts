@@ -165,6 +165,20 @@ resource "kubernetes_manifest" "a" {
       expect(await levelsOf("crd-in-same-apply", main)).toEqual(levels);
     }
   });
+
+  test.each([
+    ["helm_release", 'provider "helm" {\n kubernetes {\n config_context = "hub"\n }\n}', 'name = "inner"'],
+    [
+      "kubectl_manifest",
+      'provider "kubectl" {\n config_context = "hub"\n}',
+      'yaml_body = yamlencode({ apiVersion = "v1", kind = "Namespace", metadata = { name = "inner" } })',
+    ],
+  ])("a Kubernetes provider that refers to a %s makes no cycle", async (type, provider, body) => {
+    const { skipped, errors } = await lintFiles(`${provider}
+provider "kubernetes" {\n config_context = ${type}.a.name\n}
+resource "${type}" "a" {\n ${body}\n}\n${map("b", `${type}.a.name`)}`);
+    expect([skipped, errors]).toEqual([[], []]);
+  });
 });
 
 describe("what cannot be seen is unknown, and is listed", () => {
