@@ -23,6 +23,11 @@ export interface Download {
   readonly version: string;
 }
 
+/** Helm quotes the URLs that fail, and a query may hold a token. */
+function withoutQueries(message: string): string {
+  return message.replace(/\?[^\s"]+/g, "");
+}
+
 async function runHelm({ reference, repository, version }: Download, folder: string): Promise<void> {
   const options = [repository && `--repo=${repository}`, version && `--version=${version}`, `--destination=${folder}`];
   try {
@@ -37,7 +42,7 @@ async function runHelm({ reference, repository, version }: Download, folder: str
     const { code, killed, stderr = "" } = error as { code?: unknown; killed?: boolean; stderr?: string };
     if (code === "ENOENT") throw new FetchError("--fetch needs helm, which is not on the PATH", true);
     if (killed) throw new FetchError(`it took longer than the limit of ${LIMITS.downloadSeconds} seconds`);
-    throw new FetchError(/^Error: (.*)/m.exec(stderr)?.[1] ?? causeOf(error).split("\n", 1).join());
+    throw new FetchError(withoutQueries(/^Error: (.*)/m.exec(stderr)?.[1] ?? causeOf(error).split("\n", 1).join()));
   }
 }
 

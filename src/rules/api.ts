@@ -111,7 +111,7 @@ export { ALSO_REQUIRED, KEY_CONSTRAINTS, VALUE_CONSTRAINTS } from "../kubernetes
 // Terraform code, for the rules that judge how it is written
 export type { Attribute, Block, Body, Expression, Literal, Reference } from "../hcl/ast.js";
 export { afterLineOf, indentationAt, isOnOneLine } from "../hcl/layout.js";
-export { attributeOf, expressionAt, expressionsIn, flatSteps, literalString, walk } from "../hcl/walk.js";
+export { attributeOf, expressionAt, expressionsIn, flatSteps, literalString, textsIn, walk } from "../hcl/walk.js";
 export { blocksNamed, gateOf, META_BLOCKS, nestedType } from "../terraform/blocks.js";
 export { isGatedOnInput } from "../terraform/dependence.js";
 export { callContext } from "../terraform/evaluate/calls.js";

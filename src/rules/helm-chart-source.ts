@@ -1,4 +1,5 @@
 import {
+  attributeOf,
   type ChartSource,
   defineRule,
   type HelmRelease,
@@ -8,7 +9,7 @@ import {
   nearestFolder,
   type Report,
   startsFromModule,
-  textOf,
+  textsIn,
 } from "./api.js";
 
 type Source<Kind> = Extract<ChartSource, { kind: Kind }>;
@@ -25,8 +26,8 @@ function addsRepositories({ instance }: HelmRelease): boolean {
   const { block: provider } = instance.provider;
   const resources = modulesIn(instance.module.configuration.tree).flatMap((module) => module.resources);
   return (
-    (provider !== undefined && textOf(provider).includes("repository_config_path")) ||
-    resources.some(({ type, block }) => type === "helm_repository" || textOf(block).includes("repo add"))
+    (provider !== undefined && attributeOf(provider, "repository_config_path") !== undefined) ||
+    resources.some(({ type, block }) => type === "helm_repository" || /\brepo\s+add\b/.test(textsIn(block).join(" ")))
   );
 }
 
@@ -88,6 +89,17 @@ function prefixedName({ root }: HelmRelease): Report | undefined {
   };
 }
 
+function folderAsRepository(release: HelmRelease, { isFileUrl }: Source<"folder as repository">): Report {
+  return {
+    at: release.root.get("repository"),
+    because: [release.root.get("chart")],
+    // A plugin of Helm's can add a protocol.
+    level: isFileUrl ? "warning" : "error",
+    message: `Helm takes ${isFileUrl ? "a file URL" : "an absolute path"} in repository for the address of a server, and fails with "could not find protocol handler"`,
+    help: "remove repository, and give the whole path of the chart's folder in chart",
+  };
+}
+
 function sourceFault(release: HelmRelease): Report | undefined {
   const { source } = release;
   switch (source.kind) {
@@ -97,6 +109,8 @@ function sourceFault(release: HelmRelease): Report | undefined {
       return hiddenChart(release, source);
     case "alias":
       return repositoryAlias(release, source);
+    case "folder as repository":
+      return folderAsRepository(release, source);
     default:
       return prefixedName(release);
   }

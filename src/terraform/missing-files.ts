@@ -1,12 +1,12 @@
 import path from "node:path";
 import type { EntryKind, FileSystem } from "../files/file-system.js";
 import { ancestorsOf, isInside, relativePath } from "../files/paths.js";
-import { textOf } from "../files/source.js";
-import { expressionAt } from "../hcl/walk.js";
+import { expressionAt, referencesIn, textsIn } from "../hcl/walk.js";
 import { nearest } from "../nearest.js";
 import { knownEnds } from "../values/equality.js";
 import type { Value } from "../values/value.js";
 import type { Configuration } from "./instances/configuration.js";
+import { addressOf } from "./instances/names.js";
 import { SKIPPED_FOLDERS } from "./load/discover.js";
 import { isIgnoredByGit } from "./load/git-ignore.js";
 import type { Module, Resource } from "./load/module.js";
@@ -32,7 +32,7 @@ function mayBeWritten(configuration: Configuration, file: string): boolean {
   const name = path.basename(file);
   const runsCommand = ({ type, block }: Resource): boolean =>
     type === "external" || type === "shell_script" || block.blocks.some((inner) => inner.type === "provisioner");
-  const mentions = (word: string, { block }: Resource): boolean => textOf(block).includes(word);
+  const mentions = (word: string, { block }: Resource): boolean => textsIn(block).some((text) => text.includes(word));
   const isCandidate = (resource: Resource): boolean => WRITES_FILES.test(resource.type) || runsCommand(resource);
   return configuration.resourceInstances(isCandidate).some(({ resource, config }) => {
     if (runsCommand(resource))
@@ -74,7 +74,8 @@ export function mayAppearLater(configuration: Configuration, file: string): bool
 /** Whether a path starts from `path.module`. Any other relative path starts from the folder where Terraform runs. */
 export function startsFromModule(value: Value | undefined): boolean {
   if (!value) return false;
-  if (value.at && expressionAt(value.at) && textOf(value.at).includes("path.module")) return true;
+  const expression = expressionAt(value.at);
+  if (expression && referencesIn(expression).some((one) => addressOf(one).address === "path.module")) return true;
   const pieces = value.kind === "string" ? (value.spans ?? []).map((span) => span.value) : [];
   return [value.from, ...pieces, ...(value.call?.args ?? [])].some(startsFromModule);
 }

@@ -64,9 +64,20 @@ describe("a chart in the cache", () => {
       "null",
       "6 warning: chart web 2.0.0 never reads replica, so this setting has no effect (no version is pinned, and 2.0.0 was read)",
     ],
-    ['"1.1.0"', "the chart of helm_release.web is not checked: it is not in the cache, and --fetch downloads it"],
+    ['"1.1.0"', expect.stringMatching(/stable\/web 1.1.0 is not in the chart cache.*--fetch/)],
   ])("is chosen by the version %s", async (version, line) => {
     expect(await findingsIn(at(version))).toEqual([line]);
+  });
+
+  test("with devel and no version, a pre-release is the newest", async () => {
+    expect(await findingsIn(at("null", 'devel = true\n  values = ["replica: 2"]'))).toEqual([
+      expect.stringContaining("3.0.0-rc.1 was read"),
+    ]);
+  });
+
+  test("an archive whose URL has a query is found by its name alone", async () => {
+    const text = release('values = ["replica: 2"]', 'chart = "https://charts.test/stable/web-2.0.0.tgz?token=1"');
+    expect(await findingsIn(text)).toEqual([expect.stringContaining("chart web 2.0.0 never reads replica")]);
   });
 
   test("its own style is not reported, and what the user's values cause in it is", async () => {
@@ -197,7 +208,35 @@ describe.skipIf(!has("helm"))("--fetch, with Helm and a server on loopback", { t
     expect((await fetching(local)).stdout).toContain("never reads web.replica");
   });
 
-  test.skipIf(!has("openssl"))("downloads from an OCI registry", async () => {
+  test("keeps a repository's query, and never shows it", async () => {
+    const index = JSON.stringify({ apiVersion: "v1", entries: { web: [entry("1.0.0"), entry("2.0.0-rc.1")] } });
+    const { host } = await serve({
+      "/stable/index.yaml?sig=hunter2": index,
+      "/stable/web-2.0.0-rc.1.tgz?sig=hunter2": packaged("2.0.0-rc.1"),
+    });
+    const url = `http://${host}/stable?sig=hunter2`;
+    const found = await fetching(
+      repositoryWith({ "main.tf": remote(url, "null", 'devel = true\n  values = ["replica: 2"]') }),
+    );
+    expect(found.stdout).toContain("chart web 2.0.0-rc.1 never reads replica");
+    const { stderr } = await fetching(repositoryWith({ "main.tf": remote(url, '"1.0.0"') }));
+    expect(stderr).toMatch(/stable\/web 1.0.0 could not be downloaded: .*404/);
+    expect(stderr).not.toContain("hunter2");
+  });
+
+  test("tells archives apart by their whole address", async () => {
+    const versions = { "/web.tar.gz": "1.0.0", "/latest": "2.0.0", "/get?v=3": "3.0.0", "/get?v=4": "4.0.0" };
+    const addresses = Object.entries(versions);
+    const { host } = await serve(Object.fromEntries(addresses.map(([url, version]) => [url, packaged(version)])));
+    const releases = addresses.map(([url], index) =>
+      release('values = ["replica: 2"]', `chart = "http://${host}${url}"`).replaceAll('"web"', `"r${index}"`),
+    );
+    const { stdout, stderr } = await fetching(repositoryWith({ "main.tf": releases.join("") }));
+    expect(stderr).toBe("");
+    expect(stdout.match(/(?<=chart web )\S+(?= never reads)/g)).toEqual(Object.values(versions));
+  });
+
+  test.skipIf(!has("openssl")).each(["version", "digest"])("downloads from an OCI registry by %s", async (way) => {
     const cwd = repositoryWith({});
     const [key, cert] = [path.join(cwd, "key.pem"), path.join(cwd, "cert.pem")];
     const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1".split(" ");
@@ -222,7 +261,8 @@ describe.skipIf(!has("helm"))("--fetch, with Helm and a server on loopback", { t
       }),
       { key: fs.readFileSync(key), cert: fs.readFileSync(cert) },
     );
-    fs.writeFileSync(path.join(cwd, "main.tf"), remote(`oci://${host}/team`, '"1.0.0"'));
+    const byDigest = release('values = ["replica: 2"]', `chart = "oci://${host}/team/web@${digest(manifest)}"`);
+    fs.writeFileSync(path.join(cwd, "main.tf"), way === "digest" ? byDigest : remote(`oci://${host}/team`, '"1.0.0"'));
     const { stdout, stderr } = await fetching(cwd, { SSL_CERT_FILE: cert });
     expect(stderr).toBe("");
     expect(stdout).toContain("chart web 1.0.0 never reads replica");

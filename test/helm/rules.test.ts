@@ -442,7 +442,7 @@ describe("what is not known is no finding", () => {
   test("a function that is not evaluated is listed", async () => {
     const { skipped } = await lintFiles(withChart({ "templates/a.yaml": configMap('a: {{ b32enc "a" }}') }));
     expect(skipped.map(({ message }) => message)).toEqual([
-      "in the chart of helm_release.web, the function b32enc is not evaluated",
+      expect.stringContaining("the template function b32enc is not evaluated"),
     ]);
   });
 });

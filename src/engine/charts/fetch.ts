@@ -1,9 +1,9 @@
 import { ChartError } from "../../helm/chart/files.js";
-import { FetchError, pullChart } from "../../helm/fetch.js";
-import { cachedArchive, cacheFolderOf, safeName } from "../../kubernetes/releases/chart-cache.js";
-import { isArchiveUrl, type RemoteChart } from "../../kubernetes/releases/chart-source.js";
+import { type Download, FetchError, pullChart } from "../../helm/fetch.js";
+import { cachedArchive, cacheFolderOf, cacheNameOf } from "../../kubernetes/releases/chart-cache.js";
 import { chartAt, remoteDependency } from "../../kubernetes/releases/chart-store.js";
 import type { HelmRelease } from "../../kubernetes/releases/release.js";
+import { describeRemote, type RemoteChart } from "../../kubernetes/releases/remote-chart.js";
 import { LimitError } from "../../limits.js";
 import { chartSettingsOf, type Root, rootsOf } from "../roots/root.js";
 import type { Project } from "../run/project.js";
@@ -23,20 +23,13 @@ function neededBy(project: Project, root: Root, { source }: HelmRelease): Remote
   }
 }
 
-function describe({ repository, name, version }: RemoteChart): string {
-  return `${repository}/${name} ${version}`.trim();
+function requestFor({ kind, repository, name, version, digest, query }: RemoteChart): Download {
+  if (kind === "repository") return { reference: name, repository: repository + query, version };
+  return { reference: `${repository}/${name}${digest ? `@${digest}` : query}`, repository: undefined, version };
 }
 
 function download(chart: RemoteChart, cache: string): Promise<void> {
-  const { repository, name, version } = chart;
-  const isWholeUrl = isArchiveUrl(chart) || repository.startsWith("oci://");
-  return pullChart(
-    isWholeUrl
-      ? { reference: `${repository}/${name}`, repository: undefined, version: isArchiveUrl(chart) ? "" : version }
-      : { reference: name, repository, version },
-    cacheFolderOf(cache, chart),
-    (found) => safeName(isArchiveUrl(chart) ? name : `${name}-${found}.tgz`),
-  );
+  return pullChart(requestFor(chart), cacheFolderOf(cache, chart), (version) => cacheNameOf(chart, version));
 }
 
 /** Downloads the charts that a project needs and the cache lacks. `tell` gets one line for each that fails. */
@@ -45,7 +38,7 @@ export async function fetchCharts(project: Project, tell: (line: string) => void
   const wanted = new Map<string, RemoteChart>();
   for (const root of rootsOf(project, { seesCharts: false })) {
     for (const release of [...root.cluster.releases, ...root.cluster.templates]) {
-      for (const chart of neededBy(project, root, release)) wanted.set(describe(chart), chart);
+      for (const chart of neededBy(project, root, release)) wanted.set(JSON.stringify(chart), chart);
     }
   }
   const queue = [...wanted.values()].filter((chart) => !cachedArchive(project.loader.files, cache, chart));
@@ -58,7 +51,7 @@ export async function fetchCharts(project: Project, tell: (line: string) => void
         if (!(error instanceof FetchError)) throw error;
         if (error.isHelmMissing) queue.length = 0;
         failures.add(
-          error.isHelmMissing ? error.message : `${describe(chart)} could not be downloaded: ${error.message}`,
+          error.isHelmMissing ? error.message : `${describeRemote(chart)} could not be downloaded: ${error.message}`,
         );
       }
     }

@@ -7,6 +7,7 @@ import { shippedSchema } from "../../kubernetes/custom/shipped.js";
 import type { Cluster } from "../../kubernetes/model/cluster.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
 import { policiesIn } from "../../kubernetes/policies/policies.js";
+import { isAmongLimits, isWholeChart, uncheckedParts } from "../../kubernetes/releases/unchecked.js";
 import { filedDocuments } from "../../kubernetes/sources/filed.js";
 import type { Skip } from "../../terraform/evaluate/run.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
@@ -25,12 +26,12 @@ export interface Notice {
 const KUSTOMIZATIONS = /^kustomization_(build|overlay)$|^(kubectl_kustomize_documents|kustomization)$/;
 
 function charts(cluster: Cluster): Notice[] {
-  return cluster.charts.flatMap(({ release, unchecked, skipped }): Notice[] => {
-    const { block, address } = release.instance.resource;
-    const at = block.header;
-    if (unchecked === undefined)
-      return skipped.map((reason) => ({ at, message: `in the chart of ${address}, ${reason}` }));
-    return [{ at, message: `the chart of ${address} is not checked: ${unchecked}`, kind: "chart" }];
+  return uncheckedParts(cluster).flatMap((part): Notice[] => {
+    const { block, address } = part.release.instance.resource;
+    const [at, reason] = [block.header, `${part.cause}; ${part.cure}`];
+    if (isAmongLimits(part) || part.code === "unknown-values") return [];
+    if (!isWholeChart(part)) return [{ at, message: `in the chart of ${address}, ${reason}` }];
+    return [{ at, message: `the chart of ${address} is not checked: ${reason}`, kind: "chart" }];
   });
 }
 

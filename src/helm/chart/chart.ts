@@ -115,6 +115,11 @@ export class Chart {
     return textIn(memberOf(this.metadata, "kubeVersion"));
   }
 
+  /** It lies in a folder, and not in an archive. */
+  get isLoose(): boolean {
+    return this.files.get("Chart.yaml")?.isLoose === true;
+  }
+
   get isLibrary(): boolean {
     return textIn(memberOf(this.metadata, "type")) === "library";
   }

@@ -52,12 +52,17 @@ export interface RenderFailure {
   readonly marks: Marks | undefined;
 }
 
+/** What was not understood, and so is unknown. `name` is that of the function, or else of the template. */
+export interface RenderGap {
+  readonly kind: "function" | "document" | "yaml" | "template";
+  readonly name: string;
+}
+
 export interface Rendering {
   readonly documents: readonly ChartDocument[];
   readonly failures: readonly RenderFailure[];
   readonly violations: readonly SchemaViolation[];
-  /** What was not understood, and so is unknown. */
-  readonly skipped: readonly string[];
+  readonly gaps: readonly RenderGap[];
 }
 
 function failureOf(error: TemplateFailure, template: string): RenderFailure {
@@ -83,7 +88,7 @@ function yamlFailure({ message, pieces }: YamlError, template: string): RenderFa
 class Renderer {
   readonly documents: ChartDocument[] = [];
   readonly failures: RenderFailure[] = [];
-  readonly skipped: string[] = [];
+  readonly gaps: RenderGap[] = [];
 
   constructor(private readonly installation: Installation) {}
 
@@ -106,10 +111,11 @@ class Renderer {
         if (!name.endsWith("NOTES.txt")) this.add(text, name, node.chart, false);
       } catch (error) {
         if (!(error instanceof TemplateFailure)) throw error;
-        if (!error.guard?.when.length) this.failures.push(failureOf(error, name));
+        if (error.guard?.when.length) this.noteGap("template", name);
+        else this.failures.push(failureOf(error, name));
       }
     }
-    this.skipped.push(...executor.skipped);
+    for (const name of executor.skippedFunctions) this.noteGap("function", name);
   }
 
   definitions({ chart, path, guard, children }: ActiveNode): void {
@@ -120,17 +126,22 @@ class Renderer {
     for (const child of children) this.definitions(child);
   }
 
+  private noteGap(kind: RenderGap["kind"], name: string): void {
+    if (!this.gaps.some((gap) => gap.kind === kind && gap.name === name)) this.gaps.push({ kind, name });
+  }
+
   private add(whole: Text, template: string, chart: Chart, isDefinitionFile: boolean): void {
     for (const text of splitDocuments(whole)) {
       let value: Value = { kind: "unknown" };
       try {
         value = decodeDocument(text, this.installation.at);
+        if (value.kind === "unknown") this.noteGap("document", template);
       } catch (error) {
         if (!(error instanceof YamlError)) throw error;
         if (error.isCertain) this.failures.push(yamlFailure(error, template));
+        else this.noteGap(text.isKnown ? "yaml" : "document", template);
       }
       if (value.kind === "null") continue;
-      if (value.kind === "unknown") this.skipped.push(`a document of ${template} is not known`);
       this.documents.push({
         template,
         chart,
@@ -161,6 +172,6 @@ export function renderChart(tree: ChartNode, installation: Installation): Render
     if (!(error instanceof TemplateFailure)) throw error;
     renderer.failures.push(failureOf(error, `${tree.path}/Chart.yaml`));
   }
-  const { documents, failures, skipped } = renderer;
-  return { documents, failures, violations, skipped };
+  const { documents, failures, gaps } = renderer;
+  return { documents, failures, violations, gaps };
 }

@@ -41,8 +41,8 @@ export function doubt(condition: Condition, repeats = false): Guard {
 
 /** Evaluates the pipelines inside actions, and holds the variables and conditions that they stand under. */
 export abstract class Evaluator implements Call {
-  /** What was not understood, and so is unknown. */
-  readonly skipped = new Set<string>();
+  /** The functions that were called and are not evaluated. */
+  readonly skippedFunctions = new Set<string>();
   protected frame!: Frame;
   protected guard: Guard | undefined;
   /** How many loops around here may have been left already. */
@@ -145,7 +145,7 @@ export abstract class Evaluator implements Call {
   private call(name: string, args: readonly Data[]): Data {
     const builtin = builtinNamed(name);
     if (!builtin) {
-      this.skipped.add(`the function ${name} is not evaluated`);
+      this.skippedFunctions.add(name);
       return unknownFrom(args);
     }
     const result = builtin(args, this);

@@ -1,8 +1,9 @@
+import { createHash } from "node:crypto";
 import path from "node:path";
 import type { FileSystem } from "../../files/file-system.js";
 import { userCacheFolder } from "../../files/paths.js";
 import { compareVersions, parseVersion, satisfies } from "../../helm/versions.js";
-import { isArchiveUrl, type RemoteChart } from "./chart-source.js";
+import { isArchiveName, type RemoteChart } from "./remote-chart.js";
 
 // The layout is documented, so that a team can fill the cache by hand: HOST/PATH/NAME-VERSION.tgz.
 
@@ -11,22 +12,45 @@ export function defaultChartCache(): string {
 }
 
 /** No name in a configuration can lead out of the cache. */
-export function safeName(name: string): string {
+function safeName(name: string): string {
   return name.replace(/[^\w.+-]|^\./g, "_");
 }
 
-export function cacheFolderOf(cache: string, { repository }: RemoteChart): string {
-  const parts = repository.replace(/^.*?:\/\//, "").split("/");
+export function cacheFolderOf(cache: string, { repository, name }: RemoteChart): string {
+  const parts = `${repository.replace(/^.*?:\/\//, "")}/${name}`.split("/").slice(0, -1);
   return path.join(cache, ...parts.filter(Boolean).map(safeName));
+}
+
+function baseName({ name }: RemoteChart): string {
+  return safeName(path.posix.basename(name));
+}
+
+/** The file of a chart that its address alone names. A query may choose the chart, and may also hold a token. */
+function fixedName(chart: RemoteChart): string | undefined {
+  const name = baseName(chart);
+  if (chart.digest) return `${name}_${safeName(chart.digest)}.tgz`;
+  if (chart.kind !== "archive") return undefined;
+  if (chart.query) return `${name}_${createHash("sha256").update(chart.query).digest("hex").slice(0, 12)}.tgz`;
+  return isArchiveName(name) ? name : `${name}.tgz`;
+}
+
+/** The name in the cache of a download, which turned out to have this version. */
+export function cacheNameOf(chart: RemoteChart, version: string): string {
+  return fixedName(chart) ?? `${baseName(chart)}${safeName(`-${version}.tgz`)}`;
 }
 
 /** The archive that Helm would pick, of those in the cache: the newest that meets the version. */
 export function cachedArchive(files: FileSystem, cache: string, chart: RemoteChart): string | undefined {
   const folder = cacheFolderOf(cache, chart);
   if (files.kind(folder) !== "directory") return undefined;
-  const name = safeName(chart.name);
+  const name = baseName(chart);
+  const fixed = fixedName(chart);
+  if (fixed !== undefined) {
+    // Nobody who fills the cache by hand works out the digest of a query.
+    const names = chart.query && isArchiveName(name) ? [fixed, name] : [fixed];
+    return names.map((file) => path.join(folder, file)).find((file) => files.kind(file) === "file");
+  }
   const archives = files.list(folder).filter((entry) => entry.kind === "file" && entry.name.endsWith(".tgz"));
-  if (isArchiveUrl(chart)) return archives.some((entry) => entry.name === name) ? path.join(folder, name) : undefined;
   const [newest] = archives
     .filter((entry) => entry.name.startsWith(`${name}-`))
     .flatMap(({ name: file }) => {

@@ -5,18 +5,9 @@ import { nearest } from "../../nearest.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { copyWith } from "../../values/copy.js";
 import { marked } from "../../values/marks.js";
-import { string } from "../../values/value.js";
+import { string, type Value } from "../../values/value.js";
 import { type Field, fieldIn } from "../model/field.js";
-
-/** A chart in a repository or a registry, or an archive at a URL. */
-export interface RemoteChart {
-  /** A URL without a password, and without a slash at its end. */
-  readonly repository: string;
-  /** For an archive at a URL, its file's name. */
-  readonly name: string;
-  /** A version, a constraint, or "" for the newest. */
-  readonly version: string;
-}
+import { isArchiveName, isUrl, type RemoteChart, remoteChart } from "./remote-chart.js";
 
 /** Where Helm finds the chart of a release. Paths are absolute, and `written` is the path as the release gives it. */
 export type ChartSource =
@@ -24,29 +15,13 @@ export type ChartSource =
   | { readonly kind: "remote"; readonly chart: RemoteChart }
   | { readonly kind: "missing"; readonly path: string; readonly written: string }
   | { readonly kind: "alias"; readonly alias: string; readonly name: string }
-  | { readonly kind: "unknown"; readonly reason: string };
+  | { readonly kind: "folder as repository"; readonly isFileUrl: boolean }
+  | { readonly kind: "outside" }
+  | { readonly kind: "unknown" | "secret"; readonly argument: string; readonly field: Field };
 
-const URL_START = /^[a-z][a-z0-9+]*:\/\//;
-
-export function isArchiveUrl({ name }: RemoteChart): boolean {
-  return name.endsWith(".tgz");
-}
-
-/** Whether every install gets the same chart. */
-export function isPinned(chart: RemoteChart): boolean {
-  return isArchiveUrl(chart) || /^=? *v?\d+\.\d+\.\d+([-+][\w.+-]+)?$/.test(chart.version);
-}
-
-/** Nothing if `repository` is no URL of a server. */
-export function remoteChart(repository: string, chart: string, version: string): RemoteChart | undefined {
-  const whole = URL_START.test(chart) ? chart : `${repository.replace(/\/+$/, "")}/${chart}`;
-  if (!URL_START.test(whole) || whole.startsWith("file:")) return undefined;
-  const bare = whole.replace(/(?<=:\/\/)[^/]*@/, "").replace(/[?#].*/s, "");
-  const slash = bare.lastIndexOf("/");
-  // A registry's tag is the version.
-  const [name = "", tag] = bare.slice(slash + 1).split(":");
-  return { repository: bare.slice(0, slash), name, version: tag ?? version.trim() };
-}
+const ARGUMENTS = ["chart", "repository", "version"] as const;
+/** What the provider asks for with `devel` and no version. */
+const ANY_PRERELEASE = ">0.0.0-0";
 
 /**
  * `chart`, `repository` or `version`. Modules let a caller replace these, as in `coalesce(var.version, "1.2.0")`. Then
@@ -73,29 +48,53 @@ export function chartArgument(instance: ResourceInstance, name: string): Field {
   return field.with(marked(copyWith(own, { at: value.at, when: undefined }), { sensitive: false, assumed }));
 }
 
+function isAbsolute(value: Value): boolean {
+  if (value.kind !== "unknown") return value.kind === "string" && value.value.startsWith("/");
+  const [first] = value.parts ?? [];
+  return first ? isAbsolute(first) : value.call?.name === "abspath" || value.symbol === "path.cwd";
+}
+
+/** The text of `chart`. Where an absolute path starts depends on the machine, but the folder that it names does not. */
+function chartText({ value, text }: Field): string | undefined {
+  const [inner] = value.call?.name === "abspath" ? value.call.args : [];
+  return text?.trim() ?? (inner?.kind === "string" ? `./${inner.value.replace(/^\.\//, "")}` : undefined);
+}
+
+function remoteSource(instance: ResourceInstance, chart: RemoteChart, version: Field): ChartSource {
+  if (chart.kind === "archive" || chart.digest || chart.version) return { kind: "remote", chart };
+  if (version.text === undefined) return { kind: "unknown", argument: "version", field: version };
+  const devel = fieldIn(instance).get("devel").or("false");
+  if (devel.text === undefined) return { kind: "unknown", argument: "devel", field: devel };
+  return { kind: "remote", chart: devel.text === "true" ? { ...chart, version: ANY_PRERELEASE } : chart };
+}
+
 /** As the provider and Helm decide it. A folder wins over a repository, though not over a registry. */
 export function chartSourceOf(instance: ResourceInstance): ChartSource {
-  const { run, loader } = instance.module.configuration;
-  const fields = ["chart", "repository", "version"].map((name) => chartArgument(instance, name));
-  const [chart, repository, version] = fields.map(({ text }) => text?.trim());
-  if (fields.some(({ marks }) => marks?.sensitive))
-    return { kind: "unknown", reason: "its chart or repository is secret" };
-  if (!chart || repository === undefined) return { kind: "unknown", reason: "its chart or repository is not known" };
+  const { access } = instance.module.configuration.run;
+  const { files } = access;
+  const fieldOf = (argument: string): Field => chartArgument(instance, argument);
+  const secret = ARGUMENTS.find((argument) => fieldOf(argument).marks?.sensitive);
+  if (secret) return { kind: "secret", argument: secret, field: fieldOf(secret) };
+  const [chartField, repositoryField, version] = [fieldOf("chart"), fieldOf("repository"), fieldOf("version")];
+  const chart = chartText(chartField);
+  if (!chart) return { kind: "unknown", argument: "chart", field: chartField };
+  // The provider takes these for the URL of a server, and so does not join them with the chart's name.
+  const isFileUrl = repositoryField.text?.startsWith("file:") === true;
+  const isFolderUrl = isFileUrl || isAbsolute(repositoryField.value);
+  const repository = isFolderUrl ? "" : repositoryField.text?.trim();
+  if (repository === undefined) return { kind: "unknown", argument: "repository", field: repositoryField };
 
-  const remote = remoteChart(repository, chart, version ?? "");
+  const remote = remoteChart(repository, chart, version.text ?? "");
   const written = remote || chart.includes("/") || !repository ? chart : `${repository}/${chart}`;
-  const mayBeLocal = !URL_START.test(chart) && !repository.startsWith("oci://");
-  const resolved = mayBeLocal ? run.access.resolvePath(written) : undefined;
-  if (resolved !== undefined && loader.files.kind(resolved))
-    return { kind: "local", path: resolved, written, hides: remote };
-  if (remote)
-    return version === undefined
-      ? { kind: "unknown", reason: "its version is not known" }
-      : { kind: "remote", chart: remote };
-  if (resolved === undefined) return { kind: "unknown", reason: "its chart is outside the repository" };
+  const mayBeLocal = !isUrl(chart) && !repository.startsWith("oci://");
+  const resolved = mayBeLocal ? access.resolvePath(written) : undefined;
+  if (resolved !== undefined && files.kind(resolved)) return { kind: "local", path: resolved, written, hides: remote };
+  if (remote) return remoteSource(instance, remote, version);
+  if (resolved === undefined) return { kind: "outside" };
+  if (isFolderUrl && !/^[./]/.test(chart)) return { kind: "folder as repository", isFileUrl };
   const [, alias, name] = /^(\w[\w.-]*)\/([\w.-]+)$/.exec(written) ?? [];
-  const isFolder = alias === "charts" || (version === "" && loader.files.kind(path.dirname(resolved)) === "directory");
-  return alias && name && !isFolder && !name.endsWith(".tgz")
+  const isFolder = alias === "charts" || (version.text === "" && files.kind(path.dirname(resolved)) === "directory");
+  return alias && name && !isFolder && !isArchiveName(name)
     ? { kind: "alias", alias, name }
     : { kind: "missing", path: resolved, written };
 }

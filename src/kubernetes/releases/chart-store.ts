@@ -7,7 +7,7 @@ import { type ChartNode, treeOf } from "../../helm/chart/tree.js";
 import { LimitError } from "../../limits.js";
 import type { Loader } from "../../terraform/load/loader.js";
 import { cachedArchive } from "./chart-cache.js";
-import { type RemoteChart, remoteChart } from "./chart-source.js";
+import { type RemoteChart, remoteChart } from "./remote-chart.js";
 
 /** What it takes to see inside charts. */
 export interface ChartSettings {

@@ -15,9 +15,10 @@ import { allMarks, marked } from "../../values/marks.js";
 import type { Marks } from "../../values/value.js";
 import type { Field } from "../model/field.js";
 import { cachedArchive } from "./chart-cache.js";
-import { chartArgument, isPinned } from "./chart-source.js";
+import { chartArgument } from "./chart-source.js";
 import { chartAt, type ChartSettings } from "./chart-store.js";
 import type { HelmRelease } from "./release.js";
+import { isPinned } from "./remote-chart.js";
 import { servesApi } from "./target.js";
 
 /** Helm cannot load the chart. */
@@ -25,6 +26,12 @@ export interface ChartFault {
   readonly message: string;
   /** In a file of the chart. */
   readonly at?: Range;
+}
+
+/** Why we could not go on with a chart that may well be fine. */
+export interface ChartStop {
+  readonly code: "damaged-cache" | "unreadable-chart" | "limit" | "bug";
+  readonly cause: string;
 }
 
 /** Without `validate`, `helm_template` asks no cluster, and Helm's library assumes this version. */
@@ -50,8 +57,7 @@ export class ReleaseChart {
   readonly target: Target | undefined;
   readonly rendering: Rendering | undefined;
   fault: ChartFault | undefined;
-  /** Why the chart is not at hand. */
-  unchecked: string | undefined;
+  stop: ChartStop | undefined;
   private unread: readonly UnreadValue[] | undefined;
 
   constructor(
@@ -70,7 +76,6 @@ export class ReleaseChart {
         : this.guarded(() => chartAt(instance.module.configuration.loader, location, settings));
     const target = targetOf(release, settings);
     [this.tree, this.target] = [tree, target];
-    if (tree && !target) this.unchecked = "its kube_version is not known";
     if (!tree || !target) return;
     const isEditable = (one: Chart): boolean => this.isEditable(one);
     const installation = {
@@ -122,22 +127,10 @@ export class ReleaseChart {
     return patches.every(fails) ? constraint : undefined;
   }
 
-  /** What could not be seen of a chart that is at hand. */
-  get skipped(): string[] {
-    const missing = this.tree?.missing ?? [];
-    return [
-      ...missing.map(
-        ({ name }) => `the dependency ${name} is not checked: it is not in the charts folder, and --fetch downloads it`,
-      ),
-      ...(this.release.root.get("postrender").isEmpty
-        ? []
-        : ["the objects are not checked, as postrender may change them"]),
-      ...new Set(this.rendering?.skipped),
-    ];
-  }
-
   get isSeenInFull(): boolean {
-    return this.rendering?.failures.length === 0 && this.skipped.length === 0;
+    const { rendering, tree, release } = this;
+    const isWhole = tree?.missing.length === 0 && release.root.get("postrender").isEmpty;
+    return isWhole && rendering?.failures.length === 0 && rendering.gaps.length === 0;
   }
 
   get unreadValues(): readonly UnreadValue[] {
@@ -154,18 +147,8 @@ export class ReleaseChart {
   private locate({ cache }: ChartSettings): string | undefined {
     const { source, instance } = this.release;
     if (source.kind === "local") return source.path;
-    const archive =
-      source.kind === "remote"
-        ? cachedArchive(instance.module.configuration.loader.files, cache, source.chart)
-        : undefined;
-    const reasons = {
-      remote: "it is not in the cache, and --fetch downloads it",
-      missing: "its path does not exist",
-      alias: "it comes from a repository that helm repo add has named",
-    };
-    const reason = source.kind === "unknown" ? source.reason : reasons[source.kind];
-    if (archive === undefined) this.unchecked = reason;
-    return archive;
+    const { files } = instance.module.configuration.loader;
+    return source.kind === "remote" ? cachedArchive(files, cache, source.chart) : undefined;
   }
 
   /** Ends a step that cannot go on, as a fault of the chart or as the reason why it is not checked. */
@@ -175,11 +158,12 @@ export class ReleaseChart {
     } catch (error) {
       const fault = faultOf(error);
       if (!fault) {
-        const reason = `${this} is not checked: ${whyStopped(error)}`;
+        this.stop = stopOf(error);
+        const reason = `${this} is not checked: ${this.stop.cause}`;
         this.release.instance.scope.run.skips.push({ at: this.at.range, reason, isLimit: true });
       } else if (this.release.source.kind === "remote") {
         // Others install a published chart, so the fault is in the cached copy, or it needs a newer Helm than we know.
-        this.unchecked = `its copy in the cache cannot be read: ${fault.message}`;
+        this.stop = { code: "damaged-cache", cause: `its copy in the cache cannot be read: ${fault.message}` };
       } else this.fault = fault;
       return undefined;
     }
@@ -192,11 +176,13 @@ function faultOf(error: unknown): ChartFault | undefined {
   return error instanceof ChartError && !error.isOurs ? error : undefined;
 }
 
-function whyStopped(error: unknown): string {
-  if (error instanceof LimitError || error instanceof ChartError) return error.message;
+function stopOf(error: unknown): ChartStop {
+  if (error instanceof LimitError) return { code: "limit", cause: error.message };
+  if (error instanceof ChartError) return { code: "unreadable-chart", cause: error.message };
   // Includes and blocks may each stay within their limit, and together still fill the stack.
-  if (error instanceof RangeError) return "the nesting of its templates is past the limit of the call stack";
-  return `reading it failed, which is a bug in tfkubelint: ${causeOf(error)}`;
+  if (error instanceof RangeError)
+    return { code: "limit", cause: "the nesting of its templates is past the limit of the call stack" };
+  return { code: "bug", cause: `reading it failed, which is a bug in tfkubelint: ${causeOf(error)}` };
 }
 
 /** As `templates/service.yaml`. */

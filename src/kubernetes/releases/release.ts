@@ -24,13 +24,20 @@ export interface HelmSetting {
   readonly value: Field;
 }
 
-interface DecodedText {
+/** An item of `values`, or the rest of that list, of which nothing is known. */
+export interface UnknownText {
+  readonly text: Field;
+  /** Why it could not be read. Nothing if it only rests on something unknown. */
+  readonly reason: string | undefined;
+}
+
+interface DecodedText extends UnknownText {
   readonly read: Field;
   readonly dropped: readonly Field[];
 }
 
 function decodedText(text: Field, { scope: { run } }: ResourceInstance): DecodedText {
-  if (text.isAbsent) return { read: text, dropped: [] };
+  if (text.isAbsent) return { text, reason: undefined, read: text, dropped: [] };
   const context = { ...callContext(text.range, run), readsFirstOnly: true };
   const all = run.settle(text.range, () => decodeYamlDocuments(text.value, context, "kubernetes"));
   const asField = (document: Value): Field =>
@@ -40,7 +47,9 @@ function decodedText(text: Field, { scope: { run } }: ResourceInstance): Decoded
     if (documents.kind !== "list") return documents;
     return documents.items[0] ?? (documents.extent === "exact" ? NULL : { kind: "unknown" });
   };
-  return { read: asField(firstOf(all)), dropped: all.kind === "list" ? all.items.slice(1).map(asField) : [] };
+  const [reason] = [text.value, all].flatMap((value) => (value.kind === "unknown" && value.reason) || []);
+  const dropped = all.kind === "list" ? all.items.slice(1).map(asField) : [];
+  return { text, reason, read: asField(firstOf(all)), dropped };
 }
 
 /** A `helm_release`, or a `helm_template` data source, which takes the same arguments. */
@@ -103,6 +112,12 @@ export class HelmRelease {
   /** Helm reads the first document of each text, and drops these. */
   get droppedDocuments(): Field[] {
     return this.texts.flatMap(({ dropped }) => dropped);
+  }
+
+  get unknownTexts(): UnknownText[] {
+    const values = this.root.get("values");
+    const items = this.texts.filter(({ read }) => read.sides().some(({ value }) => value.kind === "unknown"));
+    return values.isComplete ? items : [...items, { text: values, reason: undefined }];
   }
 
   private get texts(): readonly DecodedText[] {
