@@ -63,6 +63,7 @@ export { type ChartSource, nearestFolder } from "../kubernetes/releases/chart-so
 export { shipsDefinition } from "../kubernetes/releases/known-charts.js";
 export { ReleaseChart, templateName } from "../kubernetes/releases/release-chart.js";
 export { HelmRelease, type HelmSetting } from "../kubernetes/releases/release.js";
+export type { SettingClash } from "../kubernetes/releases/set-order.js";
 
 // What the API server and the providers accept
 export { apiVersionsOfKind, builtInKind, NEWEST_KUBERNETES, versionOf } from "../kubernetes/api/kinds.js";

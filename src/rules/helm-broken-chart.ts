@@ -1,5 +1,24 @@
-import { defineRule, type ReleaseChart, type Report } from "./api.js";
-import { codeOf, placesOf, templateOf } from "./shared/chart-failures.js";
+import { defineRule, type ReleaseChart, type Report, type Versions } from "./api.js";
+import { brokenFrom } from "./shared/breaking-release.js";
+import { codeOf, failureReport, templateOf } from "./shared/chart-failures.js";
+
+/** Helm 3.17.3 brought the limit, and provider 3.1.0 is the first that is built on it. */
+const LARGEST_FILE = { bytes: 5 * 1024 * 1024, from: "3.1.0" };
+
+function oversizedFile(chart: ReleaseChart, versions: Versions): Report | undefined {
+  const broken = chart.tree && brokenFrom(versions.helm, LARGEST_FILE.from);
+  const name = broken && chart.tree.chart.fileLargerThan(LARGEST_FILE.bytes);
+  if (!name) return undefined;
+  return {
+    ...broken,
+    at: chart.at,
+    chart,
+    message: `${name} in ${chart} is larger than 5 MiB, so the chart does not load on Helm provider ${broken.releases}`,
+    help: chart.isEditable()
+      ? "name the file in .helmignore, or split it"
+      : 'use a version of the chart with smaller files, or require version = "< 3.1.0" of the Helm provider',
+  };
+}
 
 function cannotLoad(chart: ReleaseChart): Report | undefined {
   const { fault, tree, release } = chart;
@@ -46,20 +65,19 @@ export default defineRule({
   id: "helm-broken-chart",
   summary: "A chart must load, and its templates must parse and run",
   level: "error",
-  check({ cluster, report }) {
+  check({ cluster, versions, report }) {
     for (const chart of cluster.charts) {
-      for (const found of [cannotLoad(chart), ...missingDependencies(chart)]) if (found) report(found);
+      for (const found of [cannotLoad(chart), oversizedFile(chart, versions), ...missingDependencies(chart)])
+        if (found) report(found);
       for (const failure of chart.rendering?.failures ?? []) {
         if (failure.kind === "refusal" || failure.culprit) continue;
         const code = failure.kind === "yaml" ? undefined : codeOf(failure);
         const problem = failure.kind === "yaml" ? `does not give valid YAML: ${failure.message}` : failure.message;
-        report({
-          ...placesOf(chart, failure),
-          message: `${chart} cannot be rendered: ${code ? `${code} in ` : ""}${templateOf(failure)} ${problem}`,
-          help: failure.message.endsWith("gets nothing")
-            ? "set the value that the template reads there"
-            : "correct the template; helm template shows the same fault",
-        });
+        const message = `${chart} cannot be rendered: ${code ? `${code} in ` : ""}${templateOf(failure)} ${problem}`;
+        const help = failure.message.endsWith("gets nothing")
+          ? "set the value that the template reads there"
+          : "correct the template; helm template shows the same fault";
+        report(failureReport(chart, failure, message, help));
       }
     }
   },

@@ -1,5 +1,5 @@
 import { defineRule, type ReleaseChart, type Report, textOf, type Versions } from "./api.js";
-import { placesOf, templateOf } from "./shared/chart-failures.js";
+import { failureReport, templateOf } from "./shared/chart-failures.js";
 
 const LONGEST_QUOTE = 300;
 
@@ -14,7 +14,7 @@ function excludesTarget(chart: ReleaseChart, versions: Versions): Report | undef
     at: given.isAbsent ? chart.at : given,
     chart,
     level: isGuess ? "note" : "error",
-    message: `${chart} needs Kubernetes ${constraint}, and ${asksNoCluster ? "helm_template assumes" : isGuess ? "the newest is" : "the target is"} ${chart.target?.kubernetes}`,
+    message: `${chart} needs Kubernetes ${constraint}, and ${asksNoCluster ? "helm_template assumes" : isGuess ? "the newest is" : "the target is"} ${(!asksNoCluster && chart.target?.gitVersion?.slice(1)) || chart.target?.kubernetes}`,
     help: asksNoCluster
       ? "set kube_version to the cluster's version"
       : `use a version of the chart that supports the cluster${isGuess ? "; --kubernetes-version says which version the cluster has" : ""}`,
@@ -32,13 +32,11 @@ export default defineRule({
       for (const failure of chart.rendering?.failures.filter(({ kind }) => kind === "refusal") ?? []) {
         const words = failure.message.replace(/\s+/g, " ");
         const wanted = failure.at && /^required\b.*\.Values\.([\w.]+)$/s.exec(textOf(failure.at))?.[1];
-        report({
-          ...placesOf(chart, failure),
-          message: `${chart} refuses these values: ${words.length > LONGEST_QUOTE ? `${words.slice(0, LONGEST_QUOTE)}…` : words}`,
-          help: wanted
-            ? `set ${wanted}, which ${templateOf(failure)} requires`
-            : `change the values as the chart says; the check is in ${templateOf(failure)}`,
-        });
+        const message = `${chart} refuses these values: ${words.length > LONGEST_QUOTE ? `${words.slice(0, LONGEST_QUOTE)}…` : words}`;
+        const help = wanted
+          ? `set ${wanted}, which ${templateOf(failure)} requires`
+          : `change the values as the chart says; the check is in ${templateOf(failure)}`;
+        report(failureReport(chart, failure, message, help));
       }
     }
   },

@@ -7,7 +7,7 @@ import {
   type Report,
   type SchemaViolation,
 } from "./api.js";
-import { codeOf, placesOf, templateOf } from "./shared/chart-failures.js";
+import { codeOf, failureReport, templateOf } from "./shared/chart-failures.js";
 import { mistakeAt, valueField, valueName } from "./shared/chart-values.js";
 
 function notAMap(document: Field): Report | undefined {
@@ -50,17 +50,14 @@ function shapeHelp({ message }: RenderFailure): string {
 
 function breaksTemplate(chart: ReleaseChart, failure: RenderFailure): Report {
   const code = codeOf(failure);
-  return failure.kind === "yaml"
-    ? {
-        ...placesOf(chart, failure),
-        message: `with this value, ${templateOf(failure)} of ${chart} does not give valid YAML: ${failure.message}`,
-        help: "the template writes the value as it is, so put YAML's quotes inside the value, or use quote in the template",
-      }
-    : {
-        ...placesOf(chart, failure),
-        message: `${chart} fails on this value: ${code ? `${code} in ` : ""}${templateOf(failure)} ${failure.message}`,
-        help: shapeHelp(failure),
-      };
+  if (failure.kind === "yaml") {
+    const message = `with this value, ${templateOf(failure)} of ${chart} does not give valid YAML: ${failure.message}`;
+    const help =
+      "the template writes the value as it is, so put YAML's quotes inside the value, or use quote in the template";
+    return failureReport(chart, failure, message, help);
+  }
+  const message = `${chart} fails on this value: ${code ? `${code} in ` : ""}${templateOf(failure)} ${failure.message}`;
+  return failureReport(chart, failure, message, shapeHelp(failure));
 }
 
 export default defineRule({

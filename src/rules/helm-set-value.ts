@@ -1,6 +1,7 @@
 import {
   blockOf,
   type Cluster,
+  coexist,
   defineRule,
   type Field,
   fieldIn,
@@ -10,6 +11,7 @@ import {
   pattern,
   type Report,
   type RuleFix,
+  type SettingClash,
   textOf,
 } from "./api.js";
 import { ownExpression } from "./shared/field-edits.js";
@@ -164,6 +166,22 @@ function retypedValue(
   };
 }
 
+function unorderedClash({ instance }: HelmRelease, { first, second }: SettingClash): Report | undefined {
+  const isSameName = first.name.text === second.name.text;
+  if (!coexist(first.entry, second.entry) || (isSameName && first.value.compare(second.value) !== "different"))
+    return undefined;
+  const who = instance.resource.mode === "data" ? "helm_template" : "Helm provider 2";
+  const what = isSameName ? `${second.name} is set twice` : `${second.name} and ${first.name} write to the same value`;
+  return {
+    at: second.name,
+    because: [first.name, first.value, second.value],
+    level: "warning",
+    message: `${what}, and ${who} does not keep the order of ${second.argument}, so the later one need not win`,
+    related: [{ at: first.name, label: "also set here" }],
+    help: "keep one of them, or move the one that should lose into values",
+  };
+}
+
 export default defineRule({
   id: "helm-set-value",
   summary: "Helm parses the names and values in set: it splits them at dots and commas, and guesses types",
@@ -172,6 +190,7 @@ export default defineRule({
   exactness: "root cause",
   check({ cluster, report }) {
     for (const release of [...cluster.releases, ...cluster.templates]) {
+      for (const found of release.clashes.map((clash) => unorderedClash(release, clash))) if (found) report(found);
       for (const setting of release.settings) {
         const type = setting.entry.get("type").or("auto").text;
         if (type !== "auto" && type !== "string") continue;

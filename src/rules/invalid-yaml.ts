@@ -10,7 +10,10 @@ export default defineRule({
       report({
         at: field,
         message: `the YAML${instance ? ` of ${instance.resource.address}` : ""} does not parse: ${fault.problem}`,
-        related: instance ? [] : [{ at: { range: fault.usedAt }, label: "decoded here" }],
+        related: [
+          ...(fault.inserted ?? []).map((range) => ({ at: { range }, label: "this value is put into that line" })),
+          ...(instance ? [] : [{ at: { range: fault.usedAt }, label: "decoded here" }]),
+        ],
         help: "correct this line or the one before it; in a template, put quotes around an interpolated value, or use indent() for one of several lines",
       });
     }

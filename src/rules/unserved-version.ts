@@ -4,6 +4,7 @@ import {
   defineRule,
   definitionFor,
   type Field,
+  type HelmRelease,
   isAssumed,
   type KubeObject,
   type Level,
@@ -41,15 +42,34 @@ function byDefinition(object: KubeObject, definition: Field): Report | undefined
   };
 }
 
+/** With these off, the definitions come from somewhere else, in a version that the release does not tell. */
+const INSTALLS_DEFINITIONS = ["installCRDs", "crds.enabled"];
+
+function installs(release: HelmRelease, { charts }: Operator): boolean {
+  const { root, source } = release;
+  const name = source.kind === "remote" ? source.chart.name : root.get("chart").text;
+  // A folder with the operator's name may hold anything.
+  if (source.kind === "local" || !charts.includes(name?.replace(/.*\//, "") ?? "")) return false;
+  const switches = INSTALLS_DEFINITIONS.map((value) => release.chartValue(value).text);
+  return root.get("skip_crds").text !== "true" && (switches.includes("true") || !switches.includes("false"));
+}
+
+function versionOf({ root, source }: HelmRelease): Field {
+  const written = root.get("version").or("");
+  const tag = written.text === "" && source.kind === "remote" ? (source.chart.digest ?? source.chart.version) : "";
+  return tag ? written.with({ kind: "string", value: tag }) : written;
+}
+
 /** Nothing if a release here installs the operator, and may install one that still serves the version. */
 function levelOf(
   { releases }: Cluster,
-  { charts }: Operator,
-  { release, chartRelease = release, isOld }: Removal,
+  operator: Operator,
+  { release, chartRelease = release, isOld, servedWith }: Removal,
 ): Level | undefined {
-  const installing = releases.filter(({ root }) => charts.includes(root.get("chart").text?.replace(/.*\//, "") ?? ""));
+  const installing = releases.filter((one) => installs(one, operator));
   if (installing.length === 0) return isOld ? "warning" : "note";
-  const versions = installing.map(({ root }) => root.get("version").or(""));
+  if (servedWith && installing.some((one) => one.chartValue(servedWith).or("false").text !== "false")) return undefined;
+  const versions = installing.map(versionOf);
   // Without a version, a new install gets the newest.
   if (versions.every(({ text }) => text === "")) return "warning";
   const isPast = ({ text, marks }: Field): boolean =>
@@ -85,10 +105,8 @@ export default defineRule({
     for (const object of cluster.objects()) {
       if (object.isBuiltIn || object.apiVersion === undefined) continue;
       const definition = definitionFor(cluster, object);
-      // A chart and the operator that it is made for go together.
-      const found = definition
-        ? byDefinition(object, definition)
-        : object.origin.isManifest && byOperator(cluster, object);
+      const mayBeUsers = object.origin.isManifest || object.origin.template !== undefined;
+      const found = definition ? byDefinition(object, definition) : mayBeUsers && byOperator(cluster, object);
       if (found) report(found);
     }
   },

@@ -84,11 +84,22 @@ function versionOf(
   };
 }
 
+/** A copy of the provider under another name, as in a private registry, may count its releases in its own way. */
+function hasCopyOf(module: Module, source: string): boolean {
+  const type = path.posix.basename(source);
+  return [...module.requiredProviders.keys()].some((name) => {
+    const own = providerSource(module, name);
+    return own !== source && (name === type || path.posix.basename(own) === type);
+  });
+}
+
 /** From the user's option, else the lock file, else the constraints of the whole module tree. */
 export function providerVersion(configuration: Configuration, source: string, option?: string): ProviderVersion {
   if (option !== undefined) return versionOf("option", [], [option]);
   const written = modulesIn(configuration.tree).flatMap((module) => constraintsIn(module, source));
   const texts = written.map((constraint) => literalString(constraint) ?? "?");
+  if (modulesIn(configuration.tree).some((module) => hasCopyOf(module, source)))
+    return { origin: "constraints", written, exact: undefined, share: () => "none" };
   const locked = lockedVersion(configuration, source);
   const release = literalString(locked);
   // A lock that the constraints have outgrown is replaced by the next `init -upgrade`, before any plan.

@@ -13,6 +13,8 @@ import type { ConfigFile, RuleSetting, Section } from "./config-file.js";
 /** How one root module is linted. */
 export interface RootSettings {
   readonly kubernetesVersion: string | undefined;
+  /** The `3` of `1.34.3`. Only charts can ask for it. */
+  readonly kubernetesPatch?: string;
   readonly providerVersion: string | undefined;
   readonly helmProviderVersion: string | undefined;
   readonly filed: FiledSources;
@@ -100,8 +102,10 @@ export class Settings {
     const section = this.mergedSection(directory);
     const absolute = (names: readonly string[] = []): string[] =>
       names.map((name) => path.resolve(file.directory, name));
+    const kubernetes = /(1\.\d+)(?:\.(\d+))?/.exec(options.kubernetesVersion ?? section["kubernetes-version"] ?? "");
     return {
-      kubernetesVersion: /1\.\d+/.exec(options.kubernetesVersion ?? section["kubernetes-version"] ?? "")?.[0],
+      kubernetesVersion: kubernetes?.[1],
+      kubernetesPatch: kubernetes?.[2],
       providerVersion: options.providerVersion ?? section["provider-version"],
       helmProviderVersion: options.helmProviderVersion ?? section["helm-provider-version"],
       filed: { crds: absolute(file.config.crds), policies: absolute(file.config.policies) },

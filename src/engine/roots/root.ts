@@ -1,6 +1,5 @@
 import path from "node:path";
 import { ancestorsOf, isInside } from "../../files/paths.js";
-import { NEWEST_KUBERNETES } from "../../kubernetes/api/kinds.js";
 import { Cluster, isKubernetesResource } from "../../kubernetes/model/cluster.js";
 import type { ChartSettings } from "../../kubernetes/releases/chart-store.js";
 import { kubernetesProviders } from "../../kubernetes/sources/provider-model.js";
@@ -19,7 +18,8 @@ export interface Root extends RootDefinition {
 }
 
 export function chartSettingsOf({ settings, repository }: Project, root: RootDefinition): ChartSettings {
-  return { cache: settings.chartCache, repository, kubernetes: root.settings.kubernetesVersion ?? NEWEST_KUBERNETES };
+  const { kubernetesVersion: kubernetes, kubernetesPatch } = root.settings;
+  return { cache: settings.chartCache, repository, kubernetes, kubernetesPatch };
 }
 
 export function evaluateRoot(project: Project, definition: RootDefinition, { seesCharts = true } = {}): Root {

@@ -44,7 +44,9 @@ export function archiveFiles(bytes: Uint8Array, archive: string, allowance: Allo
       throw new ChartError(`the archive holds ${name}, which leads out of the chart`, undefined, true);
     const inner = parts.filter((part) => part !== "." && part !== "").join("/");
     const read = (): Uint8Array => (chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
-    files.set(inner, { path: `${archive}/${inner}`, isLoose: false, read });
+    if (inner === "") throw new ChartError(`the archive holds ${name} outside the chart's folder`);
+    const size = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+    files.set(inner, { path: `${archive}/${inner}`, isLoose: false, read, isLargerThan: (most) => size > most });
   }
   return files;
 }

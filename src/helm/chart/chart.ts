@@ -1,60 +1,26 @@
 import { offsetOf, lineAround, type Range, type SourceFile } from "../../files/source.js";
 import { LIMITS, LimitError } from "../../limits.js";
-import { isPrimitive, NULL, primitiveText, type Value } from "../../values/value.js";
+import { NULL, type Value } from "../../values/value.js";
 import { deepCopy } from "../data/copy.js";
 import { Dict, Text } from "../data/data.js";
 import { dataOf } from "../data/from-value.js";
-import { parseVersion } from "../versions.js";
 import { YamlError } from "../yaml/errors.js";
 import { readYaml } from "../yaml/read.js";
-import { archiveFiles } from "./archive.js";
-import { type Allowance, ChartError, type ChartFile, type ChartFiles } from "./files.js";
-
-/** An entry of `dependencies` in Chart.yaml. */
-export interface Dependency {
-  readonly name: string;
-  readonly alias: string | undefined;
-  readonly version: string;
-  readonly repository: string;
-  /** Paths of values, of which the first that is true or false decides. */
-  readonly conditions: readonly string[];
-  readonly tags: readonly string[];
-  readonly imports: readonly { readonly child: string; readonly parent: string }[];
-  readonly at: Range | undefined;
-}
+import { decodedText, utf16In } from "./encoding.js";
+import { type Allowance, ChartError, type ChartFiles } from "./files.js";
+import {
+  dependenciesIn,
+  type Dependency,
+  fieldsFault,
+  identityFault,
+  lockFault,
+  memberOf,
+  type MetadataFault,
+  textIn,
+} from "./metadata.js";
+import { subchartFiles } from "./subcharts.js";
 
 const NOT_IN_FILES = /^(Chart\.(yaml|lock)|values\.(yaml|schema\.json)|templates\/.*|charts\/.*)$/;
-const utf8 = new TextDecoder();
-
-export function memberOf(value: Value, key: string): Value {
-  return (value.kind === "object" ? value.entries.get(key) : undefined) ?? NULL;
-}
-
-export function textIn(value: Value): string {
-  return isPrimitive(value) ? primitiveText(value) : "";
-}
-
-function itemsOf(value: Value): readonly Value[] {
-  return value.kind === "list" ? value.items : [];
-}
-
-function dependencyOf(entry: Value): Dependency {
-  const text = (key: string): string => textIn(memberOf(entry, key));
-  return {
-    name: text("name"),
-    alias: text("alias") || undefined,
-    version: text("version"),
-    repository: text("repository"),
-    conditions: text("condition").trim().split(",").filter(Boolean),
-    tags: itemsOf(memberOf(entry, "tags")).map(textIn),
-    imports: itemsOf(memberOf(entry, "import-values")).map((item) =>
-      item.kind === "object"
-        ? { child: textIn(memberOf(item, "child")), parent: textIn(memberOf(item, "parent")) }
-        : { child: `exports.${textIn(item)}`, parent: "." },
-    ),
-    at: memberOf(entry, "name").at,
-  };
-}
 
 /** A chart as it lies in a folder or an archive. Each part is read once, when it is first needed. */
 export class Chart {
@@ -70,45 +36,51 @@ export class Chart {
   constructor(
     readonly files: ChartFiles,
     allowance: Allowance,
-    depth = 0,
+    /** The names in `charts` folders that lead to it. */
+    private readonly steps: readonly string[] = [],
   ) {
-    if (depth > LIMITS.subchartDepth) throw new LimitError("the depth of subcharts", LIMITS.subchartDepth);
-    if (!files.has("Chart.yaml")) throw new ChartError("it has no Chart.yaml");
-    this.metadata = this.decode("Chart.yaml", true);
+    if (steps.length > LIMITS.subchartDepth) throw new LimitError("the depth of subcharts", LIMITS.subchartDepth);
+    if (!files.has("Chart.yaml")) throw this.refusal("it has no Chart.yaml");
+    this.metadata = this.checked("Chart.yaml", fieldsFault);
     this.name = textIn(memberOf(this.metadata, "name"));
     this.version = textIn(memberOf(this.metadata, "version"));
-    const listing = files.has("requirements.yaml") ? this.decode("requirements.yaml", true) : NULL;
-    const declared = [listing, this.metadata]
-      .map((file) => memberOf(file, "dependencies"))
-      .find(({ kind }) => kind === "list");
-    this.dependencies = itemsOf(declared ?? NULL).map(dependencyOf);
     if (!this.name || !this.version)
-      throw new ChartError(`its Chart.yaml has no ${this.name ? "version" : "name"}`, this.metadata.at);
-    if (!parseVersion(this.version))
-      throw new ChartError(
-        "the version in its Chart.yaml does not look like 1.2.3",
-        memberOf(this.metadata, "version").at,
-      );
-    this.subcharts = [...this.subchartFiles(allowance)].map(([name, inner]) => {
-      try {
-        return new Chart(inner, allowance, depth + 1);
-      } catch (error) {
-        if (!(error instanceof ChartError)) throw error;
-        throw new ChartError(`in charts/${name}, ${error.message}`, error.at, error.isOurs);
-      }
-    });
+      throw this.refusal(`its Chart.yaml has no ${this.name ? "version" : "name"}`, this.metadata.at);
+    this.refuse("Chart.yaml", identityFault(this.metadata));
+    const listing = this.checked("requirements.yaml", fieldsFault);
+    this.dependencies = dependenciesIn(memberOf(listing, "dependencies").kind === "list" ? listing : this.metadata);
+    for (const lock of ["Chart.lock", "requirements.lock"]) this.checked(lock, lockFault);
+    this.subcharts = [...this.subchartFiles(allowance)].map(
+      ([name, inner]) => new Chart(inner, allowance, [...steps, name]),
+    );
+  }
+
+  /** `message` speaks of this chart as "it". For a subchart, the error says which one that is. */
+  refusal(message: string, at?: Range, isOurs = false): ChartError {
+    return new ChartError(this.folder ? `in ${this.folder}, ${message}` : message, at, isOurs);
+  }
+
+  /** Where it lies in the top chart, or "" if it is that chart. */
+  get folder(): string {
+    return this.steps.map((step) => `charts/${step}`).join("/");
+  }
+
+  private refuse(name: string, fault: MetadataFault | undefined): void {
+    if (fault) throw this.refusal(`in its ${name}, ${fault.problem}`, fault.at);
+  }
+
+  private checked(name: string, faultIn: (file: Value) => MetadataFault | undefined): Value {
+    const file = this.files.has(name) ? this.decode(name, true) : NULL;
+    this.refuse(name, faultIn(file));
+    return file;
   }
 
   private subchartFiles(allowance: Allowance): Map<string, ChartFiles> {
-    const folders = new Map<string, Map<string, ChartFile>>();
-    const archives = new Map<string, ChartFiles>();
-    for (const [name, file] of this.files) {
-      const [, top, inner] = /^charts\/([^/_.][^/]*)(?:\/(.*))?$/.exec(name) ?? [];
-      if (top === undefined) continue;
-      if (inner !== undefined) folders.set(top, (folders.get(top) ?? new Map<string, ChartFile>()).set(inner, file));
-      else if (top.endsWith(".tgz")) archives.set(top, archiveFiles(file.read(), file.path, allowance));
+    try {
+      return subchartFiles(this.files, allowance);
+    } catch (error) {
+      throw error instanceof ChartError ? this.refusal(error.message, error.at, error.isOurs) : error;
     }
-    return new Map([...folders, ...archives]);
   }
 
   get kubeVersion(): string {
@@ -128,9 +100,21 @@ export class Chart {
     let source = this.sources.get(name);
     if (!source) {
       const file = this.files.get(name);
-      this.sources.set(name, (source = { path: file?.path ?? name, text: utf8.decode(file?.read()) }));
+      this.sources.set(name, (source = { path: file?.path ?? name, text: file ? decodedText(file.read()) : "" }));
     }
     return source;
+  }
+
+  isUtf16(name: string): boolean {
+    const file = this.files.get(name);
+    return file !== undefined && utf16In(file.read()) !== undefined;
+  }
+
+  /** The first of its files, or of those of its subcharts, with more bytes than this. */
+  fileLargerThan(bytes: number): string | undefined {
+    const own = [...this.files].find(([, file]) => file.isLargerThan(bytes))?.[0];
+    if (own !== undefined) return this.folder ? `${this.folder}/${own}` : own;
+    return this.subcharts.map((subchart) => subchart.fileLargerThan(bytes)).find(Boolean);
   }
 
   /** The whole of a file, which leads back to it if `isPlaced`. */
@@ -147,11 +131,7 @@ export class Chart {
       if (!(error instanceof YamlError)) throw error;
       const file = this.source(name);
       const at = lineAround(file, offsetOf(file, { line: error.line, column: 1 }));
-      throw new ChartError(
-        `its ${name} is not valid YAML at line ${error.line}: ${error.message}`,
-        at,
-        !error.isCertain,
-      );
+      throw this.refusal(`its ${name} is not valid YAML at line ${error.line}: ${error.message}`, at, !error.isCertain);
     }
   }
 
@@ -159,7 +139,7 @@ export class Chart {
   defaults(): Dict {
     if (!this.parsedDefaults) {
       const data = dataOf(this.decode("values.yaml", false));
-      if (data !== null && !(data instanceof Dict)) throw new ChartError("its values.yaml is not a map");
+      if (data !== null && !(data instanceof Dict)) throw this.refusal("its values.yaml is not a map");
       this.parsedDefaults = data ?? new Dict();
     }
     return deepCopy(this.parsedDefaults);

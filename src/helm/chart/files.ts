@@ -3,7 +3,7 @@ import { causeOf, type FileSystem } from "../../files/file-system.js";
 import { isInside } from "../../files/paths.js";
 import type { Range } from "../../files/source.js";
 import { LIMITS, LimitError } from "../../limits.js";
-import { ignoreTest } from "./helmignore.js";
+import { ignoreFault, ignoreTest } from "./helmignore.js";
 
 /** A chart may share its folder with a module. No template reads these, and they can be huge. */
 const TOOL_FOLDERS = new Set([".git", ".terraform", ".terragrunt-cache"]);
@@ -25,6 +25,7 @@ export interface ChartFile {
   /** It lies on disk, and not in an archive. */
   readonly isLoose: boolean;
   read(): Uint8Array;
+  isLargerThan(bytes: number): boolean;
 }
 
 /** By their names inside the chart, with forward slashes. */
@@ -44,6 +45,15 @@ export class Allowance {
   }
 }
 
+function sizeOf(files: FileSystem, file: string): number {
+  try {
+    return files.read(file).length;
+  } catch (error) {
+    // Whether a file can be read depends on who runs Helm.
+    return error instanceof LimitError ? Infinity : 0;
+  }
+}
+
 function looseFile(files: FileSystem, file: string, allowance: Allowance): ChartFile {
   let bytes: Uint8Array | undefined;
   const read = (): Uint8Array => {
@@ -56,21 +66,32 @@ function looseFile(files: FileSystem, file: string, allowance: Allowance): Chart
     allowance.addBytes(bytes.length);
     return bytes;
   };
-  return { path: file, isLoose: true, read };
+  let size: number | undefined;
+  const isLargerThan = (most: number): boolean => (size ??= bytes?.length ?? sizeOf(files, file)) > most;
+  return { path: file, isLoose: true, read, isLargerThan };
 }
 
 /** The files of a chart's folder. Each is read when it is needed. Links are followed only within `boundary`. */
 export function folderFiles(files: FileSystem, folder: string, boundary: string, allowance: Allowance): ChartFiles {
   const found = new Map<string, ChartFile>();
   const rules = path.join(folder, ".helmignore");
-  const isIgnored = ignoreTest(files.kind(rules) === "file" ? Buffer.from(files.read(rules)).toString() : "");
+  const source = { path: rules, text: files.kind(rules) === "file" ? new TextDecoder().decode(files.read(rules)) : "" };
+  const fault = ignoreFault(source);
+  if (fault) throw new ChartError(`in its .helmignore, ${fault.problem}`, fault.at);
+  const isIgnored = ignoreTest(source.text);
+  if (isIgnored("Chart.yaml", false))
+    throw new ChartError('its .helmignore hides Chart.yaml; note that there "!name" ignores everything else');
   const isAllowed = (link: string): boolean =>
     [boundary, folder].some((area) => isInside(files.realPath(area), files.realPath(link)));
   const visit = (directory: string, prefix: string): void => {
     for (const { name, kind, isSymlink } of files.list(directory)) {
-      if (kind === "other" || TOOL_FOLDERS.has(name) || isIgnored(prefix + name, kind === "directory")) continue;
-      allowance.addFile();
       const file = directory + path.sep + name;
+      // Helm follows a link before it asks whether it is ignored.
+      if (kind === "other" && isSymlink && files.kind(file) === undefined)
+        throw new ChartError(`${prefix}${name} is a link that leads nowhere`);
+      if (TOOL_FOLDERS.has(name) || isIgnored(prefix + name, kind === "directory")) continue;
+      if (kind === "other") throw new ChartError(`${prefix}${name} is neither a file nor a folder`);
+      allowance.addFile();
       if (isSymlink && !isAllowed(file))
         throw new ChartError(`${prefix}${name} is a link to a place outside the repository`, undefined, true);
       if (kind === "directory") visit(file, `${prefix}${name}/`);

@@ -1,7 +1,24 @@
+import { lineAround, type Range, type SourceFile } from "../../files/source.js";
 import { globTest } from "./glob.js";
 
 /** Helm's own rule, which comes after the chart's. */
 const HIDDEN_TEMPLATES = "templates/.?*";
+
+/** Helm tries each rule with Go's `filepath.Match`, which gets as far as the first `*` after some other character. */
+const WELL_FORMED = /^\*?(?:[^[\\*]|\\.|\[\^?(?:(?:[^\]\\-]|\\.)(?:-(?:[^\]\\-]|\\.))?)+\])*(?:\*|$)/;
+
+/** The first rule that Helm refuses. */
+export function ignoreFault(file: SourceFile): { problem: string; at: Range } | undefined {
+  for (const { 0: line, index } of file.text.matchAll(/[^\n]+/g)) {
+    const rule = line.trim();
+    if (rule.startsWith("#") || (!rule.includes("**") && WELL_FORMED.test(rule))) continue;
+    const problem = rule.includes("**")
+      ? `${rule} holds **, which Helm does not support`
+      : `${rule} is no valid pattern`;
+    return { problem, at: lineAround(file, index) };
+  }
+  return undefined;
+}
 
 /** Unlike .gitignore, the first rule that decides wins, and `!` ignores whatever does not match. */
 export function ignoreTest(text: string): (name: string, isDirectory: boolean) => boolean {

@@ -2,7 +2,8 @@ import type { SourceFile } from "../../files/source.js";
 import { LIMITS, LimitError } from "../../limits.js";
 import { compareStrings } from "../../values/value.js";
 import { parseVersion, satisfies } from "../versions.js";
-import type { Chart, Dependency } from "./chart.js";
+import type { Chart } from "./chart.js";
+import type { Dependency } from "./metadata.js";
 
 /** A chart at its place among subcharts. One chart may have several places, under aliases. */
 export interface ChartNode {

@@ -36,6 +36,13 @@ export class Unknown {
   }
 }
 
+/** One of Helm's own lists that is never empty. Its items are not known, and its methods are. */
+export class Opaque extends Unknown {
+  constructor(readonly methods: ReadonlyMap<string, Method>) {
+    super(undefined, true);
+  }
+}
+
 /** What an `if`, `with` or `range` around some output rests on. */
 export interface Guard {
   /** The output is there only when all of these hold. */
@@ -87,11 +94,15 @@ export interface GoType {
   /** Reading a field that it lacks is an error. */
   readonly isStruct?: boolean;
   readonly methods?: ReadonlyMap<string, Method>;
+  /** For a map whose members have one type: what a missing key gives. */
+  readonly zero?: Data;
   /** How it prints. */
   readonly text?: () => Data;
   /** What `toYaml` and `toJson` write for it. */
   readonly encoded?: () => Data;
 }
+
+export const MAP_OF_STRINGS: GoType = { name: "map[string]string", zero: "" };
 
 export class Dict extends Map<string, Data> {
   /** It may have other keys too. */
@@ -123,7 +134,7 @@ export class Dict extends Map<string, Data> {
   member(key: string): Data {
     const found = this.get(key);
     if (found !== undefined) return found;
-    return this.isOpen ? new Unknown() : (this.deleted?.get(key) ?? null);
+    return this.isOpen ? new Unknown() : (this.deleted?.get(key) ?? this.type?.zero ?? null);
   }
 
   /** Takes over one member of another map, with any doubt about it. */

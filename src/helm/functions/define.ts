@@ -1,5 +1,14 @@
-import { type Data, Dict, type Known, TemplateFailure, Text, Unknown } from "../data/data.js";
-import { isNil, isWhollyKnown, plain, wrongShape } from "../data/inspect.js";
+import {
+  type Data,
+  Dict,
+  type Known,
+  MAP_OF_STRINGS,
+  type Method,
+  TemplateFailure,
+  Text,
+  Unknown,
+} from "../data/data.js";
+import { isWhollyKnown, plain, wrongShape } from "../data/inspect.js";
 import { hole } from "../data/text.js";
 import { traced, traceOf, unknownFrom } from "../data/trace.js";
 
@@ -44,6 +53,15 @@ type Body<Signature extends string> = (...args: [...Parameters<Signature>, Call]
 
 const NOT_KNOWN = Symbol("not known");
 
+/** Go makes an empty map of no value at all, as out of a pipeline. It refuses the nil that a missing key gives. */
+export function mapArgument(data: Data): Dict {
+  const known = plain(data);
+  if (known === undefined) return new Dict();
+  if (!(known instanceof Dict)) throw wrongShape("a map", data);
+  if (known.type === MAP_OF_STRINGS) throw new TemplateFailure("cannot take a map of strings; index can read one");
+  return known;
+}
+
 function convert(letter: string | undefined, data: Data): Data | typeof NOT_KNOWN {
   if (letter === "d" || (letter === "t" && data instanceof Text)) return data;
   const known = plain(data);
@@ -65,9 +83,7 @@ function convert(letter: string | undefined, data: Data): Data | typeof NOT_KNOW
       if (Array.isArray(known)) return known;
       throw wrongShape("a list", data);
     case "m":
-      if (known instanceof Dict) return known;
-      if (isNil(data)) return new Dict();
-      throw wrongShape("a map", data);
+      return mapArgument(data);
     default:
       return letter === "w" && !isWhollyKnown(known) ? NOT_KNOWN : known;
   }
@@ -93,4 +109,12 @@ export function computing<Signature extends string>(signature: Signature, body: 
   const run = passing(signature, body);
   const isDeep = signature.includes("w");
   return (args, call) => traced(run(args, call), traceOf(args, isDeep));
+}
+
+/** A method whose one argument is a name. */
+export function withName(use: (name: string) => Data): Method {
+  return ([argument]) => {
+    const name = plain(argument);
+    return typeof name === "string" ? use(name) : new Unknown();
+  };
 }

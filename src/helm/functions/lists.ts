@@ -1,5 +1,5 @@
 import { compareStrings } from "../../values/value.js";
-import { type Data, Dict, TemplateFailure, Text, Unknown } from "../data/data.js";
+import { type Data, Dict, Opaque, TemplateFailure, Text, Unknown } from "../data/data.js";
 import { areEqual, isNil, plain, truthOf, wrongShape } from "../data/inspect.js";
 import { printed } from "../data/print.js";
 import { checkItems, stringOf } from "../data/text.js";
@@ -29,6 +29,8 @@ function indexed(collection: Data, key: Data): Data {
   const [whole, name] = [plain(collection), plain(key)];
   if (whole instanceof Unknown || name instanceof Unknown) return unknownFrom([collection, key]);
   if (whole instanceof Dict) {
+    // The bytes of a file.
+    if (whole.type?.text) return unknownFrom([collection]);
     if (typeof name !== "string") throw wrongShape("a string as the key", key);
     return chosenBy([key], whole.member(name));
   }
@@ -50,11 +52,11 @@ export function steps(start: number, stop: number, step: number, call: Call): Da
 }
 
 export const LISTS: Family = {
-  list: (args) => [...args],
+  list: (args) => args.map((item) => item ?? null),
   index: passing("d*d", (collection, keys) => keys.reduce(indexed, collection)),
   len: passing("d", (data) => {
     const known = plain(data);
-    if (known instanceof Unknown || (known instanceof Dict && !known.isExact))
+    if (known instanceof Unknown || (known instanceof Dict && (!known.isExact || known.type?.text)))
       return new Unknown(undefined, truthOf(data));
     if (typeof known !== "string" && (typeof known !== "object" || !known))
       throw wrongShape("a list, map or string", data);
@@ -73,6 +75,8 @@ export const LISTS: Family = {
   uniq: passing("l", (items, call) => filtered(items, (item, index) => lacks(items.slice(0, index), item, call))),
   without: passing("l*d", (items, unwanted, call) => filtered(items, (item) => lacks(unwanted, item, call))),
   has: passing("dd", (wanted, items, call) => {
+    const has = items instanceof Opaque && items.methods.get("Has");
+    if (has) return has([wanted]);
     if (items instanceof Unknown) return verdict(undefined, [items]);
     if (!Array.isArray(items) && !isNil(items)) throw wrongShape("a list", items);
     const isMissing = lacks(Array.isArray(items) ? items : [], wanted, call);

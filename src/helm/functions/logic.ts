@@ -11,6 +11,7 @@ const KINDS = new Map([
   ["<nil>", "invalid"],
   ["[]interface {}", "slice"],
   ["map[string]interface {}", "map"],
+  ["map[string]string", "map"],
   ["chartutil.Values", "map"],
 ]);
 
@@ -46,6 +47,8 @@ function equals(left: Data, right: Data): boolean | undefined {
     return other === "" && truthOf(text) ? false : undefined;
   }
   if (isNil(a) || isNil(b)) return isNil(a) && isNil(b);
+  // Go compares its own structs and pointers.
+  if (a instanceof Dict && b instanceof Dict && a.type?.isStruct && b.type?.isStruct) return undefined;
   if (typeof a !== typeof b || typeof a === "object") throw mismatch(left, right);
   return a === b;
 }

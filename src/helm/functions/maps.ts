@@ -3,7 +3,7 @@ import { type Data, Dict, TemplateFailure, Unknown } from "../data/data.js";
 import { isNil, plain, sortedKeys, truthOf, visit, wrongShape } from "../data/inspect.js";
 import { printed } from "../data/print.js";
 import { keySourceOf, traced, unknownFrom } from "../data/trace.js";
-import { type Builtin, type Call, type Family, passing } from "./define.js";
+import { type Builtin, type Call, type Family, mapArgument, passing } from "./define.js";
 import { verdict } from "./logic.js";
 
 function fresh(map: Dict, call: Call): Dict {
@@ -55,9 +55,8 @@ function mergeInto(target: Dict, source: Dict, overwrites: boolean, call: Call, 
 function merging(overwrites: boolean): Builtin {
   return (args, call) => {
     const [target, ...sources] = args.map((data) => {
-      if (data instanceof Dict || data instanceof Unknown) return data;
-      if (isNil(data)) return fresh(new Dict(), call);
-      throw wrongShape("a map", data);
+      if (data instanceof Unknown) return data;
+      return plain(data) === undefined ? fresh(new Dict(), call) : mapArgument(data);
     });
     if (!(target instanceof Dict)) return unknownFrom(args);
     for (const source of sources) {

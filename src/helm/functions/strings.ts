@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Data, Dict, HOLE, Text, Unknown } from "../data/data.js";
+import { type Data, type Dict, dict, HOLE, MAP_OF_STRINGS, Text, Unknown } from "../data/data.js";
 import { isNil, plain } from "../data/inspect.js";
 import { printed, quoted, sprintf } from "../data/print.js";
 import { checkCharacters, checkItems, joinTexts, mapText, sliceText, stringOf } from "../data/text.js";
@@ -68,7 +68,7 @@ function replaceText(old: string, replacement: string, text: string): string {
 }
 
 function numbered(parts: readonly string[]): Dict {
-  return new Dict(parts.map((part, index) => [`_${index}`, part]));
+  return dict(Object.fromEntries(parts.map((part, index) => [`_${index}`, part])), MAP_OF_STRINGS);
 }
 
 function present(items: readonly Data[]): (string | Text)[] {

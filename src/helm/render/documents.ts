@@ -5,6 +5,7 @@ import { marked } from "../../values/marks.js";
 import { type ObjectValue, unknown, type Value } from "../../values/value.js";
 import { type Guard, HOLE, type Piece, Text } from "../data/data.js";
 import { joinTexts, piece, piecesOf, sliceText } from "../data/text.js";
+import { hasForbiddenCharacter } from "../yaml/characters.js";
 import { YamlError } from "../yaml/errors.js";
 import { readYaml } from "../yaml/read.js";
 
@@ -23,7 +24,7 @@ export function splitDocuments(whole: Text): Text[] {
   for (const { index, 0: separator } of [...text.matchAll(SEPARATOR), { index: text.length, 0: "" }]) {
     const part = text.slice(start, index);
     const from = start + part.length - part.trimStart().length;
-    if (/^[ \t]*[^\s#]/m.test(part))
+    if (/^[ \t]*[^\s#]/m.test(part) || hasForbiddenCharacter(part))
       documents.push(new Text([...piecesOf(sliceText(whole, from, start + part.trimEnd().length)), piece("\n")]));
     start = index + separator.length;
   }

@@ -1,29 +1,21 @@
 import { posix } from "node:path";
 import { copyWith } from "../../values/copy.js";
 import type { Value } from "../../values/value.js";
-import { type Chart, memberOf, textIn } from "../chart/chart.js";
+import type { Chart } from "../chart/chart.js";
 import { globTest } from "../chart/glob.js";
-import { type Data, Dict, dict, type Method, Text, Unknown } from "../data/data.js";
+import { memberOf, TEXT_FIELDS, textIn } from "../chart/metadata.js";
+import { type Data, Dict, dict, MAP_OF_STRINGS, type Method, Text, Unknown } from "../data/data.js";
 import { dataOf } from "../data/from-value.js";
 import { plain } from "../data/inspect.js";
 import { piecesOf } from "../data/text.js";
 import { printed } from "../data/print.js";
+import { withName } from "../functions/define.js";
 import { textOfBytes } from "../functions/encodings.js";
 import { type ActiveNode, dataAt } from "../values/coalesce.js";
 import { writeYaml } from "../yaml/write.js";
 
-// Helm's built-in objects: `.Release`, `.Chart`, `.Files`, `.Capabilities` and the rest.
+// Helm's built-in objects: `.Release`, `.Chart`, `.Files` and the rest.
 
-export interface Target {
-  /** As `1.34`. */
-  readonly kubernetes: string;
-  /** Whether the cluster serves `group/version` or `group/version/Kind`; nothing if that is not known. */
-  serves(api: string): boolean | undefined;
-}
-
-const TEXT_FIELDS = "name home version description icon apiVersion condition tags appVersion kubeVersion type".split(
-  " ",
-);
 const OTHER_FIELDS = ["sources", "keywords", "maintainers", "annotations", "dependencies"];
 
 function fieldName(key: string): string {
@@ -46,12 +38,14 @@ function chartObject({ chart, name }: ActiveNode, isRoot: boolean): Dict {
     [...TEXT_FIELDS, ...OTHER_FIELDS].map((key) => [key, withoutPlaces(memberOf(chart.metadata, key))]),
   );
   for (const key of TEXT_FIELDS) members.set(key, members.get(key) ?? "");
-  const maintainers = members.get("maintainers");
+  for (const key of ["sources", "keywords"]) members.set(key, members.get(key) ?? []);
+  const [maintainers, annotations] = [members.get("maintainers"), members.get("annotations")];
+  const texts = annotations instanceof Dict ? [...annotations].map(([key, text]) => [key, text ?? ""] as const) : [];
   members
     .set("name", name)
     .set("isRoot", isRoot)
     .set("deprecated", textIn(memberOf(chart.metadata, "deprecated")) === "true")
-    .set("annotations", members.get("annotations") ?? new Dict())
+    .set("annotations", dict(Object.fromEntries(texts), MAP_OF_STRINGS))
     .set("dependencies", chart.dependencies.length > 0 ? new Unknown() : [])
     .set(
       "maintainers",
@@ -62,13 +56,6 @@ function chartObject({ chart, name }: ActiveNode, isRoot: boolean): Dict {
   return struct(members, "chart.Metadata");
 }
 
-function withName(use: (name: string) => Data): Method {
-  return ([argument]) => {
-    const name = plain(argument);
-    return typeof name === "string" ? use(name) : new Unknown();
-  };
-}
-
 function filesObject(chart: Chart, names: readonly string[], isEditable: boolean): Dict {
   const files = new Dict();
   const bytesOf = (name: string): Uint8Array => (files.has(name) && chart.files.get(name)?.read()) || new Uint8Array();
@@ -76,15 +63,16 @@ function filesObject(chart: Chart, names: readonly string[], isEditable: boolean
     const text = textOfBytes(bytesOf(name));
     return text && typeof text === "string" ? chart.text(name, isEditable) : text;
   };
-  const bytesObject = (name: string): Dict =>
-    dict({}, { name: "[]uint8", isStruct: true, text: () => textOf(name), encoded: () => new Unknown() });
+  // As a struct it counts as true.
+  const bytesObject = (name: string, exists = files.has(name)): Dict =>
+    dict({}, { name: "[]uint8", isStruct: exists, text: () => textOf(name), encoded: () => new Unknown() });
   const byBaseName = (encode: (name: string) => Data): Data =>
     writeYaml(new Dict(names.map((name) => [posix.basename(name), encode(name)])));
   const lines = (name: string): Data => {
     const text = plain(textOf(name));
     return typeof text === "string" ? (text ? text.replace(/\n$/, "").split("\n") : []) : text;
   };
-  for (const name of names) files.set(name, bytesObject(name));
+  for (const name of names) files.set(name, bytesObject(name, true));
   const methods = new Map<string, Method>([
     ["Get", withName(textOf)],
     ["GetBytes", withName(bytesObject)],
@@ -93,32 +81,8 @@ function filesObject(chart: Chart, names: readonly string[], isEditable: boolean
     ["AsConfig", () => byBaseName(textOf)],
     ["AsSecrets", () => byBaseName((name) => Buffer.from(bytesOf(name)).toString("base64"))],
   ]);
-  files.type = { name: "engine.files", methods, encoded: () => new Unknown() };
+  files.type = { name: "engine.files", methods, zero: bytesObject(""), encoded: () => new Unknown() };
   return files;
-}
-
-function capabilitiesObject(target: Target): Dict {
-  const version = `v${target.kubernetes}.0`;
-  const [major = "", minor = ""] = target.kubernetes.split(".");
-  const methods = new Map([
-    [
-      "Has",
-      withName((api) => target.serves(api) ?? new Unknown({ kind: "unknown", type: "bool", symbol: `serves(${api})` })),
-    ],
-  ]);
-  const apiVersions = dict({}, { name: "chartutil.VersionSet", methods });
-  apiVersions.isOpen = true;
-  const opaque = { isStruct: true, encoded: () => new Unknown() };
-  const members = {
-    KubeVersion: dict(
-      { Version: version, GitVersion: version, Major: major, Minor: minor },
-      { ...opaque, name: "chartutil.KubeVersion" },
-    ),
-    APIVersions: apiVersions,
-    // The provider's own copy of Helm decides, and its releases differ.
-    HelmVersion: dict({}, { ...opaque, name: "version.BuildInfo" }),
-  };
-  return dict(members, { ...opaque, name: "*chartutil.Capabilities" });
 }
 
 /** The release's name is in every object, but it is not what makes a chart's object wrong. So it has no place. */
@@ -147,11 +111,12 @@ function asValues(values: Dict): Dict {
 export function contextsOf(
   root: ActiveNode,
   allValues: Dict,
-  release: { name: Value; namespace: Value; target: Target; isEditable(chart: Chart): boolean },
+  release: { name: Value; namespace: Value; isEditable(chart: Chart): boolean },
+  capabilities: Dict,
 ): Map<ActiveNode, Dict> {
   const contexts = new Map<ActiveNode, Dict>();
   const shared = {
-    Capabilities: capabilitiesObject(release.target),
+    Capabilities: capabilities,
     Release: dict({
       Name: unplaced(release.name),
       Namespace: unplaced(release.namespace),

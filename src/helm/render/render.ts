@@ -11,8 +11,9 @@ import { Library } from "../template/library.js";
 import { type ActiveNode, coalesceValues } from "../values/coalesce.js";
 import { checkSchemas, type SchemaViolation } from "../values/schema.js";
 import { YamlError } from "../yaml/errors.js";
+import { capabilitiesObject, type Target } from "./capabilities.js";
 import { decodeDocument, guardOfDocument, splitDocuments } from "./documents.js";
-import { contextsOf, type Target } from "./objects.js";
+import { contextsOf } from "./objects.js";
 
 export interface Installation {
   readonly name: Value;
@@ -20,6 +21,8 @@ export interface Installation {
   /** The user's values, merged. */
   readonly values: Dict;
   readonly target: Target;
+  /** What else the cluster may be, where `target` is partly a guess. */
+  readonly otherTargets?: () => readonly Target[];
   /** The place of whatever comes from neither a user's value nor a template that they can edit. */
   readonly at: Range | undefined;
   /** Whether the chart's files are the user's own. */
@@ -50,6 +53,8 @@ export interface RenderFailure {
   readonly culprit: Value | undefined;
   readonly switches: readonly Value[];
   readonly marks: Marks | undefined;
+  /** One of the other targets, on which the template does not fail. */
+  readonly passesOn?: Target;
 }
 
 /** What was not understood, and so is unknown. `name` is that of the function, or else of the template. */
@@ -72,6 +77,11 @@ function failureOf(error: TemplateFailure, template: string): RenderFailure {
   return { kind, message, at, template, culprit: source?.at && source, switches: guard?.switches ?? [], marks };
 }
 
+function encodingFailure(file: SourceFile, template: string, guard: Guard | undefined): RenderFailure {
+  const failure = new TemplateFailure("is saved as UTF-16, and Helm finds {{ … }} only in UTF-8");
+  return failureOf(Object.assign(failure, { at: { file, start: 0, end: 0 }, guard }), template);
+}
+
 function yamlFailure({ message, pieces }: YamlError, template: string): RenderFailure {
   const line = new Text(pieces);
   return {
@@ -90,12 +100,21 @@ class Renderer {
   readonly failures: RenderFailure[] = [];
   readonly gaps: RenderGap[] = [];
 
-  constructor(private readonly installation: Installation) {}
+  /** The templates that have asked about the cluster. */
+  readonly asking = new Set<string>();
+
+  constructor(
+    private readonly installation: Installation,
+    /** The only templates to run. */
+    private readonly only?: ReadonlySet<string>,
+  ) {}
 
   templates(root: ActiveNode, values: Dict): void {
     const { installation } = this;
     const nodes = nodesOf(root) as ActiveNode[];
-    const contexts = contextsOf(root, values, installation);
+    let running = "";
+    const capabilities = capabilitiesObject(installation.target, () => this.asking.add(running));
+    const contexts = contextsOf(root, values, installation, capabilities);
     const library = new Library();
     library.isPartial = root.missing.length > 0;
     const files = templateFilesOf(nodes).map((entry) => ({ ...entry, template: library.add(entry.name, entry.file) }));
@@ -103,12 +122,18 @@ class Renderer {
       files.filter(({ node }) => installation.isEditable(node.chart)).map(({ file }) => file),
     );
     const executor = new Executor(library, (file) => editable.has(file));
-    for (const { node, name, template, isPartial } of files) {
-      if (isPartial) continue;
+    for (const { node, name, file, template, isPartial } of files) {
+      const isNotes = name.endsWith("NOTES.txt");
+      if (node.chart.isUtf16(name.slice(node.path.length + 1)) && file.text.includes("{{")) {
+        if (!isNotes && !node.guard?.when.length) this.failures.push(encodingFailure(file, name, node.guard));
+        continue;
+      }
+      if (isPartial || this.only?.has(name) === false) continue;
+      running = name;
       const context = contexts.get(node)?.set("Template", dict({ Name: name, BasePath: `${node.path}/templates` }));
       try {
         const text = executor.render(template, context, node.guard);
-        if (!name.endsWith("NOTES.txt")) this.add(text, name, node.chart, false);
+        if (!isNotes) this.add(text, name, node.chart, false);
       } catch (error) {
         if (!(error instanceof TemplateFailure)) throw error;
         if (error.guard?.when.length) this.noteGap("template", name);
@@ -158,6 +183,28 @@ function guarded(pieces: Text["pieces"], guard: Guard | undefined): Text {
   return new Text(pieces.map((piece) => ({ ...piece, guard })));
 }
 
+/** Runs each template that failed after asking about the cluster again, on the other clusters that it may be. */
+function triedOnOtherTargets(
+  tree: ChartNode,
+  installation: Installation,
+  { failures, asking }: Renderer,
+): RenderFailure[] {
+  const failing = new Set(failures.map(({ template }) => template).filter((template) => asking.has(template)));
+  const passed = new Map<string, Target>();
+  for (const target of (failing.size > 0 && installation.otherTargets?.()) || []) {
+    if (failing.size === 0) break;
+    const renderer = new Renderer({ ...installation, target }, failing);
+    const { root, values } = coalesceValues(tree, installation.values);
+    renderer.templates(root, values);
+    for (const template of failing) {
+      if (renderer.failures.some((failure) => failure.template === template)) continue;
+      passed.set(template, target);
+      failing.delete(template);
+    }
+  }
+  return failures.map((failure) => ({ ...failure, passesOn: passed.get(failure.template) }));
+}
+
 /** What an install would send to the cluster. Throws a `ChartError`, a `TemplateSyntaxError` or a `LimitError`. */
 export function renderChart(tree: ChartNode, installation: Installation): Rendering {
   const renderer = new Renderer(installation);
@@ -172,6 +219,6 @@ export function renderChart(tree: ChartNode, installation: Installation): Render
     if (!(error instanceof TemplateFailure)) throw error;
     renderer.failures.push(failureOf(error, `${tree.path}/Chart.yaml`));
   }
-  const { documents, failures, gaps } = renderer;
-  return { documents, failures, violations, gaps };
+  const { documents, gaps } = renderer;
+  return { documents, failures: triedOnOtherTargets(tree, installation, renderer), violations, gaps };
 }

@@ -191,7 +191,7 @@ export abstract class Evaluator implements Call {
   private operand(operand: Operand, dot: Data): Data {
     switch (operand.kind) {
       case "constant":
-        return operand.value;
+        return operand.value ?? undefined;
       case "pipeline":
         return this.pipeline(operand, dot);
       case "function":

@@ -8,6 +8,8 @@ import { isNil } from "../data/inspect.js";
 import { printed } from "../data/print.js";
 import { joinTexts, piece } from "../data/text.js";
 import { unknownFrom, withSource } from "../data/trace.js";
+import { YamlError } from "../yaml/errors.js";
+import { readYaml } from "../yaml/read.js";
 import { type Assignment, parseSet, SetError, type Step } from "./set-parser.js";
 
 /** One entry of `set` or its kin. A `when` on the name means that the entry may be missing. */
@@ -15,7 +17,7 @@ export interface Setting {
   readonly name: Value;
   /** For `set_list`, a list. */
   readonly value: Value;
-  readonly type: "auto" | "string" | "list" | "unknown";
+  readonly type: "auto" | "string" | "literal" | "list" | "unknown";
 }
 
 /** What a release gives its chart, in the order in which it is merged. An unknown stands for whatever is not listed. */
@@ -32,8 +34,23 @@ function textOf(value: Value, key: Value["key"]): string | Text {
   return keyed.kind === "null" ? "" : printed(dataOf(keyed.kind === "unknown" ? keyed : { kind: "unknown" }));
 }
 
+/** The provider reads `name: value` as YAML, and puts the result under the whole name, dots and all. */
+function literalAssignment({ name, value }: Setting): Assignment {
+  const key = name.kind === "string" ? name.value : HOLE;
+  try {
+    const read = readYaml(joinTexts([textOf(name, name.at), ": ", textOf(value, name.at)]));
+    const member = read.kind === "object" ? read.entries.get(key) : undefined;
+    if (member) return { path: [key], data: dataOf(copyWith(member, { at: value.at, key: name.at }), value.marks) };
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+  }
+  return { path: [key], data: new Unknown({ kind: "unknown", at: value.at, key: name.at, marks: deepMarks(value) }) };
+}
+
 /** What Helm makes of a setting. Throws a `SetError` if it refuses it. */
-function assignmentsOf({ name, value, type }: Setting): Assignment[] {
+function assignmentsOf(setting: Setting): Assignment[] {
+  const { name, value, type } = setting;
+  if (type === "literal") return [literalAssignment(setting)];
   const key = name.at;
   const items = value.kind === "list" && value.extent === "exact" ? value.items : undefined;
   const isClear = type === "list" ? items !== undefined : type !== "unknown";

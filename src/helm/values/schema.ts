@@ -1,12 +1,11 @@
 import { LIMITS, LimitError } from "../../limits.js";
 import { compilePattern } from "../../values/patterns.js";
 import type { Value } from "../../values/value.js";
-import type { Chart } from "../chart/chart.js";
-import { ChartError } from "../chart/files.js";
 import { type Data, Dict, type Known, Unknown } from "../data/data.js";
 import { checkDepth, plain, shapeOf } from "../data/inspect.js";
 import { sourceOf } from "../data/trace.js";
 import type { ActiveNode } from "./coalesce.js";
+import { schemaOf } from "./schema-file.js";
 import type { Step } from "./set-parser.js";
 
 // A validator from a library answers yes or no. Over partly known values, the answer is often "not known".
@@ -220,20 +219,6 @@ function bestOf(verdicts: readonly Verdict[], onlyOne: boolean, place: Place): V
   const deeper = verdicts.filter(({ violations }) => violations.every(({ path }) => path.length > place.path.length));
   const [only] = deeper.length === 1 ? deeper : [];
   return only ?? { violations: [{ ...place, problem: "fits none of its forms" }], isDoubtful: false };
-}
-
-const schemas = new WeakMap<Chart, unknown>();
-
-export function schemaOf(chart: Chart): unknown {
-  if (!schemas.has(chart)) {
-    const { text } = chart.source("values.schema.json");
-    try {
-      schemas.set(chart, text.trim() === "" ? undefined : JSON.parse(text));
-    } catch {
-      throw new ChartError("its values.schema.json is not valid JSON");
-    }
-  }
-  return schemas.get(chart);
 }
 
 /** Holds each chart's values against its own schema. */

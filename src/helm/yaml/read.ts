@@ -30,6 +30,7 @@ import {
 import { resolvePlain } from "../../values/yaml/scalars.js";
 import { HOLE, Text } from "../data/data.js";
 import { joinTexts, piecesOf, sliceText } from "../data/text.js";
+import { checkPrintable, withPlainLineEnds } from "./characters.js";
 import { yamlError } from "./errors.js";
 import { Members } from "./members.js";
 import { Places } from "./places.js";
@@ -194,7 +195,8 @@ function withHoles(text: string, holes: readonly Value[], isPlain: boolean): Val
  * template of a local chart, or else at `fallback`. `holding` are the conditions under which the whole text is there.
  */
 export function readYaml(text: string | Text, fallback?: Range, holding: readonly Condition[] = []): Value {
-  let source = new Text(piecesOf(text));
+  let source = withPlainLineEnds(new Text(piecesOf(text)));
+  checkPrintable(source);
   for (let repairs = 0; ; repairs += 1) {
     const places = new Places(source);
     try {

@@ -7,6 +7,8 @@ export interface Removal {
   /** The first release of its Helm chart without them, where the chart counts in its own way. */
   readonly chartRelease?: string;
   readonly replacement: string;
+  /** A value of its Helm chart that makes later releases go on serving them. */
+  readonly servedWith?: string;
   /** So long ago that hardly a cluster still serves them. */
   readonly isOld?: true;
 }
@@ -56,7 +58,12 @@ export const OPERATORS: readonly Operator[] = [
         release: "0.16.0",
         replacement: "external-secrets.io/v1",
       },
-      { of: /^external-secrets\.io\/v1beta1 /, release: "0.17.0", replacement: "external-secrets.io/v1" },
+      {
+        of: /^external-secrets\.io\/v1beta1 /,
+        release: "0.17.0",
+        replacement: "external-secrets.io/v1",
+        servedWith: "crds.unsafeServeV1Beta1",
+      },
     ],
   },
   {

@@ -1,21 +1,13 @@
 import { copyWith } from "../../values/copy.js";
 import { marked } from "../../values/marks.js";
-import type { ChartDocument } from "../../helm/render/render.js";
+import { unnamedCondition } from "../../values/symbols.js";
 import type { Value } from "../../values/value.js";
 import { fieldIn } from "../model/field.js";
 import { chartOrigin } from "../origins/chart.js";
 import type { Origin } from "../origins/origin.js";
 import { withSecretsMarked } from "../sources/secret-fields.js";
+import { roleOf } from "./hooks.js";
 import type { ReleaseChart } from "./release-chart.js";
-
-/** The events at which Helm makes a hook's object. Nothing for an object that is no hook. */
-export function hookOf({ release }: ReleaseChart, { value }: ChartDocument): string | undefined {
-  return fieldIn(release.instance, value).get("metadata", "annotations", "helm.sh/hook").text;
-}
-
-export function isTest(hook: string | undefined): boolean {
-  return hook?.split(",").every((event) => event.trim().startsWith("test")) === true;
-}
 
 /** The objects that a `helm_release` sends to the cluster. */
 export function objectsOfChart(chart: ReleaseChart): { origin: Origin; value: Value }[] {
@@ -23,12 +15,12 @@ export function objectsOfChart(chart: ReleaseChart): { origin: Origin; value: Va
   // A post-renderer may change anything.
   if (!root.get("postrender").isEmpty) return [];
   return (chart.rendering?.documents ?? []).flatMap((document) => {
-    const hook = hookOf(chart, document);
+    const role = roleOf(chart, document);
     const off = root.get(document.isDefinitionFile ? "skip_crds" : "disable_webhooks").or("false");
-    const mayBeOff = document.isDefinitionFile || hook !== undefined;
-    if (isTest(hook) || (mayBeOff && off.text === "true")) return [];
+    const mayBeOff = document.isDefinitionFile || role !== "object";
+    if (role === "test" || role === "dropped" || (mayBeOff && off.text === "true")) return [];
     const doubt = mayBeOff && off.text === undefined ? [`!${instance.address}.${off.name}`] : [];
-    const when = [...(document.value.when ?? []), ...doubt];
+    const when = [...(document.value.when ?? []), ...doubt, ...(role === "unknown" ? [unnamedCondition()] : [])];
     const field = fieldIn(instance, document.value);
     // Helm sends the items of a List one by one.
     const values =

@@ -1,8 +1,9 @@
 import path from "node:path";
 import { isInside } from "../../files/paths.js";
-import type { Chart, Dependency } from "../../helm/chart/chart.js";
+import type { Chart } from "../../helm/chart/chart.js";
 import { ChartError } from "../../helm/chart/files.js";
 import { archiveBytes, loadChart } from "../../helm/chart/load.js";
+import type { Dependency } from "../../helm/chart/metadata.js";
 import { type ChartNode, treeOf } from "../../helm/chart/tree.js";
 import { LimitError } from "../../limits.js";
 import type { Loader } from "../../terraform/load/loader.js";
@@ -15,8 +16,9 @@ export interface ChartSettings {
   readonly cache: string;
   /** Local charts are read only under this folder. */
   readonly repository: string;
-  /** The target, as `1.34`. */
-  readonly kubernetes: string;
+  /** The target, as `1.34`, and its patch release, as far as the user has given them. */
+  readonly kubernetes: string | undefined;
+  readonly kubernetesPatch?: string;
 }
 
 /** How many charts stay parsed, so that memory does not grow with the repository. */

@@ -1,7 +1,7 @@
 import type { Range } from "../../files/source.js";
 import type { Overrides, Setting } from "../../helm/values/overrides.js";
 import { copyWith } from "../../values/copy.js";
-import { marked, SENSITIVE } from "../../values/marks.js";
+import { allMarks, marked, SENSITIVE } from "../../values/marks.js";
 import { originOf, unknown, type Value } from "../../values/value.js";
 import type { Field } from "../model/field.js";
 import type { HelmRelease, HelmSetting } from "./release.js";
@@ -19,14 +19,32 @@ export function placeOfName({ name }: HelmSetting): Range {
   return originOf(name.value).at ?? name.range;
 }
 
-function settingOf(setting: HelmSetting): Setting {
-  const { argument, entry, name, value } = setting;
+function withoutEmptyItems(items: Value): Value {
+  if (items.kind !== "list") return items;
+  const kept = items.items.filter((item) => item.kind !== "string" || item.value !== "");
+  const dropped = items.items.filter((item) => !kept.includes(item));
+  return marked(
+    copyWith(items, { items: kept }),
+    allMarks(dropped, ({ marks }) => marks),
+  );
+}
+
+function typeOf({ argument, entry }: HelmSetting): Setting["type"] {
+  if (argument === "set_list") return "list";
   const type = entry.get("type").or("auto").text;
+  return type === "auto" || type === "string" || type === "literal" ? type : "unknown";
+}
+
+function settingOf(setting: HelmSetting, release: HelmRelease): Setting {
+  const { argument, entry, name } = setting;
   const isSecret = argument === "set_sensitive" || argument === "set_wo";
+  const given = detached(setting.value);
+  const value = argument === "set_list" && release.isForProvider2 ? withoutEmptyItems(given) : given;
+  const mayLose = release.clashes.some(({ first, second }) => first.entry === entry || second.entry === entry);
   return {
     name: copyWith(detached(name), { at: placeOfName(setting) }),
-    value: copyWith(marked(detached(value), isSecret ? SENSITIVE : undefined), { at: value.range }),
-    type: argument === "set_list" ? "list" : type === "auto" || type === "string" ? type : "unknown",
+    value: copyWith(marked(value, isSecret ? SENSITIVE : undefined), { at: setting.value.range }),
+    type: mayLose ? "unknown" : typeOf(setting),
   };
 }
 
@@ -34,13 +52,14 @@ function settingOf(setting: HelmSetting): Setting {
 export function overridesOf(release: HelmRelease): Overrides {
   const { root, settings } = release;
   const settingsIn = (argument: HelmSetting["argument"]): Setting[] => [
-    ...settings.filter((setting) => setting.argument === argument).map(settingOf),
+    ...settings.filter((setting) => setting.argument === argument).map((setting) => settingOf(setting, release)),
     ...(root.get(argument).isComplete ? [] : [ANY_SETTING]),
   ];
   return {
     documents: [...release.documents.map(detached), ...(root.get("values").isComplete ? [] : [unknown()])],
     settings: (["set", "set_list", "set_sensitive"] as const).flatMap(settingsIn),
-    // Without a revision, the provider leaves them out.
-    writeOnly: root.get("set_wo_revision").isAbsent ? [] : settingsIn("set_wo"),
+    // Without a revision, a release leaves them out.
+    writeOnly:
+      release.instance.resource.mode === "resource" && root.get("set_wo_revision").isAbsent ? [] : settingsIn("set_wo"),
   };
 }

@@ -5,10 +5,10 @@ import type { Chart } from "../../helm/chart/chart.js";
 import { ChartError } from "../../helm/chart/files.js";
 import { type ChartNode, nodesOf } from "../../helm/chart/tree.js";
 import { type UnreadValue, unreadValues } from "../../helm/reads/unread.js";
-import type { Target } from "../../helm/render/objects.js";
+import type { Target } from "../../helm/render/capabilities.js";
 import { renderChart, type Rendering } from "../../helm/render/render.js";
 import { TemplateSyntaxError } from "../../helm/template/scanner.js";
-import { satisfies } from "../../helm/versions.js";
+import { parseVersion, satisfies } from "../../helm/versions.js";
 import { LimitError } from "../../limits.js";
 import { isDownloaded } from "../../terraform/load/module-tree.js";
 import { allMarks, marked } from "../../values/marks.js";
@@ -19,7 +19,7 @@ import { chartArgument } from "./chart-source.js";
 import { chartAt, type ChartSettings } from "./chart-store.js";
 import type { HelmRelease } from "./release.js";
 import { isPinned } from "./remote-chart.js";
-import { servesApi } from "./target.js";
+import { otherTargetsOf, targetOf } from "./target.js";
 
 /** Helm cannot load the chart. */
 export interface ChartFault {
@@ -32,19 +32,6 @@ export interface ChartFault {
 export interface ChartStop {
   readonly code: "damaged-cache" | "unreadable-chart" | "limit" | "bug";
   readonly cause: string;
-}
-
-/** Without `validate`, `helm_template` asks no cluster, and Helm's library assumes this version. */
-const VERSION_WITHOUT_CLUSTER = "1.20";
-
-function targetOf({ root, instance }: HelmRelease, { kubernetes }: ChartSettings): Target | undefined {
-  const validates = instance.resource.mode === "resource" ? "true" : root.get("validate").or("false").text;
-  if (validates === "true") return { kubernetes, serves: (api) => servesApi(api, kubernetes) };
-  const version = /1\.\d+/.exec(root.get("kube_version").or(VERSION_WITHOUT_CLUSTER).text ?? "")?.[0];
-  const listed = root.get("api_versions").items();
-  const serves = (api: string): boolean | undefined =>
-    listed.some(({ text, value }) => text === api && !value.when) || undefined;
-  return version === undefined || validates === undefined ? undefined : { kubernetes: version, serves };
 }
 
 /** The chart of one release, as far as it is at hand, and what it makes of the release's values. */
@@ -88,7 +75,12 @@ export class ReleaseChart {
       // So that comments in a template can suppress a finding, and its Secrets are masked.
       for (const { chart: own } of nodesOf(tree).filter((node) => isEditable(node.chart)))
         for (const template of own.templateNames) instance.module.configuration.filesRead.add(own.source(template));
-      return renderChart(tree, { ...installation, target, isEditable });
+      return renderChart(tree, {
+        ...installation,
+        target,
+        otherTargets: () => otherTargetsOf(release, settings),
+        isEditable,
+      });
     });
   }
 
@@ -111,17 +103,20 @@ export class ReleaseChart {
     // A chart's folder may also hold the files that `values` reads, and archives.
     const isOwn =
       isInChart &&
-      /[\\/]((templates|crds)[\\/].*|(Chart|requirements)\.yaml)$/.test(file.path.slice(source.path.length));
+      /[\\/]((templates|crds)[\\/].*|(Chart|requirements)\.(yaml|lock)|\.helmignore)$/.test(
+        file.path.slice(source.path.length),
+      );
     return isOwn && instance.module.configuration.loader.files.kind(file.path) === "file";
   }
 
-  /** The chart's `kubeVersion`, if no patch release of the target meets it. */
+  /** The chart's `kubeVersion`, if no patch release that the target may be meets it. */
   get excludedTarget(): string | undefined {
     const { tree, target } = this;
     const constraint = tree?.chart.kubeVersion;
     if (!constraint || !target) return undefined;
     const [major = 1, minor = 0] = target.kubernetes.split(".").map(Number);
-    const patches = [0, ...(constraint.match(/\d+/g) ?? []).map(Number), 999];
+    const given = parseVersion(target.gitVersion ?? "")?.numbers.slice(2);
+    const patches = given ?? [0, ...(constraint.match(/\d+/g) ?? []).map(Number), 999];
     const fails = (patch: number): boolean =>
       satisfies({ numbers: [major, minor, patch], prerelease: "", metadata: "" }, constraint) === false;
     return patches.every(fails) ? constraint : undefined;

@@ -1,7 +1,9 @@
 import { contains, type Range } from "../../files/source.js";
 import { type MergedValues, mergeOverrides } from "../../helm/values/overrides.js";
+import { blocksNamed } from "../../terraform/blocks.js";
 import { callContext } from "../../terraform/evaluate/calls.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
+import { providerVersion } from "../../terraform/provider-version.js";
 import { copyWith } from "../../values/copy.js";
 import { marked } from "../../values/marks.js";
 import { mapChoice } from "../../values/symbols.js";
@@ -13,6 +15,7 @@ import { type ChartSource, chartSourceOf } from "./chart-source.js";
 import type { ChartSettings } from "./chart-store.js";
 import { overridesOf, placeOfName } from "./overrides.js";
 import { ReleaseChart } from "./release-chart.js";
+import { type SettingClash, settingClashes } from "./set-order.js";
 
 const SETTING_ARGUMENTS = ["set", "set_sensitive", "set_list", "set_wo"] as const;
 
@@ -61,6 +64,8 @@ export class HelmRelease {
   private knownSource: ChartSource | undefined;
   private knownChart: ReleaseChart | undefined;
   private decoded: readonly DecodedText[] | undefined;
+  private knownSettings: readonly HelmSetting[] | undefined;
+  private knownClashes: readonly SettingClash[] | undefined;
   private merged: MergedValues | undefined;
 
   constructor(
@@ -95,13 +100,25 @@ export class HelmRelease {
     return this.root.get("create_namespace").or("false");
   }
 
-  get settings(): HelmSetting[] {
-    return SETTING_ARGUMENTS.flatMap((argument) =>
+  /** Provider 2 takes `set` and its kin as blocks. Where the syntax does not tell, the version constraints may. */
+  get isForProvider2(): boolean {
+    const { resource, module } = this.instance;
+    if (resource.block.file.path.endsWith(".json"))
+      return providerVersion(module.configuration, "hashicorp/helm").share({ next: "3.0.0" }) === "all";
+    return SETTING_ARGUMENTS.some((argument) => blocksNamed(resource.block, argument).length > 0);
+  }
+
+  get clashes(): readonly SettingClash[] {
+    return (this.knownClashes ??= settingClashes(this));
+  }
+
+  get settings(): readonly HelmSetting[] {
+    return (this.knownSettings ??= SETTING_ARGUMENTS.flatMap((argument) =>
       this.root
         .get(argument)
         .items()
         .map((entry) => ({ argument, entry, name: entry.get("name"), value: entry.get("value") })),
-    );
+    ));
   }
 
   /** The documents of `values`, in order. One that is either of two texts counts as two, each under its condition. */
@@ -132,7 +149,9 @@ export class HelmRelease {
   chartValue(name: string): Field {
     const unknown = this.root.with({ kind: "unknown" });
     if (!SETTING_ARGUMENTS.every((argument) => this.root.get(argument).isComplete)) return unknown;
-    const setting = this.settings.findLast((candidate) => candidate.name.compare(name) !== "different");
+    const isOneKey = ({ entry }: HelmSetting): boolean => name.includes(".") && entry.get("type").text === "literal";
+    const setting = this.settings.findLast((one) => one.name.compare(name) !== "different" && !isOneKey(one));
+    if (this.clashes.some(({ second }) => second === setting)) return unknown;
     if (setting) return setting.name.text === name && !setting.entry.value.when ? setting.value : unknown;
     if (!this.root.get("values").isComplete) return unknown;
     const written = this.documents

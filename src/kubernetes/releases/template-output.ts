@@ -5,7 +5,7 @@ import { concatenate } from "../../values/concatenate.js";
 import { marked } from "../../values/marks.js";
 import { compareStrings, object, string, type Value } from "../../values/value.js";
 import { fieldIn } from "../model/field.js";
-import { hookOf, isTest } from "./chart-objects.js";
+import { roleOf } from "./hooks.js";
 import type { ReleaseChart } from "./release-chart.js";
 
 /** Helm prints these kinds in this order, and then all others by name. */
@@ -20,7 +20,7 @@ function inOrder(chart: ReleaseChart, documents: readonly ChartDocument[]): Char
   const keyOf = (document: ChartDocument): string => {
     const kind = fieldIn(chart.release.instance, document.value).get("kind").text ?? "";
     const rank = INSTALL_ORDER.indexOf(kind);
-    const group = hookOf(chart, document) === undefined ? 1 : 2;
+    const group = roleOf(chart, document) === "object" ? 1 : 2;
     return document.isDefinitionFile ? "0" : `${group} ${rank < 0 ? kind : 100 + rank} ${document.template}`;
   };
   return documents.toSorted((a, b) => compareStrings(keyOf(a), keyOf(b)));
@@ -35,9 +35,9 @@ export function templateAttributes(chart: ReleaseChart): Map<string, Value> | un
   const isPlain = root.get("show_only").isEmpty && root.get("postrender").isEmpty && definitions && noHooks && noTests;
   if (!chart.rendering || chart.rendering.failures.length > 0 || !isPlain) return undefined;
   const shown = chart.rendering.documents.filter((document) => {
-    const hook = hookOf(chart, document);
+    const role = roleOf(chart, document);
     if (document.isDefinitionFile) return definitions === "true";
-    return hook === undefined || (noHooks === "false" && !(noTests === "true" && isTest(hook)));
+    return role === "object" || (role !== "dropped" && noHooks === "false" && !(noTests === "true" && role === "test"));
   });
   const textOf = (documents: readonly ChartDocument[]): Value =>
     marked(

@@ -1,5 +1,5 @@
 import { contains, type Range } from "../../files/source.js";
-import type { Dependency } from "../../helm/chart/chart.js";
+import type { Dependency } from "../../helm/chart/metadata.js";
 import type { RenderGap } from "../../helm/render/render.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Field } from "../model/field.js";
@@ -8,6 +8,7 @@ import { remoteDependency } from "./chart-store.js";
 import type { ChartStop, ReleaseChart } from "./release-chart.js";
 import type { HelmRelease, UnknownText } from "./release.js";
 import { describeRemote } from "./remote-chart.js";
+import { asksCluster } from "./target.js";
 import { whyUnknown } from "./why-unknown.js";
 
 /** With one of these, nothing inside the chart was checked. */
@@ -114,7 +115,7 @@ function chartGap({ release, tree, target, stop, fault }: ReleaseChart): Gap | u
   // A fault is a finding.
   if (!tree) return fault ? undefined : sourceGap(release.source);
   if (target) return undefined;
-  const name = release.root.get("validate").or("false").text === undefined ? "validate" : "kube_version";
+  const name = asksCluster(release) === undefined ? "validate" : "kube_version";
   const at = release.root.get(name);
   const problem = at.text === undefined ? whyUnknown(at) : "is no version such as 1.34";
   return { code: "unknown-kube-version", at, cause: `its ${name} ${problem}`, cure: GIVE_VALUE };

@@ -14,7 +14,7 @@ export function codeOf({ at }: RenderFailure): string | undefined {
 }
 
 /** Where a failure goes: on the user's value, or on the one that turns the template on, or else on the template or release. */
-export function placesOf(
+function placesOf(
   chart: ReleaseChart,
   failure: RenderFailure,
 ): Pick<Report, "at" | "related" | "because" | "chart" | "variant"> {
@@ -33,5 +33,21 @@ export function placesOf(
       ...(code ? [{ at: code, label: "the template fails here" }] : []),
       ...(lastSwitch ? [{ at: { range: lastSwitch.range }, label: "this turns that part of the template on" }] : []),
     ],
+  };
+}
+
+/** A failure that some possible cluster does not have is a note. */
+export function failureReport(chart: ReleaseChart, failure: RenderFailure, message: string, help: string): Report {
+  const places = placesOf(chart, failure);
+  const { passesOn } = failure;
+  if (!passesOn) return { ...places, message, help };
+  const { kubernetes, gitVersion } = chart.target ?? passesOn;
+  const assumed = gitVersion?.slice(1) ?? `${kubernetes}.0`;
+  const other = passesOn.kubernetes === kubernetes ? "another build of that version" : passesOn.kubernetes;
+  return {
+    ...places,
+    level: "note",
+    message: `${message} (on Kubernetes ${assumed}, and not on ${other})`,
+    help: gitVersion ? help : `${help}; --kubernetes-version gives the cluster's version, with its patch release`,
   };
 }

@@ -9,7 +9,13 @@ export type InputFault = {
 } & (
   | { readonly kind: "missing file"; readonly file: string; readonly written: Value }
   | { readonly kind: "not UTF-8"; readonly file: string }
-  | { readonly kind: "invalid YAML" | "invalid template"; readonly problem: string }
+  | { readonly kind: "invalid template"; readonly problem: string }
+  | {
+      readonly kind: "invalid YAML";
+      readonly problem: string;
+      /** Where the values are written that a template puts into the line. */
+      readonly inserted?: readonly Range[];
+    }
   | {
       readonly kind: "missing template variable";
       readonly name: string;

@@ -23,7 +23,13 @@ export interface DecodeContext {
   /** Counts work against the limit on evaluation steps. */
   spend(steps: number): void;
   /** Tells of a text that is certain to be refused. */
-  noteFault?(fault: { kind: "invalid YAML"; at: Range; problem: string; marks?: Marks }): void;
+  noteFault?(fault: {
+    kind: "invalid YAML";
+    at: Range;
+    problem: string;
+    marks?: Marks;
+    inserted?: readonly Range[];
+  }): void;
   /** Whoever reads the text stops after its first document, and so meets no fault in a later one. */
   readonly readsFirstOnly?: boolean;
 }
@@ -48,6 +54,13 @@ function documentsIn(written: string, context: DecodeContext, hasHoles: boolean)
     documents = parsed(text);
   }
   return asWritten;
+}
+
+/** A fault on a blank line is shown on the next line that has text, and one at the very end on the last. */
+function placeOfFault(text: string, offset: number): number {
+  const lineStart = text.lastIndexOf("\n", offset - 1) + 1;
+  const blank = /^[ \t]*\r?\n\s*/.exec(text.slice(lineStart))?.[0];
+  return Math.min(blank ? lineStart + blank.length : offset, text.trimEnd().length - 1);
 }
 
 function parse(text: Text, context: DecodeContext, dialect: Dialect): Value {
@@ -75,9 +88,14 @@ function parse(text: Text, context: DecodeContext, dialect: Dialect): Value {
     )
       return context.skip(`${message}, though a less strict parser may read it`);
     if (!context.readsFirstOnly || broken === documents[0]) {
-      // A fault at the very end is shown on the last line that has text.
-      const start = Math.min(offset, origins.text.trimEnd().length - 1);
-      context.noteFault?.({ kind: "invalid YAML", at: origins.rangeOf(start, start + 1), problem, marks: text.marks });
+      const start = placeOfFault(origins.text, offset);
+      context.noteFault?.({
+        kind: "invalid YAML",
+        at: origins.rangeOf(start, start + 1),
+        problem,
+        marks: text.marks,
+        inserted: origins.writtenIntoLine(start),
+      });
     }
     throw new EvaluationError(message);
   }

@@ -38,8 +38,8 @@ function mayPass({ message, pos: [offset] }: YAMLError, text: string): boolean {
 
 /** Whether the programs that read the text refuse it too. One fault that they let pass can cause all the others. */
 export function isRefused(errors: readonly YAMLError[], text: string): boolean {
-  // To libyaml, a carriage return alone ends a line too.
-  return !/\r(?!\n)|[\u0085\u2028\u2029]/.test(text) && !errors.some((error) => mayPass(error, text));
+  // To libyaml, these separators end a line too.
+  return !/[\u2028\u2029]/.test(text) && !errors.some((error) => mayPass(error, text));
 }
 
 /** Helm and kubectl stop reading where a document seems to end, as after a first line that is indented too far. */

@@ -2,7 +2,8 @@ import { firstIndex } from "../../files/range-index.js";
 import type { Range } from "../../files/source.js";
 import { joinMarks } from "../marks.js";
 import { partsOf, spansOf, type Text, wholeTextMarksOf } from "../spans.js";
-import type { Marks, StringValue, UnknownValue, Value } from "../value.js";
+import { type Marks, originOf, type StringValue, type UnknownValue, type Value } from "../value.js";
+import { withLineFeeds } from "./line-ends.js";
 
 interface Stretch {
   readonly start: number;
@@ -39,6 +40,7 @@ export class TextOrigins {
   private readonly segments: Segment[] = [];
   private readonly markedStretches: MarkedStretch[] = [];
   private readonly furthestEnds: number[] = [];
+  private readonly insertions: (Stretch & { readonly value: Value })[] = [];
   private readonly interpolations = new Map<string, Value>();
 
   constructor(
@@ -50,7 +52,7 @@ export class TextOrigins {
     for (const [index, part] of parts.entries()) {
       let added: string;
       if (part.kind === "string") {
-        added = part.value;
+        added = withLineFeeds(part.value);
         this.addKnown(part, this.text.length);
         if (part !== source) this.mark(this.text.length, added.length, wholeTextMarksOf(part));
       } else added = this.addHole(part, line, parts[index + 1]);
@@ -87,6 +89,7 @@ export class TextOrigins {
         if (length > 0) this.segments.push({ start, end, at, unitForUnit: !value && at.end - at.start === length });
       }
       if (value) this.interpolations.set(`${start}:${end}`, value);
+      if (value && !isLines) this.insertions.push({ start, end, value });
     }
   }
 
@@ -134,6 +137,14 @@ export class TextOrigins {
   /** The value that was interpolated as exactly this stretch. */
   valueAt(start: number, end: number): Value | undefined {
     return this.interpolations.get(`${start}:${end}`);
+  }
+
+  /** Where the values are written that are interpolated into the line of an offset. Secrets are left out. */
+  writtenIntoLine(offset: number): Range[] {
+    const [start, end] = [this.text.lastIndexOf("\n", offset - 1) + 1, `${this.text}\n`.indexOf("\n", offset)];
+    return this.insertions
+      .filter((one) => one.start < one.end && one.start < end && one.end > start && !one.value.marks?.sensitive)
+      .flatMap(({ value }) => originOf(value).at ?? []);
   }
 
   /** The holes for lines from `start` to `end`, both included. */
