@@ -130,6 +130,8 @@ export { isRunDirectly, mayAppearLater, nearestPath, startsFromModule } from "..
 export { awaitedByDocuments } from "../terraform/plan-time.js";
 export { providerSource, type ProviderVersion } from "../terraform/provider-version.js";
 export { admittedRange, type ReleaseSpan, shareIn } from "../terraform/version-constraint.js";
+export type { Unit } from "../terragrunt/unit.js";
+export type { Absence } from "../terragrunt/working-copy.js";
 export { strayInputs } from "../terragrunt/stray-inputs.js";
 
 // Values, text and small helpers

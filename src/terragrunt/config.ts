@@ -9,7 +9,7 @@ import { fileAccess } from "../terraform/instances/file-access.js";
 import { stepName } from "../terraform/instances/names.js";
 import { cycleAt, Once } from "../terraform/instances/once.js";
 import { symbolic } from "../values/symbols.js";
-import { EvaluationError, object, unknown, type Value } from "../values/value.js";
+import { EvaluationError, object, string, unknown, type Value } from "../values/value.js";
 import type { UnitContext } from "./context.js";
 import { resolveDependency } from "./dependencies.js";
 import { callTerragruntFunction } from "./functions.js";
@@ -35,6 +35,8 @@ const NO_INPUTS = object(new Map());
 /** One Terragrunt file, as one unit sees it. Everything in it is evaluated on first use. */
 export class Config {
   readonly scope: Scope;
+  /** For a unit's own file: what its stack merges over it. */
+  autoinclude: Config | undefined;
   private readonly values = new Once<Value>();
   private readonly includeLists = new Once<readonly Include[]>();
 
@@ -45,6 +47,8 @@ export class Config {
     readonly file: string,
     /** The file that includes this one. */
     readonly includer?: Config,
+    /** For an `autoinclude` block: its stack file, which gives all names but `dependency` their meaning. */
+    private readonly stack?: Config,
   ) {
     const { loader, repository } = context.host;
     const folder = path.dirname(file);
@@ -53,7 +57,7 @@ export class Config {
       ...base,
       resolvePath: (name) => base.resolvePath(name.startsWith("~") ? name : context.onDisk(path.resolve(folder, name))),
     };
-    const run = new Run(access, (name, args) => callTerragruntFunction(name, args, this));
+    const run = new Run(access, (name, args) => callTerragruntFunction(name, args, stack ?? this));
     context.runs.push(run);
     this.scope = { run, resolve: (reference) => this.resolve(reference) };
   }
@@ -69,13 +73,15 @@ export class Config {
 
   /** This file and those that are merged into it, in rising precedence. */
   get merged(): Config[] {
-    return [...this.includes.flatMap(({ config, strategy }) => (strategy === "no_merge" ? [] : (config ?? []))), this];
+    const included = this.includes.flatMap(({ config, strategy }) => (strategy === "no_merge" ? [] : (config ?? [])));
+    return [...included, this, ...(this.autoinclude?.merged ?? [])];
   }
 
   /** No file that is merged into this one is missing or broken. */
   get isWhole(): boolean {
     return (
       this.parsed.problems.length === 0 &&
+      this.autoinclude?.isWhole !== false &&
       this.includes.every(({ config, strategy }) => strategy === "no_merge" || config?.isWhole)
     );
   }
@@ -92,7 +98,14 @@ export class Config {
               ),
         this.ownInputs,
       );
-    return this.values.get("merged inputs", compute) ?? unknown();
+    return this.values.get("merged inputs", () => this.withAutoinclude(compute())) ?? unknown();
+  }
+
+  private withAutoinclude(inputs: Value): Value {
+    if (!this.autoinclude) return inputs;
+    const { inputs: over, parsed } = this.autoinclude;
+    const at = { file: parsed.file, start: 0, end: 0 };
+    return this.scope.run.settle(at, () => mergeInputs(inputs, over, "shallow", at, this.scope.run));
   }
 
   get ownInputs(): Value {
@@ -215,9 +228,13 @@ export class Config {
       : { value: config.part(part), stepsUsed: stepsUsed + 1 };
   }
 
-  private resolve({ name, steps }: Reference): Resolved {
+  private resolve(reference: Reference): Resolved {
+    const { name, steps } = reference;
+    if (this.stack && name !== "dependency") return this.stack.resolve(reference);
     const names = steps.map(stepName);
-    const [first] = names;
+    const [first, second] = names;
+    const folder = first !== undefined && second === "path" ? this.context.folderOfPart(name, first) : undefined;
+    if (folder !== undefined) return { value: string(folder), stepsUsed: 2 };
     if (name === "include") return this.resolveInclude(names);
     if (name === "values") return { value: this.context.values() ?? symbolic("values"), stepsUsed: 0 };
     if (name === "dependency")

@@ -27,8 +27,8 @@ export interface UnitAddress {
 
 /** What all the files of one unit share while they are evaluated. */
 export class UnitContext {
-  readonly files = new Map<string, ParsedFile>();
-  readonly filesRead = new Set<SourceFile>();
+  readonly files: Map<string, ParsedFile>;
+  readonly filesRead: Set<SourceFile>;
   readonly runs: Run[] = [];
   /** What `read_terragrunt_config` gave, by file. */
   readonly configsRead = new Once<Value>();
@@ -36,13 +36,20 @@ export class UnitContext {
   readDepth = 0;
   /** What `values` means, where a stack gives any. */
   values: () => Value | undefined = () => undefined;
+  /** For a stack file: the folder of one of its `unit` or `stack` blocks. */
+  folderOfPart: (type: string, name: string) => string | undefined = () => undefined;
 
   constructor(
     readonly host: Host,
     readonly address: UnitAddress,
     /** One output of the unit in a folder, or an object of them all. Nothing where that cannot be known. */
     readonly outputOf: (directory: string, name: string | undefined) => Value | undefined,
-  ) {}
+    /** The unit on whose behalf a stack file is read. */
+    reader?: UnitContext,
+  ) {
+    this.files = reader?.files ?? new Map<string, ParsedFile>();
+    this.filesRead = reader?.filesRead ?? new Set();
+  }
 
   /** Where a path is in the repository. The two differ only inside a unit of a stack. */
   onDisk(file: string): string {
@@ -63,6 +70,15 @@ export class UnitContext {
     const parsed = this.files.get(real) ?? (file === this.address.file ? loader.parsed(real) : loader.shared(real));
     if (parsed) this.files.set(real, parsed);
     return parsed;
+  }
+
+  /** Nothing if the file is missing or unreadable. */
+  textOf(file: string): string | undefined {
+    try {
+      return this.isFile(file) ? this.host.loader.source(this.onDisk(file)).text : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   /** Tells of something that Terragrunt would stop at. */

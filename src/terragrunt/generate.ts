@@ -1,7 +1,7 @@
 import path from "node:path";
 import { attributeOf } from "../hcl/walk.js";
 import { member } from "../values/members.js";
-import { string, type Value } from "../values/value.js";
+import { isPrimitive, string, type Value } from "../values/value.js";
 import type { Config } from "./config.js";
 
 /** A file that Terragrunt writes beside the module. */
@@ -11,6 +11,14 @@ export interface GeneratedFile {
   readonly contents: Value;
   /** As written: `overwrite`, `overwrite_terragrunt`, `skip` or `error`. */
   readonly ifExists: string | undefined;
+}
+
+export interface Generated {
+  readonly files: readonly GeneratedFile[];
+  /** The paths that a disabled block deletes, or may delete. */
+  readonly removed: readonly string[];
+  /** False if there may be other files, or if one of these may be switched off. */
+  readonly isWhole: boolean;
 }
 
 type Settings = (name: string) => Value | undefined;
@@ -34,15 +42,21 @@ function settingsIn(config: Config): [name: string, Settings][] | undefined {
   return [...blocks, ...[...all.entries].map(([name, value]): [string, Settings] => [name, settingsOf(value)])];
 }
 
-/** `isWhole` is false if there may be other files, or if one of these may be switched off. */
-export function generatedFiles(unit: Config): { files: GeneratedFile[]; isWhole: boolean } {
+export function generatedFiles(unit: Config): Generated {
   const lists = unit.merged.map(settingsIn);
   const files: GeneratedFile[] = [];
+  const removed: string[] = [];
   let isWhole = unit.isWhole && !lists.includes(undefined);
   for (const setting of new Map(lists.flatMap((list) => list ?? [])).values()) {
     const [name, contents, ifExists, disable] = ["path", "contents", "if_exists", "disable"].map(setting);
-    if (disable?.kind === "bool" && disable.value) continue;
-    if (name?.kind !== "string" || !contents || disable?.kind === "unknown") isWhole = false;
+    const isDisabled = disable !== undefined && isPrimitive(disable) && String(disable.value) === "true";
+    const mayBeDisabled = isDisabled || disable?.kind === "unknown";
+    const ifDisabled = mayBeDisabled ? setting("if_disabled") : undefined;
+    // With `remove_terragrunt`, a file without the signature stops the run.
+    const mayRemove = ifDisabled?.kind === "unknown" || (ifDisabled?.kind === "string" && ifDisabled.value !== "skip");
+    if (mayRemove && name?.kind === "string") removed.push(path.posix.normalize(name.value));
+    if (isDisabled && ifDisabled?.kind !== "unknown") continue;
+    if (name?.kind !== "string" || !contents || mayBeDisabled) isWhole = false;
     else
       files.push({
         path: path.posix.normalize(name.value),
@@ -50,5 +64,5 @@ export function generatedFiles(unit: Config): { files: GeneratedFile[]; isWhole:
         ifExists: ifExists?.kind === "string" ? ifExists.value : undefined,
       });
   }
-  return { files, isWhole };
+  return { files, removed, isWhole };
 }

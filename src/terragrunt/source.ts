@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
 import type { FileSystem } from "../files/file-system.js";
+import { isInside } from "../files/paths.js";
 import type { Range } from "../files/source.js";
 import { attributeOf } from "../hcl/walk.js";
 import type { Config } from "./config.js";
 
 const REMOTE = /^(\w+::|(?!file:)\w+:\/\/|[\w.-]+@[\w.-]+:|[\w-]+(\.[\w-]+)+[:/])/;
-const CACHE = ".terragrunt-cache";
+export const CACHE = ".terragrunt-cache";
 const VERSION_FILE = ".terragrunt-source-version";
 
 /** Where a unit's module is. `at` is its `source` argument. */
@@ -72,6 +73,15 @@ export function isRemote(source: string): boolean {
 /** The folder that a local source names. The `//` in it only says how much Terragrunt copies. */
 export function localPath(directory: string, source: string): string {
   return path.resolve(directory, source.replace(/^file:\/\/|\?.*|\0/gs, ""));
+}
+
+/** The folder that Terragrunt copies for a local source: all before the `//`. Nothing if a link leads out of it. */
+export function copiedFolder(unit: Config, module: string): string | undefined {
+  const { files } = unit.context.host.loader;
+  const [before = ""] = (sourceArgument(unit)?.text ?? "").replace(/^file:\/\//, "").split("//");
+  const top = unit.context.onDisk(localPath(unit.directory, before));
+  const real = files.kind(top) === "directory" ? files.realPath(top) : undefined;
+  return real !== undefined && isInside(real, module) ? real : undefined;
 }
 
 export function sourceOf(unit: Config): Source {

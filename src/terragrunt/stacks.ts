@@ -1,31 +1,48 @@
 import path from "node:path";
 import type { Range } from "../files/source.js";
 import type { Block } from "../hcl/ast.js";
+import { Once } from "../terraform/instances/once.js";
 import { UNIT_FILE } from "../terraform/load/file-names.js";
 import { object, unknown, type Value } from "../values/value.js";
-import { Config } from "./config.js";
+import { Config, type PlacedBlock } from "./config.js";
 import { type Host, type UnitAddress, UnitContext } from "./context.js";
 import { isRemote, localPath } from "./source.js";
 
 const STACK_FOLDER = ".terragrunt-stack";
 const VALUES_FILE = "terragrunt.values.hcl";
+const AUTOINCLUDE_FILE = "terragrunt.autoinclude.hcl";
 
 function configAt(context: UnitContext, file: string): Config | undefined {
   const parsed = context.parsed(file);
   return parsed && new Config(context, parsed, file);
 }
 
-function stackAt(host: Host, file: string): Config | undefined {
-  return configAt(new UnitContext(host, { directory: path.dirname(file), file }, () => undefined), file);
+function folderOf(stack: Config, block: Block): string | undefined {
+  const target = stack.text(block, "path");
+  const isBeside = stack.argument(block, "no_dot_terragrunt_stack");
+  return target && path.join(stack.directory, isBeside?.kind === "bool" && isBeside.value ? "" : STACK_FOLDER, target);
+}
+
+function blockNamed(stack: Config, type: string, name: string): Block | undefined {
+  return stack.blocks(type).find(({ labels }) => labels[0]?.text === name);
+}
+
+function stackAt(host: Host, file: string, reader?: UnitContext): Config | undefined {
+  const context = new UnitContext(host, { directory: path.dirname(file), file }, () => undefined, reader);
+  const stack = configAt(context, file);
+  const folders = new Once<{ folder: string | undefined }>();
+  context.folderOfPart = (type, name) => {
+    const block = stack && (type === "unit" || type === "stack") ? blockNamed(stack, type, name) : undefined;
+    return stack && block && folders.get(block, () => ({ folder: folderOf(stack, block) }))?.folder;
+  };
+  return stack;
 }
 
 function addressOf(stack: Config, block: Block): UnitAddress | undefined {
-  const [source, target] = ["source", "path"].map((name) => stack.text(block, name));
-  if (block.type !== "unit" || source === undefined || target === undefined || isRemote(source)) return undefined;
+  const [source, directory] = [stack.text(block, "source"), folderOf(stack, block)];
+  if (block.type !== "unit" || source === undefined || !directory || isRemote(source)) return undefined;
   const file = path.join(localPath(stack.directory, source), UNIT_FILE);
   if (!stack.context.isFile(file)) return undefined;
-  const isBeside = stack.argument(block, "no_dot_terragrunt_stack");
-  const directory = path.join(stack.directory, isBeside?.kind === "bool" && isBeside.value ? "" : STACK_FOLDER, target);
   return { directory, file, stack: { file: stack.file, name: block.labels[0]?.text ?? "" } };
 }
 
@@ -40,19 +57,30 @@ export function expandStack(host: Host, file: string): { units: UnitAddress[]; u
   };
 }
 
+/** The block that makes a unit of a stack. */
+export function blockOfUnit(context: UnitContext): PlacedBlock | undefined {
+  const { stack: origin } = context.address;
+  const config = origin && stackAt(context.host, origin.file, context);
+  const block = config && blockNamed(config, "unit", origin.name);
+  return block && { config, block };
+}
+
 /** The `values` of a unit: those of its stack's block, or of the file that a stack has written into its folder. */
-export function valuesOf(context: UnitContext): Value | undefined {
-  const { stack: origin, directory } = context.address;
-  const config = origin ? stackAt(context.host, origin.file) : configAt(context, path.join(directory, VALUES_FILE));
+export function valuesOf(context: UnitContext, origin: PlacedBlock | undefined): Value | undefined {
+  if (origin) return origin.config.argument(origin.block, "values") ?? object(new Map());
+  const config = configAt(context, path.join(context.address.directory, VALUES_FILE));
   if (!config) return undefined;
-  if (!origin) {
-    const { attributes, problems } = config.parsed;
-    const entries = attributes.map(({ name }) => [name, config.argument(config.parsed, name) ?? unknown()] as const);
-    return object(new Map(entries), "object", problems.length > 0);
-  }
-  const block = config.blocks("unit").find(({ labels }) => labels[0]?.text === origin.name);
-  const values = (block && config.argument(block, "values")) ?? object(new Map());
-  for (const [file, parsed] of config.context.files) context.files.set(file, parsed);
-  for (const source of config.context.filesRead) context.filesRead.add(source);
-  return values;
+  const { attributes, problems } = config.parsed;
+  const entries = attributes.map(({ name }) => [name, config.argument(config.parsed, name) ?? unknown()] as const);
+  return object(new Map(entries), "object", problems.length > 0);
+}
+
+/** What is merged over a unit: the `autoinclude` of its stack's block, or the file that a stack has written for that. */
+export function autoincludeOf(unit: Config, origin: PlacedBlock | undefined): Config | undefined {
+  const { context } = unit;
+  const [block] = origin?.config.blocks("autoinclude", origin.block) ?? [];
+  if (!origin || !block) return configAt(context, path.join(context.address.directory, AUTOINCLUDE_FILE));
+  const { config: stack } = origin;
+  const parsed = { ...stack.parsed, attributes: block.attributes, blocks: block.blocks };
+  return new Config(context, parsed, stack.file, unit, stack);
 }

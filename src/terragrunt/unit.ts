@@ -14,12 +14,15 @@ import { object, type Value } from "../values/value.js";
 import { ExtraArguments } from "./arguments.js";
 import { Config } from "./config.js";
 import { type Host, type UnitAddress, UnitContext } from "./context.js";
-import { generatedFiles } from "./generate.js";
+import { CopyFilter } from "./copy-filter.js";
+import { type Generated, generatedFiles } from "./generate.js";
 import { mergeInputs } from "./merge.js";
 import { dependencyOutput } from "./outputs.js";
-import { initialisedCopy, type Source, sourceOf } from "./source.js";
-import { valuesOf } from "./stacks.js";
-import { workingModule } from "./working-module.js";
+import { runsInCache } from "./run-place.js";
+import { copiedFolder, initialisedCopy, type Source, sourceOf } from "./source.js";
+import { autoincludeOf, blockOfUnit, valuesOf } from "./stacks.js";
+import { WorkingCopy } from "./working-copy.js";
+import { isChangedInCopy, workingModule } from "./working-module.js";
 
 const NOT_CHECKED: Partial<Record<Source["kind"], string>> = {
   "not downloaded": 'its source is not downloaded; "terragrunt init" downloads it',
@@ -48,13 +51,15 @@ export class Unit implements Wrapper {
         context.isFile(other.file) ? new Unit(host, other).configuration().root : undefined,
       ),
     );
+    const origin = blockOfUnit(context);
     const values = new Once<{ value: Value | undefined }>();
-    context.values = () => values.get("", () => ({ value: valuesOf(context) }))?.value;
+    context.values = () => values.get("", () => ({ value: valuesOf(context, origin) }))?.value;
     const file = { path: address.file, text: "" };
     const problems = [{ file, start: 0, end: 0, message: "" }];
     const parsed = context.parsed(address.file) ?? { file, attributes: [], blocks: [], comments: [], problems };
     this.context = context;
     this.config = new Config(context, parsed, path.join(address.directory, path.basename(address.file)));
+    this.config.autoinclude = autoincludeOf(this.config, origin);
     this.start = { file: parsed.file, start: 0, end: 0 };
     this.folder = path.dirname(address.file);
     ({ files: this.files, filesRead: this.filesRead } = context);
@@ -93,6 +98,31 @@ export class Unit implements Wrapper {
 
   get generatedPaths(): ReadonlySet<string> {
     return this.part("generated paths", () => new Set(this.generated.files.map((file) => file.path)));
+  }
+
+  /** Nothing if that depends on the release of Terragrunt, and the repository does not name one. */
+  get runsInCache(): boolean | undefined {
+    return this.part("runs in cache", () => this.source.kind !== "own files" || runsInCache(this.config, this.folder));
+  }
+
+  get copy(): WorkingCopy {
+    return this.part("copy", () => {
+      const { config, folder: unit, source, runsInCache: isCopied } = this;
+      const module = source.folder ?? unit;
+      const own = source.kind === "own files" && isCopied !== false ? unit : undefined;
+      const movesCache = config.merged.some(({ parsed }) => attributeOf(parsed, "download_dir"));
+      const layout = {
+        top: source.kind === "local" ? copiedFolder(config, module) : own,
+        hasHooks: this.runsHooks,
+        module,
+        unit,
+        cacheParent: movesCache ? undefined : this.address.directory,
+        generated: this.generatedPaths,
+        removed: new Set(this.generated.removed),
+      };
+      const filter = new CopyFilter(config, this.host.loader.files, isCopied !== true || this.runsHooks);
+      return new WorkingCopy(this.host.loader.files, layout, filter);
+    });
   }
 
   get runsHooks(): boolean {
@@ -140,12 +170,7 @@ export class Unit implements Wrapper {
     return this.part("module", () => {
       const { folder } = this.source;
       if (folder === undefined) return new Module(this.folder, [], false);
-      return workingModule(
-        this.host.loader,
-        { source: folder, unit: this.folder },
-        this.generated,
-        this.config.scope.run,
-      );
+      return this.moduleIn(folder, folder);
     });
   }
 
@@ -153,7 +178,12 @@ export class Unit implements Wrapper {
     const { loader, repository, providers } = this.host;
     const { module, config, source } = this;
     const copy = module.calls.size > 0 && source.kind !== "downloaded" ? initialisedCopy(config) : undefined;
-    const tree = loadModuleTree(loader, copy ?? module.directory, module);
+    const root = module.directory;
+    const called = (folder: string): Module =>
+      isChangedInCopy(loader, root, folder, this.copy, this.generated)
+        ? this.part(`module in ${folder}`, () => this.moduleIn(root, folder))
+        : loader.module(folder);
+    const tree = loadModuleTree(loader, copy ?? root, module, called);
     return new Configuration(loader, tree, { assignments: [], repository, providers, ...options, wrapper: this });
   }
 
@@ -168,8 +198,12 @@ export class Unit implements Wrapper {
     ];
   }
 
-  private get generated(): ReturnType<typeof generatedFiles> {
+  private get generated(): Generated {
     return this.part("generated", () => generatedFiles(this.config));
+  }
+
+  private moduleIn(root: string, folder: string): Module {
+    return workingModule(this.host.loader, { root, folder }, this.copy, this.generated, this.config.scope.run);
   }
 
   private hasTerraformFiles(folder: string): boolean {

@@ -14,7 +14,7 @@ const DOWNLOADS_AT_ONCE = 4;
 function neededBy(project: Project, root: Root, { source }: HelmRelease): RemoteChart[] {
   if (source.kind !== "local") return source.kind === "remote" ? [source.chart] : [];
   try {
-    const { missing } = chartAt(project.loader, source.path, chartSettingsOf(project, root));
+    const { missing } = chartAt(project.loader, source, chartSettingsOf(project, root));
     return missing.flatMap((dependency) => remoteDependency(dependency) ?? []);
   } catch (error) {
     // The lint reports it.

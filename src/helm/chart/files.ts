@@ -19,6 +19,11 @@ export class ChartError extends Error {
   }
 }
 
+/** Where a chart's folder is put together from several, `originOf` gives the path that a user knows a file by. */
+export interface ChartFileSystem extends FileSystem {
+  originOf?(file: string): string;
+}
+
 export interface ChartFile {
   /** On disk, or the archive's path with the name inside it. */
   readonly path: string;
@@ -54,7 +59,7 @@ function sizeOf(files: FileSystem, file: string): number {
   }
 }
 
-function looseFile(files: FileSystem, file: string, allowance: Allowance): ChartFile {
+function looseFile(files: ChartFileSystem, file: string, allowance: Allowance): ChartFile {
   let bytes: Uint8Array | undefined;
   const read = (): Uint8Array => {
     if (bytes) return bytes;
@@ -68,14 +73,22 @@ function looseFile(files: FileSystem, file: string, allowance: Allowance): Chart
   };
   let size: number | undefined;
   const isLargerThan = (most: number): boolean => (size ??= bytes?.length ?? sizeOf(files, file)) > most;
-  return { path: file, isLoose: true, read, isLargerThan };
+  return { path: files.originOf?.(file) ?? file, isLoose: true, read, isLargerThan };
 }
 
 /** The files of a chart's folder. Each is read when it is needed. Links are followed only within `boundary`. */
-export function folderFiles(files: FileSystem, folder: string, boundary: string, allowance: Allowance): ChartFiles {
+export function folderFiles(
+  files: ChartFileSystem,
+  folder: string,
+  boundary: string,
+  allowance: Allowance,
+): ChartFiles {
   const found = new Map<string, ChartFile>();
   const rules = path.join(folder, ".helmignore");
-  const source = { path: rules, text: files.kind(rules) === "file" ? new TextDecoder().decode(files.read(rules)) : "" };
+  const source = {
+    path: files.originOf?.(rules) ?? rules,
+    text: files.kind(rules) === "file" ? new TextDecoder().decode(files.read(rules)) : "",
+  };
   const fault = ignoreFault(source);
   if (fault) throw new ChartError(`in its .helmignore, ${fault.problem}`, fault.at);
   const isIgnored = ignoreTest(source.text);

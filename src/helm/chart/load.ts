@@ -1,7 +1,7 @@
 import { causeOf, type FileSystem } from "../../files/file-system.js";
 import { archiveFiles } from "./archive.js";
 import { Chart } from "./chart.js";
-import { Allowance, ChartError, folderFiles } from "./files.js";
+import { Allowance, ChartError, type ChartFileSystem, folderFiles } from "./files.js";
 
 function reading<T>(read: () => T): T {
   try {
@@ -18,7 +18,7 @@ export function archiveBytes(files: FileSystem, archive: string): Uint8Array {
 }
 
 /** The chart in a folder or a `.tgz`. Links are followed only within `boundary`. Throws a `ChartError` or a `LimitError`. */
-export function loadChart(files: FileSystem, location: string, boundary = location): Chart {
+export function loadChart(files: ChartFileSystem, location: string, boundary = location): Chart {
   const allowance = new Allowance();
   const own =
     files.kind(location) === "directory"

@@ -3,6 +3,7 @@ import type { FileSystem } from "../../files/file-system.js";
 import { attributeOf } from "../../hcl/walk.js";
 import { nearest } from "../../nearest.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
+import type { CopiedFiles } from "../../terraform/instances/wrapper.js";
 import { copyWith } from "../../values/copy.js";
 import { marked } from "../../values/marks.js";
 import { string, type Value } from "../../values/value.js";
@@ -11,12 +12,19 @@ import { isArchiveName, isUrl, type RemoteChart, remoteChart } from "./remote-ch
 
 /** Where Helm finds the chart of a release. Paths are absolute, and `written` is the path as the release gives it. */
 export type ChartSource =
-  | { readonly kind: "local"; readonly path: string; readonly written: string; readonly hides?: RemoteChart }
+  | {
+      readonly kind: "local";
+      readonly path: string;
+      readonly written: string;
+      readonly hides?: RemoteChart;
+      /** Helm reads it from the copy that Terragrunt makes. */
+      readonly copy?: CopiedFiles;
+    }
   | { readonly kind: "remote"; readonly chart: RemoteChart }
-  | { readonly kind: "missing"; readonly path: string; readonly written: string }
+  | { readonly kind: "missing"; readonly path: string; readonly written: string; readonly isLeftOut: boolean }
   | { readonly kind: "alias"; readonly alias: string; readonly name: string }
   | { readonly kind: "folder as repository"; readonly isFileUrl: boolean }
-  | { readonly kind: "outside" }
+  | { readonly kind: "outside" | "generated" }
   | { readonly kind: "unknown" | "secret"; readonly argument: string; readonly field: Field };
 
 const ARGUMENTS = ["chart", "repository", "version"] as const;
@@ -70,8 +78,7 @@ function remoteSource(instance: ResourceInstance, chart: RemoteChart, version: F
 
 /** As the provider and Helm decide it. A folder wins over a repository, though not over a registry. */
 export function chartSourceOf(instance: ResourceInstance): ChartSource {
-  const { access } = instance.module.configuration.run;
-  const { files } = access;
+  const { run, loader, wrapper, root } = instance.module.configuration;
   const fieldOf = (argument: string): Field => chartArgument(instance, argument);
   const secret = ARGUMENTS.find((argument) => fieldOf(argument).marks?.sensitive);
   if (secret) return { kind: "secret", argument: secret, field: fieldOf(secret) };
@@ -87,16 +94,23 @@ export function chartSourceOf(instance: ResourceInstance): ChartSource {
   const remote = remoteChart(repository, chart, version.text ?? "");
   const written = remote || chart.includes("/") || !repository ? chart : `${repository}/${chart}`;
   const mayBeLocal = !isUrl(chart) && !repository.startsWith("oci://");
-  const resolved = mayBeLocal ? access.resolvePath(written) : undefined;
-  if (resolved !== undefined && files.kind(resolved)) return { kind: "local", path: resolved, written, hides: remote };
+  const resolved = mayBeLocal ? run.access.resolvePath(written) : undefined;
+  const copy = path.isAbsolute(written) ? undefined : wrapper?.copy;
+  const { files } = loader;
+  if (mayBeLocal && copy?.generatesIn(path.resolve(root.declarations.directory, written))) return { kind: "generated" };
+  if (resolved !== undefined && files.kind(resolved))
+    return { kind: "local", path: resolved, written, hides: remote, copy };
   if (remote) return remoteSource(instance, remote, version);
   if (resolved === undefined) return { kind: "outside" };
   if (isFolderUrl && !/^[./]/.test(chart)) return { kind: "folder as repository", isFileUrl };
+  // It is in the repository, and Terragrunt does not copy it.
+  const isLeftOut = copy?.absenceOf(written) !== undefined;
   const [, alias, name] = /^(\w[\w.-]*)\/([\w.-]+)$/.exec(written) ?? [];
-  const isFolder = alias === "charts" || (version.text === "" && files.kind(path.dirname(resolved)) === "directory");
+  const isFolder =
+    isLeftOut || alias === "charts" || (version.text === "" && files.kind(path.dirname(resolved)) === "directory");
   return alias && name && !isFolder && !isArchiveName(name)
     ? { kind: "alias", alias, name }
-    : { kind: "missing", path: resolved, written };
+    : { kind: "missing", path: resolved, written, isLeftOut };
 }
 
 /** The folder whose name is like the first step of a path that does not exist. */

@@ -1,11 +1,12 @@
 import path from "node:path";
 import { isInside } from "../../files/paths.js";
 import type { Chart } from "../../helm/chart/chart.js";
-import { ChartError } from "../../helm/chart/files.js";
+import { ChartError, type ChartFileSystem } from "../../helm/chart/files.js";
 import { archiveBytes, loadChart } from "../../helm/chart/load.js";
 import type { Dependency } from "../../helm/chart/metadata.js";
 import { type ChartNode, treeOf } from "../../helm/chart/tree.js";
 import { LimitError } from "../../limits.js";
+import type { CopiedFiles } from "../../terraform/instances/wrapper.js";
 import type { Loader } from "../../terraform/load/loader.js";
 import { cachedArchive } from "./chart-cache.js";
 import { type RemoteChart, remoteChart } from "./remote-chart.js";
@@ -21,6 +22,12 @@ export interface ChartSettings {
   readonly kubernetesPatch?: string;
 }
 
+/** A folder or an archive. With `copy`, it is as Terragrunt has copied it. */
+export interface ChartLocation {
+  readonly path: string;
+  readonly copy?: CopiedFiles;
+}
+
 /** How many charts stay parsed, so that memory does not grow with the repository. */
 const KEPT_CHARTS = 16;
 
@@ -29,6 +36,10 @@ const loadedByRun = new WeakMap<Loader, Map<string, ChartNode | Error>>();
 /** An editor starts a new run at each edit. An archive stays parsed for as long as its bytes are the same. */
 const archives = new Map<string, { readonly bytes: Uint8Array; readonly tree: ChartNode }>();
 
+function filesAt({ files }: Loader, copy: CopiedFiles | undefined): ChartFileSystem {
+  return copy ? { ...copy.files, originOf: (file) => copy.originOf(file) } : files;
+}
+
 export function remoteDependency({ repository, name, version }: Dependency): RemoteChart | undefined {
   return remoteChart(repository, name, version);
 }
@@ -36,16 +47,16 @@ export function remoteDependency({ repository, name, version }: Dependency): Rem
 /** What `helm dependency update` would bring, if it is in the repository or the cache. */
 function dependencyOf(
   loader: Loader,
-  parent: string,
+  { path: parent, copy }: ChartLocation,
   dependency: Dependency,
   settings: ChartSettings,
 ): Chart | undefined {
-  const { files } = loader;
   const remote = remoteDependency(dependency);
   if (remote) {
-    const archive = cachedArchive(files, settings.cache, remote);
-    return archive === undefined ? undefined : loadChart(files, archive);
+    const archive = cachedArchive(loader.files, settings.cache, remote);
+    return archive === undefined ? undefined : loadChart(loader.files, archive);
   }
+  const files = filesAt(loader, copy);
   const folder = path.resolve(parent, dependency.repository.replace(/^file:\/\//, ""));
   const isThere = dependency.repository.startsWith("file://") && files.kind(folder) === "directory";
   return isThere && isInside(settings.repository, files.realPath(folder))
@@ -62,9 +73,10 @@ function remembered<T>(map: Map<string, T>, key: string, make: () => T): T {
   return value;
 }
 
-function load(loader: Loader, location: string, settings: ChartSettings): ChartNode {
-  const { files } = loader;
-  const find = (dependency: Dependency): Chart | undefined => dependencyOf(loader, location, dependency, settings);
+function load(loader: Loader, at: ChartLocation, settings: ChartSettings): ChartNode {
+  const { path: location, copy } = at;
+  const files = filesAt(loader, copy);
+  const find = (dependency: Dependency): Chart | undefined => dependencyOf(loader, at, dependency, settings);
   if (files.kind(location) === "directory") return treeOf(loadChart(files, location, settings.repository), find);
   const bytes = archiveBytes(files, location);
   if (Buffer.compare(archives.get(location)?.bytes ?? bytes, bytes) !== 0) archives.delete(location);
@@ -72,10 +84,10 @@ function load(loader: Loader, location: string, settings: ChartSettings): ChartN
 }
 
 /** The chart at a path, read once for all releases of a run. Throws a `ChartError` or a `LimitError`. */
-export function chartAt(loader: Loader, location: string, settings: ChartSettings): ChartNode {
+export function chartAt(loader: Loader, location: ChartLocation, settings: ChartSettings): ChartNode {
   const loaded = loadedByRun.get(loader) ?? new Map<string, ChartNode | Error>();
   loadedByRun.set(loader, loaded);
-  const tree = remembered(loaded, location, () => {
+  const tree = remembered(loaded, location.path + (location.copy?.keyOf(location.path) ?? ""), () => {
     try {
       return load(loader, location, settings);
     } catch (error) {

@@ -103,7 +103,7 @@ function mayLeaveOut(release: HelmRelease): boolean {
 /** Whether a release whose chart is not at hand certainly installs the definition of a kind. */
 export function shipsDefinition(release: HelmRelease, group: string, kind: string): boolean {
   const { source } = release;
-  const isOfPath = source.kind === "local" || source.kind === "missing" || source.kind === "folder as repository";
+  const isOfPath = ["local", "missing", "generated", "folder as repository"].includes(source.kind);
   if (isOfPath || release.chart?.tree) return false;
   const written = release.root.get("chart").text ?? "";
   // With a repository that is not known, a bare name is still no path.

@@ -16,7 +16,7 @@ import type { Marks } from "../../values/value.js";
 import type { Field } from "../model/field.js";
 import { cachedArchive } from "./chart-cache.js";
 import { chartArgument } from "./chart-source.js";
-import { chartAt, type ChartSettings } from "./chart-store.js";
+import { chartAt, type ChartLocation, type ChartSettings } from "./chart-store.js";
 import type { HelmRelease } from "./release.js";
 import { isPinned } from "./remote-chart.js";
 import { otherTargetsOf, targetOf } from "./target.js";
@@ -33,6 +33,8 @@ export interface ChartStop {
   readonly code: "damaged-cache" | "unreadable-chart" | "limit" | "bug";
   readonly cause: string;
 }
+
+const OWN_FILE = /[\\/]((templates|crds)[\\/].*|(Chart|requirements)\.(yaml|lock)|\.helmignore)$/;
 
 /** The chart of one release, as far as it is at hand, and what it makes of the release's values. */
 export class ReleaseChart {
@@ -99,13 +101,11 @@ export class ReleaseChart {
   /** Whether a place is in a file of the chart that the user can edit. */
   holds({ file }: Range): boolean {
     const { source, instance } = this.release;
-    const isInChart = source.kind === "local" && isInside(source.path, file.path) && !isDownloaded(file.path);
+    const folders = source.kind === "local" ? [source.path, source.copy?.overlayOf(source.path)] : [];
+    const folder = folders.find((one) => one !== undefined && isInside(one, file.path));
+    if (folder === undefined || isDownloaded(file.path)) return false;
     // A chart's folder may also hold the files that `values` reads, and archives.
-    const isOwn =
-      isInChart &&
-      /[\\/]((templates|crds)[\\/].*|(Chart|requirements)\.(yaml|lock)|\.helmignore)$/.test(
-        file.path.slice(source.path.length),
-      );
+    const isOwn = OWN_FILE.test(file.path.slice(folder.length));
     return isOwn && instance.module.configuration.loader.files.kind(file.path) === "file";
   }
 
@@ -139,11 +139,12 @@ export class ReleaseChart {
     return `chart ${chart?.name ?? this.at}${chart && !this.isEditable() ? ` ${chart.version}` : ""}`;
   }
 
-  private locate({ cache }: ChartSettings): string | undefined {
+  private locate({ cache }: ChartSettings): ChartLocation | undefined {
     const { source, instance } = this.release;
-    if (source.kind === "local") return source.path;
+    if (source.kind === "local") return source;
     const { files } = instance.module.configuration.loader;
-    return source.kind === "remote" ? cachedArchive(files, cache, source.chart) : undefined;
+    const archive = source.kind === "remote" ? cachedArchive(files, cache, source.chart) : undefined;
+    return archive === undefined ? undefined : { path: archive };
   }
 
   /** Ends a step that cannot go on, as a fault of the chart or as the reason why it is not checked. */

@@ -79,8 +79,14 @@ function sourceGap(source: ChartSource): Gap | undefined {
     case "outside":
       return {
         code: "outside-repository",
-        cause: "the chart's path leads out of the repository, or to a file that Terragrunt generates",
+        cause: "the chart's path leads out of the repository, or out of the folder that Terragrunt copies",
         cure: "keep the chart in the repository, or install it from a chart repository",
+      };
+    case "generated":
+      return {
+        code: "outside-repository",
+        cause: "a generate block of Terragrunt writes a file of the chart",
+        cure: "keep that file in the chart's folder, or in a folder of that name in the unit",
       };
     case "alias":
       return {
@@ -91,7 +97,9 @@ function sourceGap(source: ChartSource): Gap | undefined {
     case "missing":
       return {
         code: "not-found",
-        cause: `there is no chart at ${source.written}`,
+        cause: source.isLeftOut
+          ? `Terragrunt does not copy ${source.written} to where Terraform runs`
+          : `there is no chart at ${source.written}`,
         cure: "correct the path, or lint after the step that writes the chart",
       };
     case "folder as repository":

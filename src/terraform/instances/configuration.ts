@@ -61,7 +61,7 @@ export class Configuration {
     this.folders = [...new Set([directory, wrapper?.folder ?? directory])];
     this.filesRead = wrapper?.filesRead ?? new Set();
     const access = fileAccess(loader, directory, options.repository, this.filesRead);
-    this.run = new Run(wrapper ? withCopiedFiles(access, directory, wrapper) : access);
+    this.run = new Run(wrapper ? withCopiedFiles(access, tree, wrapper.copy) : access);
     this.inputs = options.keepsVariables ? NO_INPUTS : readInputs(loader, this.folders, options);
     this.isWhole = tree.nodes.every(({ module }) => module.isWhole);
     this.root = new ModuleInstance(this, tree.root);

@@ -1,10 +1,10 @@
 import path from "node:path";
-import type { FileSystem } from "../../files/file-system.js";
 import { isInside, relativePath } from "../../files/paths.js";
 import type { SourceFile } from "../../files/source.js";
 import type { FileAccess } from "../evaluate/run.js";
 import type { Loader } from "../load/loader.js";
-import type { Wrapper } from "./wrapper.js";
+import type { ModuleTree } from "../load/module-tree.js";
+import type { CopiedFiles } from "./wrapper.js";
 
 /** Relative paths start at `root`, and none may leave the repository. What is read is added to `filesRead`. */
 export function fileAccess(loader: Loader, root: string, repository: string, filesRead: Set<SourceFile>): FileAccess {
@@ -29,31 +29,19 @@ export function fileAccess(loader: Loader, root: string, repository: string, fil
   };
 }
 
-/** The module's folder as Terraform sees it, after the wrapper has copied and generated its files there. */
-export function withCopiedFiles(access: FileAccess, root: string, wrapper: Wrapper): FileAccess {
-  const { files } = access;
-  const copyOf = (file: string): string | undefined =>
-    wrapper.folder !== root && isInside(root, file) ? path.join(wrapper.folder, path.relative(root, file)) : undefined;
-  const list: FileSystem["list"] = (directory) => {
-    const copy = copyOf(directory);
-    const copied = copy !== undefined && files.kind(copy) === "directory" ? files.list(copy) : [];
-    return [...new Map([...files.list(directory), ...copied].map((entry) => [entry.name, entry])).values()];
-  };
+/** The module's folder as Terraform sees it, after a wrapper has copied and generated its files there. */
+export function withCopiedFiles(access: FileAccess, tree: ModuleTree, copy: CopiedFiles): FileAccess {
+  const root = tree.root.module.directory;
   return {
-    files: {
-      list,
-      read: (file) => files.read(file),
-      kind: (file) => files.kind(file),
-      realPath: (file) => files.realPath(file),
-    },
+    files: copy.files,
     readSource: (file) => access.readSource(file),
     resolvePath(file) {
-      const full = path.resolve(root, file);
-      if (wrapper.generatedPaths.has(relativePath(root, full))) return undefined;
-      const copy = copyOf(full);
-      const kind = copy === undefined ? undefined : files.kind(copy);
-      const isCopied = kind === "file" || (kind === "directory" && files.kind(full) === undefined);
-      return access.resolvePath(isCopied && copy ? copy : file);
+      // A called module is where its links lead, so the copy may hold it at another path than `path.module` says.
+      const isOfCalled = (written: string): boolean =>
+        written.startsWith("..") &&
+        tree.nodes.some(({ module }) => `${written}/`.startsWith(`${relativePath(root, module.directory)}/`));
+      const located = file.startsWith("~") || file.includes("\0") || isOfCalled(file) ? file : copy.locate(file);
+      return located === undefined ? undefined : access.resolvePath(located);
     },
   };
 }

@@ -25,7 +25,11 @@ export interface Inputs {
 /** A file in a later one of the `folders` takes the place of one with its name. */
 export function readInputs(loader: Loader, folders: readonly string[], { assignments, wrapper }: InputOptions): Inputs {
   const folderOf = new Map(
-    folders.flatMap((folder) => [...loader.fileNames(folder).keys()].map((name) => [name, folder])),
+    folders.flatMap((folder) =>
+      automaticVariableFiles([...loader.fileNames(folder).keys()])
+        .filter((name) => wrapper?.copy.has(path.join(folder, name)) !== false)
+        .map((name) => [name, folder]),
+    ),
   );
   const automatic = automaticVariableFiles([...folderOf.keys()]).map((name): Assignment => ({
     varFile: path.join(folderOf.get(name) ?? "", name),

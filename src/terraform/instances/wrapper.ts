@@ -1,3 +1,4 @@
+import type { FileSystem } from "../../files/file-system.js";
 import type { Range, SourceFile } from "../../files/source.js";
 import type { ParsedFile } from "../../hcl/ast.js";
 import type { Value } from "../../values/value.js";
@@ -16,6 +17,25 @@ export interface WrapperArguments {
   readonly isWhole: boolean;
 }
 
+/** The folder that a wrapper fills for Terraform to run in. Each file goes by its path in the module's own folder. */
+export interface CopiedFiles {
+  /** With the wrapper's files over the module's, and without those that are not copied. */
+  readonly files: FileSystem;
+  /** Whether a file of the module or of the wrapper is copied, and stays. */
+  has(file: string): boolean;
+  /** Where the copy of a file comes from. */
+  originOf(file: string): string;
+  /** The wrapper's own file or folder at the same place, if it has one. */
+  overlayOf(file: string): string | undefined;
+  generatesIn(folder: string): boolean;
+  /** Equal for two copies in which a folder has the same files. */
+  keyOf(folder: string): string;
+  /** Why a path that leads somewhere in the repository leads nowhere in the copy. */
+  absenceOf(written: string): string | undefined;
+  /** Where a path in the module's code leads. Nothing if that is not known, as for a generated file. */
+  locate(written: string): string | undefined;
+}
+
 /** What a tool that runs Terraform, such as Terragrunt, adds to a root module. */
 export interface Wrapper {
   /** The files of this folder are copied over those of the module. */
@@ -31,6 +51,7 @@ export interface Wrapper {
   /** An object of the variables that it sets in the environment. Every variable file wins over them. */
   readonly inputs: Value;
   readonly arguments: WrapperArguments;
+  readonly copy: CopiedFiles;
   /** The files that it writes, relative to the module. */
   readonly generatedPaths: ReadonlySet<string>;
   /** It runs commands around Terraform, which may write any file. */

@@ -89,7 +89,12 @@ function callersOf(node: ModuleNode): ModuleNode[] {
 }
 
 /** `directory` is where `terraform init` runs, and has put its downloads. */
-export function loadModuleTree(loader: Loader, directory: string, module = loader.module(directory)): ModuleTree {
+export function loadModuleTree(
+  loader: Loader,
+  directory: string,
+  module = loader.module(directory),
+  moduleIn = (folder: string): Module => loader.module(folder),
+): ModuleTree {
   const root: ModuleNode = { module, key: "", caller: undefined, children: new Map() };
   const nodes = [root];
   const skips: Skip[] = [];
@@ -126,7 +131,7 @@ export function loadModuleTree(loader: Loader, directory: string, module = loade
       } else if (callers.length > LIMITS.moduleDepth) {
         skip(new LimitError("the depth of module calls", LIMITS.moduleDepth).message, true);
       } else {
-        const child: ModuleNode = { module: loader.module(target), key, caller: { node, call }, children: new Map() };
+        const child: ModuleNode = { module: moduleIn(target), key, caller: { node, call }, children: new Map() };
         node.children.set(call.name, child);
         nodes.push(child);
       }
