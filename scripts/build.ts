@@ -10,7 +10,7 @@ import { sourceDigest } from "./package/source-digest.js";
 
 const libraries = new Set<string>();
 const firstUse = loadOnFirstUse({
-  folders: ["src/helm", "src/lsp", "src/migrate", "src/terragrunt"],
+  folders: ["src/helm", "src/kubernetes/cel", "src/lsp", "src/migrate", "src/terragrunt"],
   atStart: ["node:fs", "node:path", "ajv/dist/runtime", "fastest-levenshtein", "ignore", "semver", "yargs-parser"],
   libraries,
 });

@@ -29,6 +29,8 @@ export interface ApiServer {
   request(method: string, path: string, body?: unknown): Promise<Reply>;
   /** The JSON at a path that has to exist. */
   get<T>(path: string): Promise<T>;
+  /** Puts an object straight into etcd, as a newer release would have left it. `key` is RESOURCES/NAME. */
+  store(key: string, object: unknown): Promise<void>;
   kubectl(...args: string[]): Promise<Outcome>;
   stop(): Promise<void>;
 }
@@ -155,6 +157,11 @@ async function startServer(version: string, { slot = 0, flags = [] }: ServerOpti
       const { status, body } = await server.request("GET", path);
       if (status !== 200) throw new Error(`GET ${path}: ${status} ${body}`);
       return JSON.parse(body) as T;
+    },
+    async store(key, object) {
+      const entry = { key: btoa(`/registry/${key}`), value: Buffer.from(JSON.stringify(object)).toString("base64") };
+      const { ok, status } = await fetch(`${clients}/v3/kv/put`, { method: "POST", body: JSON.stringify(entry) });
+      if (!ok) throw new Error(`etcd refuses ${key}: ${status}`);
     },
     async kubectl(...args) {
       const kubectl = await program("kubectl", "kubernetes-client", DEFAULT_KUBERNETES);

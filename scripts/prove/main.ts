@@ -1,4 +1,5 @@
 import { proveCases } from "./cases.js";
+import { proveCel } from "./cel.js";
 import { proveCustomMutations } from "./custom-mutations.js";
 import { proveFixes } from "./fixes.js";
 import { proveHelmMigration } from "./helm-migration.js";
@@ -15,6 +16,7 @@ import { proveTypedMutations } from "./typed-mutations.js";
 /** Proofs by the name that selects them. Any other name is a rule, or RULE/CASE, for the proof of the cases. */
 const PROOFS: Readonly<Record<string, Proof>> = {
   cases: proveCases,
+  cel: proveCel,
   "custom-mutations": proveCustomMutations,
   fixes: proveFixes,
   "helm-migration": proveHelmMigration,

@@ -23,7 +23,7 @@ const VERDICTS = defineRule({
     const subject = subjectsIn(cluster).find(({ source }) => source.instance.resource.address.endsWith(".it0"));
     for (const policy of subject ? policiesIn(cluster).all : []) {
       const verdict = subject && verdictOn(cluster, policy, policy.bindings[0], subject);
-      const word = verdict?.violations.length ? "fails" : !verdict || verdict.isUnsure ? "unknown" : "passes";
+      const word = verdict?.violations.length ? "fails" : !verdict || verdict.open.length > 0 ? "unknown" : "passes";
       if (subject)
         report({ at: subject.source.root, variant: policy.name, message: `${policy.name} ${word}`, help: "" });
     }

@@ -1,16 +1,4 @@
-import {
-  type Cluster,
-  compileMistake,
-  defineRule,
-  expressionsOf,
-  type Field,
-  type Level,
-  policiesIn,
-  type Policy,
-  type Report,
-  subjectsIn,
-  verdictOn,
-} from "./api.js";
+import { compileMistake, defineRule, expressionsOf, type Field, type Level, verdictsIn } from "./api.js";
 
 /** A policy from a file, without a binding, denies. */
 function levelUnder(binding: Field | undefined): Level {
@@ -21,29 +9,23 @@ function levelUnder(binding: Field | undefined): Level {
   return actions.includes("Deny") ? "error" : actions.includes("Warn") ? "warning" : "note";
 }
 
-function reportsUnder(cluster: Cluster, policy: Policy, binding: Field | undefined): Report[] {
-  return subjectsIn(cluster).flatMap((subject) =>
-    (verdictOn(cluster, policy, binding, subject)?.violations ?? []).map(({ validation, message, at, reads }) => ({
-      at,
-      policy: policy.name,
-      level: levelUnder(binding),
-      because: [...reads, validation, ...(binding ? [binding] : [])],
-      variant: String(validation.name),
-      message: `${subject.source} breaks the policy ${policy.name}: ${message}`,
-      related: [{ at: { range: validation.get("expression").range }, label: "the policy asks for this" }],
-      help: "change the object to meet the policy, or ask those who own the policy for an exception",
-    })),
-  );
-}
-
 export default defineRule({
   id: "admission-policy",
   summary: "An object must meet the ValidatingAdmissionPolicies that the config names or the configuration binds",
   level: "error",
   check({ cluster, report }) {
-    for (const policy of policiesIn(cluster).all) {
-      for (const binding of policy.bindings.length > 0 ? policy.bindings : [undefined])
-        reportsUnder(cluster, policy, binding).forEach(report);
+    for (const { policy, binding, subject, violations } of verdictsIn(cluster)) {
+      for (const { validation, message, at, reads } of violations)
+        report({
+          at,
+          policy: policy.name,
+          level: levelUnder(binding),
+          because: [...reads, validation, ...(binding ? [binding] : [])],
+          variant: String(validation.name),
+          message: `${subject.source} breaks the policy ${policy.name}: ${message}`,
+          related: [{ at: { range: validation.get("expression").range }, label: "the policy asks for this" }],
+          help: "change the object to meet the policy, or ask those who own the policy for an exception",
+        });
     }
     for (const policy of cluster.objects("ValidatingAdmissionPolicy")) {
       for (const at of expressionsOf(policy.root)) {

@@ -95,7 +95,7 @@ export {
 export { type Operator, operatorOf, OPERATORS, type Removal } from "../kubernetes/custom/operators.js";
 export { shippedKinds, shippedSchema } from "../kubernetes/custom/shipped.js";
 export { brokenRules } from "../kubernetes/custom/validation-rules.js";
-export { verdictOn } from "../kubernetes/policies/evaluate.js";
+export { verdictOn, verdictsIn } from "../kubernetes/policies/evaluate.js";
 export { shortfallsOf } from "../kubernetes/policies/pod-security.js";
 export { compileMistake, expressionsOf, policiesIn, type Policy } from "../kubernetes/policies/policies.js";
 export { subjectsIn } from "../kubernetes/policies/subjects.js";

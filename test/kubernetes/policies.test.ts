@@ -95,8 +95,10 @@ describe("a policy", () => {
     ['object.metadata.labels.owner == "a"', 1],
     ['object.metadata.uid == "a" || object.metadata.labels.owner == "a"', 0],
     ['quantity("1Gi").isLessThan(quantity("1G"))', 1],
-    ['authorizer.group("").resource("pods").check("get").allowed()', 0],
-    ['request.userInfo.username == "admin"', 0],
+    ['sets.contains(["a"], [object.metadata.name])', 1],
+    ['sets.contains(["shop"], [object.metadata.name])', 0],
+    ['url(object.metadata.labels.team).getHost() == ""', 1],
+    ['object.kind == "Namespace" || request.userInfo.username == "admin"', 0],
   ])("%s", async (expression, count) => {
     expect(await found(policy(expression), SHOP)).toHaveLength(count);
   });
@@ -143,11 +145,18 @@ describe("a policy", () => {
     ]);
   });
 
-  test("stops at its cost limit", async () => {
-    const ten = "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]";
-    const loops = [..."abcdefghi"].reduce((inner, name) => `${ten}.all(${name}, ${inner})`, "true");
-    const { errors } = await lintUnder(policy(loops), SHOP);
-    expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining("the cost of the policy own")]);
+  test("judges the known items of a list beside those that are not known", async () => {
+    const images = policy('object.spec.template.spec.containers.map(c, c.image).all(image, image == "web:1")');
+    expect(await found(images, deployment('"other:${var.tag}"'))).toHaveLength(1);
+    expect(await found(images, deployment('"web:${var.tag}"'))).toEqual([]);
+  });
+
+  test("computes a variable once, however often a loop reads it", async () => {
+    const looping = policy(
+      "lists.range(2000).all(i, variables.sum > i)",
+      "variables: [{ name: sum, expression: 'lists.range(2000).sum()' }]",
+    );
+    expect(await found(looping, SHOP)).toEqual([]);
   });
 
   test("shows no secret in its message", async () => {
@@ -155,6 +164,64 @@ describe("a policy", () => {
     const result = await lintUnder(telling, namespace('{ team = sensitive("hunter2hunter2") }'));
     expect(result.findings).toHaveLength(1);
     expect(JSON.stringify(result)).not.toContain("hunter2");
+  });
+});
+
+describe("a policy that cannot be evaluated makes the run incomplete", () => {
+  const SHOP = namespace('{ team = "a" }');
+  const PARAMETERS = "paramKind: { apiVersion: v1, kind: ConfigMap }";
+  const BY_USER = `matchConditions: [{ name: user, expression: 'request.userInfo.username != "admin"' }]`;
+
+  test.each([
+    ["asks the authorizer", policy('authorizer.group("").resource("pods").check("get").allowed()')],
+    ["request.userInfo", policy("false", BY_USER)],
+    ["calls math.greatest()", policy("math.greatest(1, 2) == 2")],
+    ["(string, int)", policy("object.metadata.name > 1")],
+    ["past the limit", policy("lists.range(2000).all(a, lists.range(2000).all(b, true))")],
+    ["its parameters", policy('params.data.team == "a"', PARAMETERS)],
+    [
+      "its parameters",
+      policy("false", PARAMETERS) +
+        binding("validationActions: [Deny], paramRef: { name: none, parameterNotFoundAction: Allow }"),
+    ],
+  ])("%s", async (cause, policies) => {
+    const { errors, findings } = await lintUnder(policies, SHOP);
+    expect(findings).toEqual([]);
+    expect(errors).toMatchObject([
+      { location: { file: "policies/all.yaml" }, message: expect.stringContaining(cause) },
+    ]);
+  });
+
+  test("but not if the object passes anyway, or only a value is unknown", async () => {
+    expect(await found(policy("true", BY_USER), SHOP)).toEqual([]);
+    expect(await found(policy("isURL(object.metadata.labels.team)"), namespace("var.labels"))).toEqual([]);
+  });
+});
+
+describe("a MutatingAdmissionPolicy comes first", () => {
+  const SHOP = namespace('{ team = "a" }');
+  const OWNED = policy('"owner" in object.metadata.labels');
+  const mutation = (patch: string, expression: string, resource = "namespaces") => `---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingAdmissionPolicy
+metadata: { name: default }
+spec:
+  matchConstraints:
+    resourceRules: [{ apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [${resource}] }]
+  mutations: [{ ${patch}: { expression: '${expression}' } }]\n`;
+  const setting = (label: string) => `Object{metadata: Object.metadata{labels: {"${label}": "x"}}}`;
+  const adding = (path: string) => `[JSONPatch{op: "add", path: ${path}, value: "x"}]`;
+
+  test.each([
+    [mutation("applyConfiguration", setting("owner")), 0],
+    [mutation("applyConfiguration", setting("other")), 1],
+    [mutation("applyConfiguration", setting("owner"), "pods"), 1],
+    [mutation("jsonPatch", adding('"/metadata/labels/owner"')), 0],
+    [mutation("jsonPatch", adding('"/metadata/labels/" + jsonpatch.escapeKey("owner")')), 0],
+    [mutation("jsonPatch", adding('"/metadata/annotations/owner"')), 1],
+    [mutation("jsonPatch", "variables.patches"), 0],
+  ])("%#", async (mutating, count) => {
+    expect(await found(OWNED + mutating, SHOP)).toHaveLength(count);
   });
 });
 

@@ -8,6 +8,7 @@ import type { Cluster } from "../../kubernetes/model/cluster.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
 import { policiesIn } from "../../kubernetes/policies/policies.js";
 import { isAmongLimits, isWholeChart, uncheckedParts } from "../../kubernetes/releases/unchecked.js";
+import { unevaluatedPolicies } from "../../kubernetes/policies/unevaluated.js";
 import { filedDocuments } from "../../kubernetes/sources/filed.js";
 import type { Skip } from "../../terraform/evaluate/run.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
@@ -57,6 +58,15 @@ function kustomizations({ configuration }: Cluster): Notice[] {
     }));
 }
 
+function policies(cluster: Cluster): Notice[] {
+  return unevaluatedPolicies(cluster)
+    .filter(({ isFromChart }) => !isFromChart)
+    .map(({ policy, at, cause, cure }) => ({
+      at,
+      message: `the policy ${policy} is not evaluated: ${cause}; ${cure}`,
+    }));
+}
+
 function newerKubernetes({ cluster, settings: { kubernetesVersion = NEWEST_KUBERNETES } }: Root): Notice[] {
   const [first] = cluster.all;
   if (!first || minorOf(kubernetesVersion) <= minorOf(NEWEST_KUBERNETES)) return [];
@@ -99,10 +109,9 @@ export function notCheckedIn(root: Root): { limits: Notice[]; skips: Notice[] } 
   const noticesOf = (some: readonly Skip[], isPastLimit: boolean, kind?: UncheckedKind): Notice[] =>
     some.filter(({ isLimit }) => isLimit === isPastLimit).map(({ at, reason }) => ({ at, message: reason, kind }));
   return {
-    limits: [...noticesOf([...tree.skips, ...skips], true), ...policiesIn(cluster).problems],
+    limits: [...noticesOf([...tree.skips, ...skips], true), ...policiesIn(cluster).problems, ...policies(cluster)],
     skips: [
       ...wholeThings,
-      ...policiesIn(cluster).unsupported,
       ...(cluster.all.some(({ isBuiltIn }) => !isBuiltIn) ? filedDocuments(loader, cluster.filed.crds).problems : []),
       ...cluster.unread.map(({ instance: { resource }, reason }) => ({
         at: resource.block.header,

@@ -34,7 +34,7 @@ export const LABEL: NameSyntax = {
   allowed: 'lower-case letters, digits and "-", with a letter or digit at each end',
 };
 
-const LABEL_WITH_LETTER_FIRST: NameSyntax = {
+export const LABEL_WITH_LETTER_FIRST: NameSyntax = {
   longest: 63,
   faults: [...LABEL.faults, [/^\d/, "starts with a digit"]],
   allowed: 'lower-case letters, digits and "-", starting with a letter and ending with a letter or digit',

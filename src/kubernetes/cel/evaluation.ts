@@ -1,56 +1,105 @@
 import { LIMITS } from "../../limits.js";
 import type { Field } from "../model/field.js";
-import type { Program } from "./program.js";
 
-// The library knows no unknown values. It does know errors, which CEL treats alike: `false && error` is false, and
-// most other uses of one are an error. So a read of an unknown throws, and a result that is an error counts as unknown.
-
-/** Made once, since it is thrown often and a stack trace is dear. */
-const NOT_KNOWN = new Error("it is not known");
-
-export interface Outcome {
-  /** Nothing if it depends on an unknown, or ends in an error. */
-  readonly value: unknown;
-  /** The fields that it read, in order. */
-  readonly reads: readonly Field[];
-  readonly isPastLimit: boolean;
-  /** The field whose absence certainly makes it end in an error. */
-  readonly lacks?: Field;
+/**
+ * Why an expression has no value:
+ * - error: it certainly ends in an error on the server;
+ * - unknown: it depends on a value that is not known before the apply;
+ * - unavailable: it needs something that tfkubelint never has;
+ * - limit: it costs too much.
+ *
+ * It is thrown often, so it is no Error, whose stack trace is dear. No text in it holds a value of the object.
+ */
+export class Stop {
+  constructor(
+    readonly kind: "error" | "unknown" | "unavailable" | "limit",
+    readonly cause = "",
+    readonly cure = "",
+  ) {}
 }
 
-/** The evaluation under way. The library gives functions and maps no context of their own. */
-let current: { cost: number; hasMetUnknown?: true; readonly reads: Field[] } | undefined;
+/** Where two sides of `&&` or `||` stop, the later kind here says more: an unknown side may yet hide an error. */
+const PRECEDENCE: readonly Stop["kind"][] = ["error", "unknown", "unavailable"];
+const NOT_KNOWN = new Stop("unknown");
+export const LEAVE_TO_THE_CLUSTER = "take it out of the policy that tfkubelint reads, and leave it to the cluster";
 
 export function notKnown(): never {
-  if (current) current.hasMetUnknown = true;
   throw NOT_KNOWN;
 }
 
-export function spendOnCel(cost: number): void {
-  if (current && (current.cost += cost) > LIMITS.celSteps) notKnown();
+export function fail(cause: string): never {
+  throw new Stop("error", cause);
+}
+
+export function unavailable(cause: string, cure = LEAVE_TO_THE_CLUSTER): never {
+  throw new Stop("unavailable", cause, cure);
+}
+
+/** Gives a stop that another operand may make up for. Nothing makes up for the limit. */
+export function attempt<T>(compute: () => T): T | Stop {
+  try {
+    return compute();
+  } catch (error) {
+    if (error instanceof Stop && error.kind !== "limit") return error;
+    throw error;
+  }
+}
+
+/** CEL's `||` and `&&` over any number of operands: one that gives `decisive` decides, even if others stop. */
+export function decide<T>(decisive: boolean, operands: Iterable<T>, test: (operand: T) => boolean): boolean {
+  let stop: Stop | undefined;
+  for (const operand of operands) {
+    const result = attempt(() => test(operand));
+    if (result === decisive) return decisive;
+    if (result instanceof Stop && (!stop || PRECEDENCE.indexOf(result.kind) > PRECEDENCE.indexOf(stop.kind)))
+      stop = result;
+  }
+  if (stop) throw stop;
+  return !decisive;
+}
+
+/** The evaluation under way. Every function and every lazy member adds to it. */
+let current: { cost: number; readonly reads: Field[] } | undefined;
+
+export function spend(cost: number): void {
+  if (current && (current.cost += cost) > LIMITS.celSteps) throw new Stop("limit");
 }
 
 export function noteRead(field: Field): void {
-  spendOnCel(1);
+  spend(1);
   current?.reads.push(field);
 }
 
-/** An evaluation that starts inside another, as that of a policy's variable does, shares its cost and its reads. */
-export function evaluateProgram({ run }: Program, variables: Readonly<Record<string, unknown>>): Outcome {
+/** Computes once in each evaluation that asks, so that each knows the fields that its result rests on. */
+export function oncePerEvaluation<T>(compute: () => T): () => T {
+  let last: { readonly evaluation: typeof current; readonly result: T | Stop } | undefined;
+  return () => {
+    if (!last || last.evaluation !== current) last = { evaluation: current, result: attempt(compute) };
+    if (last.result instanceof Stop) throw last.result;
+    return last.result;
+  };
+}
+
+export interface Outcome<T = unknown> {
+  /** Nothing if it stopped. */
+  readonly value?: T;
+  readonly stop?: Stop;
+  /** The fields that it read, in order. */
+  readonly reads: readonly Field[];
+}
+
+export function outcomeOf<T>(compute: () => T): Outcome<T> {
+  const reads: Field[] = [];
   const outer = current;
-  const own: NonNullable<typeof current> = (current ??= { cost: 0, reads: [] });
-  let value: unknown;
-  let lacks: Field | undefined;
+  current = { cost: 0, reads };
   try {
-    value = run?.(variables);
+    return { value: compute(), reads };
   } catch (error) {
-    const last = own.reads.at(-1);
-    if ((error as { code?: string }).code === "no_such_key" && !own.hasMetUnknown && last?.isAbsent) lacks = last;
+    if (!(error instanceof Stop)) throw error;
+    return { stop: error, reads };
   } finally {
     current = outer;
   }
-  const isPastLimit = own.cost > LIMITS.celSteps;
-  return { value: isPastLimit ? undefined : value, reads: own.reads, isPastLimit, lacks };
 }
 
 /** The field of an object that decided a result: CEL stops at it, so it is the last value or gap that was read. */

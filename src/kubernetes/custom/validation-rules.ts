@@ -1,6 +1,6 @@
 import { bindField } from "../cel/bind.js";
-import { decidingField, evaluateProgram, type Outcome } from "../cel/evaluation.js";
-import { compile } from "../cel/program.js";
+import { decidingField, type Outcome } from "../cel/evaluation.js";
+import { compile, evaluateProgram } from "../cel/program.js";
 import type { Field } from "../model/field.js";
 import type { Schema, ValidationRule } from "../schema/schema.js";
 
@@ -17,11 +17,7 @@ function outcomeOf({ rule }: ValidationRule, field: Field, schema: Schema): Outc
   const program = compile(rule, ["self", "oldSelf"]);
   // A rule that compares with the old object holds only for an update.
   if (program.names.has("oldSelf")) return undefined;
-  return evaluateProgram(program, {
-    get self() {
-      return bindField(field, schema);
-    },
-  });
+  return evaluateProgram(program, (name) => (name === "self" ? bindField(field, schema) : undefined));
 }
 
 /** `field` has its defaults filled in already. */
@@ -34,7 +30,7 @@ export function brokenRules(field: Field, schema: Schema): BrokenRule[] {
   });
   const own = (schema.checks?.rules ?? []).flatMap((rule): BrokenRule[] => {
     const outcome = outcomeOf(rule, field, schema);
-    return outcome && (outcome.value === false || outcome.lacks)
+    return outcome && (outcome.value === false || outcome.stop?.kind === "error")
       ? [{ rule, subject: field, at: decidingField(outcome, field), reads: outcome.reads }]
       : [];
   });

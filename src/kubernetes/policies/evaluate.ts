@@ -1,13 +1,16 @@
-import { LimitError, LIMITS } from "../../limits.js";
 import { deepMarks } from "../../values/marks.js";
-import { bindField, lazyMap } from "../cel/bind.js";
-import { decidingField, evaluateProgram, notKnown, type Outcome, spendOnCel } from "../cel/evaluation.js";
+import { decidingField, type Outcome, Stop } from "../cel/evaluation.js";
+import type { Scope } from "../cel/interpret.js";
+import { evaluateProgram } from "../cel/program.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Field } from "../model/field.js";
-import { filedDocuments } from "../sources/filed.js";
-import { certainlyMatches, certainlySelects } from "./matching.js";
-import { type Policy, programOf } from "./policies.js";
-import { namespaceObjectOf, type Subject, subjectsIn } from "./subjects.js";
+import { perCluster } from "../model/per-cluster.js";
+import { certainlyMatches } from "./matching.js";
+import { afterMutations } from "./mutations.js";
+import { parametersOf, stopWithout } from "./parameters.js";
+import { policiesIn, type Policy, programOf } from "./policies.js";
+import { scopeOf } from "./scope.js";
+import { type Subject, subjectsIn } from "./subjects.js";
 
 /** A validation that an object certainly fails. */
 export interface Violation {
@@ -17,84 +20,41 @@ export interface Violation {
   readonly reads: readonly Field[];
 }
 
+/** An expression that gave neither true nor false, where that leaves the verdict open. */
+export interface OpenExpression {
+  readonly expression: Field;
+  readonly stop: Stop;
+}
+
 export interface PolicyVerdict {
+  readonly policy: Policy;
+  readonly binding: Field | undefined;
+  readonly subject: Subject;
   readonly violations: readonly Violation[];
-  /** Some validation could be neither passed nor failed. */
-  readonly isUnsure: boolean;
+  readonly open: readonly OpenExpression[];
 }
 
-function requestOf({ group, version, kind, resource, isNamespaced, object }: Subject): unknown {
-  const metadata = (name: string): unknown => bindField(object().get("metadata", name)) ?? notKnown();
-  const members: Readonly<Record<string, () => unknown>> = {
-    operation: () => "CREATE",
-    name: () => metadata("name"),
-    namespace: () => (isNamespaced ? metadata("namespace") : notKnown()),
-    kind: () => ({ group, version, kind }),
-    resource: () => ({ group, version, resource }),
-  };
-  return lazyMap((key) => (Object.hasOwn(members, key) ? members[key]?.() : notKnown()), notKnown);
+type Judgement = Pick<PolicyVerdict, "violations" | "open">;
+
+/** A validation or a match condition, with what its expression gave. */
+interface Result extends Outcome {
+  readonly item: Field;
 }
 
-/** The parameters that a binding names: in the files of the policies, or among the configuration's objects. */
-function parametersOf(
-  cluster: Cluster,
-  { root }: Policy,
-  binding: Field | undefined,
-  { source }: Subject,
-): (Field | undefined)[] {
-  const [kind, reference] = [root.get("spec", "paramKind", "kind").text, binding?.get("spec", "paramRef")];
-  if (kind === undefined || !reference) return [undefined];
-  const [name, selector] = [reference.get("name"), reference.get("selector")];
-  const namespace = reference.get("namespace").isEmpty ? source.namespace : reference.get("namespace");
-  const candidates = [
-    ...filedDocuments(cluster.configuration.loader, cluster.filed.policies).documents,
-    ...subjectsIn(cluster)
-      .filter((other) => other.kind === kind && other.source.world === source.world)
-      .map((other) => other.object()),
-  ];
-  return candidates.filter((candidate) => {
-    const own = candidate.get("metadata", "namespace");
-    const isNamed = name.isEmpty
-      ? !selector.isAbsent && certainlySelects(selector, () => candidate)
-      : name.compare(candidate.get("metadata", "name")) === "same";
-    return candidate.get("kind").text === kind && isNamed && (own.isAbsent || own.compare(namespace) === "same");
-  });
+function evaluated(expression: Field, scope: Scope): Outcome {
+  const program = programOf(expression);
+  return program ? evaluateProgram(program, scope) : { stop: new Stop("unknown"), reads: [] };
 }
 
-function variablesFor(
-  cluster: Cluster,
-  policy: Policy,
-  subject: Subject,
-  parameters: Field | undefined,
-): Record<string, unknown> {
-  const definitions = policy.root.get("spec", "variables").items();
-  const open = new Set<string>();
-  const variable = (name: string): unknown => {
-    const definition = definitions.find((one) => one.get("name").text === name);
-    if (!definition || open.has(name)) return notKnown();
-    open.add(name);
-    const { value } = evaluateProgram(programOf(definition.get("expression")), variables);
-    open.delete(name);
-    spendOnCel(typeof value === "string" || Array.isArray(value) ? 1 + value.length / 100 : 1);
-    return value === undefined ? notKnown() : value;
-  };
-  const variables = {
-    object: bindField(subject.object()),
-    oldObject: null,
-    request: requestOf(subject),
-    variables: lazyMap(variable, notKnown),
-    get params(): unknown {
-      return parameters ? bindField(parameters) : policy.root.get("spec", "paramKind").isAbsent ? null : notKnown();
-    },
-    get namespaceObject(): unknown {
-      return subject.isNamespaced === false ? null : bindField(namespaceObjectOf(cluster, subject));
-    },
-  };
-  return variables;
+function resultOf(item: Field, scope: Scope): Result {
+  const outcome = evaluated(item.get("expression"), scope);
+  if (outcome.stop || typeof outcome.value === "boolean") return { item, ...outcome };
+  const stop = new Stop("unavailable", "it gives neither true nor false", "make it a condition");
+  return { item, stop, reads: outcome.reads };
 }
 
-function messageOf(validation: Field, variables: Record<string, unknown>): string {
-  const { value, reads } = evaluateProgram(programOf(validation.get("messageExpression")), variables);
+function messageOf(validation: Field, scope: Scope): string {
+  const { value, reads } = evaluated(validation.get("messageExpression"), scope);
   const isShown =
     typeof value === "string" &&
     value.trim() !== "" &&
@@ -105,38 +65,37 @@ function messageOf(validation: Field, variables: Record<string, unknown>): strin
   return text.trim().replace(/\s+/g, " ");
 }
 
-function validate(policy: Policy, subject: Subject, variables: Record<string, unknown>): PolicyVerdict {
-  const run = (item: Field): Outcome => {
-    const expression = item.get("expression");
-    const outcome = evaluateProgram(programOf(expression), variables);
-    if (outcome.isPastLimit) {
-      const error = new LimitError(`the cost of the policy ${policy.name} on ${subject.source}`, LIMITS.celSteps);
-      subject.source.instance.scope.run.notePassedLimit(expression.range, error);
-    }
-    return outcome;
-  };
-  const list = policy.root.get("spec", "matchConditions");
-  const conditions = list.items().map(run);
-  if (conditions.some(({ value }) => value === false)) return { violations: [], isUnsure: false };
-  if (!list.isComplete || conditions.some(({ value }) => value !== true)) return { violations: [], isUnsure: true };
-  const outcomes = policy.root
-    .get("spec", "validations")
-    .items()
-    .map((validation) => ({ validation, outcome: run(validation) }));
+function isError({ stop }: Result): boolean {
+  return stop?.kind === "error";
+}
+
+function openAmong(results: readonly Result[]): OpenExpression[] {
+  return results.flatMap(({ item, stop }) =>
+    stop && stop.kind !== "error" ? [{ expression: item.get("expression"), stop }] : [],
+  );
+}
+
+function judge({ root }: Policy, object: Field, scope: Scope): Judgement {
+  const results = (list: Field): Result[] => list.items().map((item) => resultOf(item, scope));
+  const list = root.get("spec", "matchConditions");
+  const conditions = results(list);
+  if (conditions.some(({ value }) => value === false)) return { violations: [], open: [] };
   // An expression that ends in an error counts as failed, unless the policy says otherwise.
-  const failsOnError = policy.root.get("spec", "failurePolicy").or("Fail").text === "Fail";
-  const hasFailed = ({ value, lacks }: Outcome): boolean => value === false || (failsOnError && lacks !== undefined);
-  return {
-    isUnsure: outcomes.some(({ outcome }) => outcome.value !== true && !hasFailed(outcome)),
-    violations: outcomes
-      .filter(({ outcome }) => hasFailed(outcome))
-      .map(({ validation, outcome }) => ({
-        validation,
-        message: messageOf(validation, variables) + (outcome.lacks ? ` (there is no ${outcome.lacks.name})` : ""),
-        at: decidingField(outcome, subject.object()),
-        reads: [...conditions, outcome].flatMap(({ reads }) => reads),
-      })),
-  };
+  const failsOnError = root.get("spec", "failurePolicy").or("Fail").text === "Fail";
+  const outcomes = conditions.some(isError) ? conditions.filter(isError) : results(root.get("spec", "validations"));
+  const failed = outcomes.filter((result) => result.value === false || (failsOnError && isError(result)));
+  const open = openAmong(outcomes);
+  const openConditions = list.isComplete ? openAmong(conditions) : [{ expression: list, stop: new Stop("unknown") }];
+  // An object that passes does so whether or not the conditions hold.
+  if (openConditions.length > 0)
+    return { violations: [], open: failed.length + open.length > 0 ? [...openConditions, ...open] : [] };
+  const violations = failed.map((result) => ({
+    validation: result.item,
+    message: messageOf(result.item, scope) + (result.stop ? ` (${result.stop.cause})` : ""),
+    at: decidingField(result, object),
+    reads: [...conditions, result].flatMap(({ reads }) => reads),
+  }));
+  return { violations, open };
 }
 
 /** What the API server would say of a subject under one binding of a policy; nothing if the policy may not match it. */
@@ -144,20 +103,46 @@ export function verdictOn(
   cluster: Cluster,
   policy: Policy,
   binding: Field | undefined,
-  subject: Subject,
+  written: Subject,
 ): PolicyVerdict | undefined {
   const constraints = policy.root.get("spec", "matchConstraints");
+  const subject = afterMutations(cluster, written);
   const isMatched =
     (policy.world ?? subject.source.world) === subject.source.world &&
     !constraints.get("resourceRules").isEmpty &&
     certainlyMatches(cluster, constraints, subject) &&
     (!binding || certainlyMatches(cluster, binding.get("spec", "matchResources"), subject));
   if (!isMatched) return undefined;
-  const verdicts = parametersOf(cluster, policy, binding, subject).map((parameters) =>
-    validate(policy, subject, variablesFor(cluster, policy, subject, parameters)),
-  );
+  const judgements = parametersOf(cluster, policy, binding, subject).map((parameters): Judgement => {
+    const { violations, open } = judge(policy, subject.object(), scopeOf(cluster, policy, subject, parameters));
+    // Without its parameters, such a binding lets everything pass.
+    const maySkip =
+      (parameters === "missing" || parameters === "unknown") &&
+      binding?.get("spec", "paramRef", "parameterNotFoundAction").text === "Allow";
+    if (!maySkip) return { violations, open };
+    const stop = stopWithout(parameters);
+    return {
+      violations: [],
+      open: [...open, ...violations.map(({ validation }) => ({ expression: validation.get("expression"), stop }))],
+    };
+  });
   return {
-    violations: verdicts.flatMap(({ violations }) => violations),
-    isUnsure: verdicts.length === 0 || verdicts.some(({ isUnsure }) => isUnsure),
+    policy,
+    binding,
+    subject,
+    violations: judgements.flatMap(({ violations }) => violations),
+    open: judgements.flatMap(({ open }) => open),
   };
 }
+
+/** Every verdict of a root that is not a plain pass. */
+export const verdictsIn = perCluster((cluster): readonly PolicyVerdict[] =>
+  policiesIn(cluster).all.flatMap((policy) =>
+    (policy.bindings.length > 0 ? policy.bindings : [undefined]).flatMap((binding) =>
+      subjectsIn(cluster).flatMap((subject) => {
+        const verdict = verdictOn(cluster, policy, binding, subject);
+        return verdict && verdict.violations.length + verdict.open.length > 0 ? [verdict] : [];
+      }),
+    ),
+  ),
+);

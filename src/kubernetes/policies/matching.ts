@@ -27,7 +27,7 @@ function ruleMatches(rule: Field, { group, version, resource, isNamespaced, sour
   );
 }
 
-function mayExclude(rule: Field, { group, resource, source }: Subject): boolean {
+function ruleMayMatch(rule: Field, { group, resource, source }: Subject): boolean {
   const mayList = (name: string, word: string): boolean =>
     !rule.get(name).isComplete ||
     rule
@@ -74,11 +74,40 @@ export function certainlySelects(selector: Field, object: () => Field): boolean 
 export function certainlyMatches(cluster: Cluster, match: Field, subject: Subject): boolean {
   const [rules, exclusions] = [match.get("resourceRules"), match.get("excludeResourceRules")];
   if (!rules.isEmpty && !rules.items().some((rule) => ruleMatches(rule, subject))) return false;
-  if (!exclusions.isComplete || exclusions.items().some((rule) => mayExclude(rule, subject))) return false;
+  if (!exclusions.isComplete || exclusions.items().some((rule) => ruleMayMatch(rule, subject))) return false;
   const isNamespace = subject.kind === "Namespace" && subject.group === "";
   const namespace = isNamespace ? subject.object : (): Field => namespaceObjectOf(cluster, subject);
   // A selector of namespaces does not keep out what has none.
   const isInNamespace =
     (subject.isNamespaced === false && !isNamespace) || certainlySelects(match.get("namespaceSelector"), namespace);
   return isInNamespace && certainlySelects(match.get("objectSelector"), subject.object);
+}
+
+/** False only if the object's labels certainly differ from the selector's `matchLabels`. */
+function maySelect(selector: Field, object: () => Field): boolean {
+  return selector
+    .get("matchLabels")
+    .entries()
+    .every(([key, wanted]) => {
+      const label = object().get("metadata", "labels", key);
+      return (
+        wanted.value.when || wanted.text === undefined || (!label.isAbsent && label.compare(wanted) !== "different")
+      );
+    });
+}
+
+/** Whether the same may take in a subject. */
+export function mayMatch(cluster: Cluster, match: Field, subject: Subject): boolean {
+  const rules = match.get("resourceRules");
+  const isInNamespace = (): boolean =>
+    !subject.isNamespaced || maySelect(match.get("namespaceSelector"), () => namespaceObjectOf(cluster, subject));
+  return (
+    (rules.isEmpty || !rules.isComplete || rules.items().some((rule) => ruleMayMatch(rule, subject))) &&
+    !match
+      .get("excludeResourceRules")
+      .items()
+      .some((rule) => !rule.value.when && ruleMatches(rule, subject)) &&
+    isInNamespace() &&
+    maySelect(match.get("objectSelector"), subject.object)
+  );
 }

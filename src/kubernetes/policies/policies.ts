@@ -33,12 +33,11 @@ export interface Policies {
   readonly all: readonly Policy[];
   /** Why a file or a policy of the config's `policies` cannot be used. */
   readonly problems: readonly Problem[];
-  /** The expressions that need a function which we lack. */
-  readonly unsupported: readonly Problem[];
 }
 
-export function programOf(expression: Field): Program {
-  return expression.value.kind === "string" ? compile(expression.value.value, POLICY_VARIABLES) : { names: new Set() };
+/** Nothing if the expression's text is not known. */
+export function programOf({ text }: Field): Program | undefined {
+  return text === undefined ? undefined : compile(text, POLICY_VARIABLES);
 }
 
 export function expressionsOf(policy: Field): Field[] {
@@ -52,15 +51,16 @@ export function expressionsOf(policy: Field): Field[] {
 export function compileMistake(expression: Field, policy: Field): string | undefined {
   const variables = policy.get("spec", "variables");
   const declared = variables.items().map((variable) => variable.get("name").text ?? "");
-  const used = [...(expression.text ?? "").replace(/"[^"]*"|'[^']*'/g, "").matchAll(/(?<![\w.])variables\.(\w+)/g)].map(
-    ([, name = ""]) => name,
-  );
+  const program = programOf(expression);
+  if (program?.names.has("params") && policy.get("spec", "paramKind").isAbsent)
+    return 'it reads "params", and the policy has no paramKind';
+  const used = [...(program?.names ?? [])].flatMap((path) => {
+    const [start, name] = path.split(".");
+    return start === "variables" && name !== undefined ? [name] : [];
+  });
   const missing =
     variables.isComplete && !declared.includes("") ? used.find((name) => !declared.includes(name)) : undefined;
-  return (
-    programOf(expression).mistake?.message ??
-    (missing && `there is no variable "${missing}"${didYouMean(missing, declared)}`)
-  );
+  return program?.mistake ?? (missing && `there is no variable "${missing}"${didYouMean(missing, declared)}`);
 }
 
 function shapeProblems(document: Field, kind: string): Problem[] {
@@ -108,9 +108,9 @@ function problemsOf(document: Field, names: readonly string[]): Problem[] {
 }
 
 /** Every root of a run has the same ones. */
-const filedPolicies = new WeakMap<FiledDocuments, Omit<Policies, "unsupported">>();
+const filedPolicies = new WeakMap<FiledDocuments, Policies>();
 
-function fromFiles(filed: FiledDocuments): Omit<Policies, "unsupported"> {
+function fromFiles(filed: FiledDocuments): Policies {
   const ofKind = (kind: string): Field[] => filed.documents.filter((document) => document.get("kind").text === kind);
   const nameOf = (document: Field): string => document.get("metadata", "name").text ?? "";
   const names = ofKind(POLICY).map(nameOf);
@@ -136,14 +136,5 @@ export const policiesIn = perCluster((cluster): Policies => {
   const filed = filedDocuments(cluster.configuration.loader, cluster.filed.policies);
   const own = filedPolicies.get(filed) ?? fromFiles(filed);
   filedPolicies.set(filed, own);
-  const all = [...own.all, ...installedPolicies(cluster)];
-  const unsupported = all.flatMap(({ name, root }) =>
-    expressionsOf(root)
-      .filter((expression) => !programOf(expression).run)
-      .map(({ range }) => ({
-        at: range,
-        message: `an expression of the policy ${name} is not evaluated: it uses a part of CEL that tfkubelint lacks`,
-      })),
-  );
-  return { all, problems: own.problems, unsupported };
+  return { all: [...own.all, ...installedPolicies(cluster)], problems: own.problems };
 });

@@ -32,7 +32,7 @@ function pluralOf(kind: string): string {
   return word === "endpoints" ? word : `${word.replace(/(?<![aeiou])y$/, "ie").replace(/(s|x|ch|sh)$/, "$1e")}s`;
 }
 
-function once<T>(compute: () => T): () => T {
+export function once<T>(compute: () => T): () => T {
   let result: T | undefined;
   return () => (result ??= compute());
 }
