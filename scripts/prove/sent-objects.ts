@@ -89,7 +89,9 @@ export async function findingsFor(
   const fileSystem = overlay(new Map(files.map(([name, text]) => [join(cwd, name), text])));
   const kubernetesVersion = DEFAULT_KUBERNETES.replace(/\.\d+$/, "");
   const { findings, errors } = await lintProject({ cwd, fileSystem, kubernetesVersion }, rules);
-  if (errors.length > 0) throw new Error(JSON.stringify(errors.slice(0, 3)));
+  // A policy cannot be evaluated on an object with values of the wrong type, which the server refuses anyway.
+  const faults = errors.filter(({ location }) => location?.file !== "policies.yaml");
+  if (faults.length > 0) throw new Error(JSON.stringify(faults.slice(0, 3)));
   const found = objects.map((): Finding[] => []);
   for (const finding of findings) found[parseInt(finding.location.file)]?.push(finding);
   return found;

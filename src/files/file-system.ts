@@ -52,7 +52,11 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** Throws, with a cause that `causeOf` puts in words, when the file cannot be read as UTF-8. */
 export function readSource(files: FileSystem, path: string): SourceFile {
-  return { path, text: utf8.decode(files.read(path)) };
+  return sourceOf(path, files.read(path));
+}
+
+export function sourceOf(path: string, bytes: Uint8Array): SourceFile {
+  return { path, text: utf8.decode(bytes) };
 }
 
 const CAUSES = new Map([

@@ -1,8 +1,12 @@
+import type { Seal } from "./sealed.js";
+
 export interface SourceFile {
   /** Absolute, symlinks not resolved. */
   readonly path: string;
   /** Without a byte order mark. */
   readonly text: string;
+  /** Its real content is not at hand, and its text is empty. */
+  readonly seal?: Seal;
 }
 
 /** Offsets in UTF-16 units; `end` is exclusive. */

@@ -1,3 +1,4 @@
+import { keptByMembers } from "./content.js";
 import { copyWith, copyOf } from "./copy.js";
 import { type Assumption, isPrimitive, type Marks, membersOf, type Value } from "./value.js";
 
@@ -33,18 +34,21 @@ export function shapeMarks(value: Value): Marks | undefined {
   return value.kind === "list" || value.kind === "object" ? joinMarks(value.marks, value.shape) : value.marks;
 }
 
+const marksOfMembers = keptByMembers((value): Marks | undefined => {
+  let marks: Marks | undefined;
+  for (const member of membersOf(value)) marks = joinMarks(marks, deepMarks(member));
+  return marks;
+});
+
 /** The marks of a value and of everything inside it. */
 export function deepMarks(value: Value): Marks | undefined {
   if (isPrimitive(value)) return value.marks;
-  let marks = shapeMarks(value);
-  for (const member of membersOf(value)) marks = joinMarks(marks, deepMarks(member));
-  if (value.kind === "unknown") {
-    for (const part of value.parts ?? []) marks = joinMarks(marks, part.marks);
-    if (value.choice) {
-      marks = joinMarks(marks, joinMarks(deepMarks(value.choice.whenTrue), deepMarks(value.choice.whenFalse)));
-    }
-  }
-  return marks;
+  if (value.kind === "list" || value.kind === "object") return joinMarks(shapeMarks(value), marksOfMembers(value));
+  let { marks } = value;
+  if (value.kind === "null") return marks;
+  for (const part of value.parts ?? []) marks = joinMarks(marks, part.marks);
+  if (!value.choice) return marks;
+  return joinMarks(marks, joinMarks(deepMarks(value.choice.whenTrue), deepMarks(value.choice.whenFalse)));
 }
 
 export function isAssumed(marks: Marks | undefined): boolean {

@@ -1,5 +1,6 @@
 import type { Range } from "../files/source.js";
 import { LIMITS, LimitError } from "../limits.js";
+import { keptByMembers } from "./content.js";
 import type { Type } from "./types.js";
 
 /** The default of a variable that nothing here sets. */
@@ -232,12 +233,15 @@ export function membersOf(value: Value): Iterable<Value> {
   return value.kind === "list" ? value.items : value.kind === "object" ? value.entries.values() : [];
 }
 
+const hasKnownMembers = keptByMembers((value): boolean => {
+  for (const member of membersOf(value)) if (!isWhollyKnown(member)) return false;
+  return true;
+});
+
 /** Nothing in it is unknown, at any depth. */
 export function isWhollyKnown(value: Value): boolean {
   if (value.kind !== "list" && value.kind !== "object") return value.kind !== "unknown";
-  if (value.extent !== "exact") return false;
-  for (const member of membersOf(value)) if (!isWhollyKnown(member)) return false;
-  return true;
+  return value.extent === "exact" && hasKnownMembers(value);
 }
 
 /** Orders as Go does, by code point. */

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { causeOf, type FileSystem } from "../../files/file-system.js";
 import { isInside } from "../../files/paths.js";
+import { unsealed } from "../../files/sealed.js";
 import type { Range } from "../../files/source.js";
 import { LIMITS, LimitError } from "../../limits.js";
 import { ignoreFault, ignoreTest } from "./helmignore.js";
@@ -64,7 +65,7 @@ function looseFile(files: ChartFileSystem, file: string, allowance: Allowance): 
   const read = (): Uint8Array => {
     if (bytes) return bytes;
     try {
-      bytes = files.read(file);
+      bytes = unsealed(files.read(file));
     } catch (error) {
       throw new ChartError(`${path.basename(file)} cannot be read: ${causeOf(error)}`, undefined, true);
     }

@@ -1,4 +1,5 @@
 import { causeOf, type FileSystem } from "../../files/file-system.js";
+import { SealedFileError, unsealed } from "../../files/sealed.js";
 import { archiveFiles } from "./archive.js";
 import { Chart } from "./chart.js";
 import { Allowance, ChartError, type ChartFileSystem, folderFiles } from "./files.js";
@@ -7,14 +8,14 @@ function reading<T>(read: () => T): T {
   try {
     return read();
   } catch (error) {
-    if (error instanceof Error && "code" in error)
+    if (error instanceof SealedFileError || (error instanceof Error && "code" in error))
       throw new ChartError(`it cannot be read: ${causeOf(error)}`, undefined, true);
     throw error;
   }
 }
 
 export function archiveBytes(files: FileSystem, archive: string): Uint8Array {
-  return reading(() => files.read(archive));
+  return reading(() => unsealed(files.read(archive)));
 }
 
 /** The chart in a folder or a `.tgz`. Links are followed only within `boundary`. Throws a `ChartError` or a `LimitError`. */

@@ -30,6 +30,10 @@ function filesAt(loader: Loader, place: string): string[] {
 
 function read(source: SourceFile): FiledDocuments {
   const header = { file: source, start: 0, end: 0 };
+  if (source.seal) {
+    const message = `cannot be read: it ${source.seal.cause}; ${source.seal.cure}`;
+    return { documents: [], problems: [{ at: header, message }] };
+  }
   let [at, reason]: [Range, string?] = [header];
   try {
     const text = string(source.text, [

@@ -8,6 +8,7 @@ import type { CallContext } from "../functions/context.js";
 import { callFunction } from "../functions/index.js";
 import { parseType } from "../type-constraints.js";
 import { evaluate } from "./evaluate.js";
+import { oncePerOperands } from "./reuse.js";
 import type { Run } from "./run.js";
 import type { Scope } from "./scope.js";
 import { renderTemplate } from "./template-file.js";
@@ -30,10 +31,8 @@ export function evaluateCall(call: Call, scope: Scope): Value {
     }
     args = [...args.slice(0, -1), ...last.items.map((item) => marked(item, last.marks))];
   }
-  const result = run.guard(
-    call,
-    args,
-    () => run.ownFunctions?.(name, args) ?? callFunction(name, args, callContext(call, run)),
+  const result = oncePerOperands(call, args, run, () =>
+    run.guard(call, args, () => run.ownFunctions?.(name, args) ?? callFunction(name, args, callContext(call, run))),
   );
   run.mayFail ||= result.kind === "unknown" || !args.every(isWhollyKnown);
   return call.expandsLast && last?.kind === "list" ? marked(result, joinMarks(last.marks, last.shape)) : result;
@@ -86,11 +85,12 @@ export function callContext(at: Range, run: Run, caller: "terraform" | "provider
     files: access.files,
     resolvePath: (path) => access.resolvePath(path),
     readSource: (path) => access.readSource(path),
+    readBytes: (path) => access.readBytes(path),
     renderTemplate: (template, variables) => renderTemplate(template, variables, at, run, caller === "terraform"),
     noteFault: (fault) => run.noteFault(fault),
     noteProbe: (path) => void run.probedFiles.add(path),
     noteRead: (collection, key) => run.noteRead(collection, key, at),
-    skip: (reason) => run.skip(at, reason),
+    skip: (reason, sealed) => run.skip(at, reason, sealed),
     spend: (steps) => run.spend(steps),
   };
 }

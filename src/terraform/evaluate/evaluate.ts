@@ -10,6 +10,7 @@ import { EvaluationError, list, type Marks, object, string, unknown, type Value 
 import { evaluateCall } from "./calls.js";
 import { evaluateFor } from "./for.js";
 import { applyBinary, applyUnary } from "./operators.js";
+import { oncePerOperands, oncePerScope } from "./reuse.js";
 import type { Attempt } from "./run.js";
 import { boundValue, type Resolved, type Scope } from "./scope.js";
 import { evaluateTemplate } from "./template.js";
@@ -37,7 +38,9 @@ export function settledValue(expression: Expression, scope: Scope): Value {
 function compute(expression: Exclude<Expression, Literal>, scope: Scope): Value {
   switch (expression.kind) {
     case "reference":
-      return reference(expression, scope);
+      return scope.binding && expression.steps.some(({ kind }) => kind === "splat")
+        ? oncePerScope(expression, scope, () => reference(expression, scope))
+        : reference(expression, scope);
     case "template":
       return evaluateTemplate(expression.parts, expression, scope);
     case "object":
@@ -45,7 +48,7 @@ function compute(expression: Exclude<Expression, Literal>, scope: Scope): Value 
     case "tuple":
       return list(expression.items.map((item) => evaluate(item, scope)));
     case "call":
-      return evaluateCall(expression, scope);
+      return oncePerScope(expression, scope, () => evaluateCall(expression, scope));
     case "conditional":
       return conditional(expression, scope);
     case "wrapped":
@@ -53,7 +56,7 @@ function compute(expression: Exclude<Expression, Literal>, scope: Scope): Value 
     case "access":
       return follow(evaluate(expression.target, scope), expression.steps, scope);
     case "for":
-      return evaluateFor(expression, scope);
+      return oncePerScope(expression, scope, () => evaluateFor(expression, scope));
     case "binary":
       return binary(expression, scope);
     case "unary": {
@@ -227,5 +230,6 @@ function conditional(expression: Conditional, scope: Scope): Value {
   run.isHypothetical = true;
   const other = run.attempt(() => evaluate(condition.value ? expression.whenFalse : expression.whenTrue, scope));
   run.isHypothetical = wasHypothetical;
-  return marked(unifyBranch(chosen, other.result), condition.marks);
+  const unified = oncePerOperands(expression, [chosen, other.result], run, () => unifyBranch(chosen, other.result));
+  return marked(unified, condition.marks);
 }

@@ -1,4 +1,5 @@
 import type { FileSystem } from "../../files/file-system.js";
+import type { Seal } from "../../files/sealed.js";
 import type { Range, SourceFile } from "../../files/source.js";
 import { LimitError, LIMITS } from "../../limits.js";
 import { copyWith } from "../../values/copy.js";
@@ -12,6 +13,7 @@ export interface FileAccess {
   /** Nothing if the path leads outside the repository. */
   resolvePath(path: string): string | undefined;
   readSource(path: string): SourceFile;
+  readBytes(path: string): Uint8Array;
 }
 
 /** Something that could not be seen, and why. */
@@ -20,6 +22,8 @@ export interface Skip {
   readonly reason: string;
   /** A limit was passed, so the job was not done in full. */
   readonly isLimit: boolean;
+  /** For the read of a sealed file. Its path is left out if it is a secret. */
+  readonly sealed?: Seal & { readonly file: string | undefined };
 }
 
 /** A read of one key, by name, from an attribute of a resource. */
@@ -80,9 +84,9 @@ export class Run {
       throw new LimitError("the number of evaluation steps for one value", LIMITS.stepsPerValue);
   }
 
-  skip(at: Range, reason: string): UnknownValue {
+  skip(at: Range, reason: string, sealed?: Skip["sealed"]): UnknownValue {
     this.mayFail = true;
-    if (!this.isHypothetical) this.skips.push({ at, reason, isLimit: false });
+    if (!this.isHypothetical) this.skips.push({ at, reason, isLimit: false, sealed });
     return unknown(reason);
   }
 

@@ -111,12 +111,17 @@ export class Arguments {
     return value.kind === "list" ? value : fail(`argument ${index + 1} is not a list`);
   }
 
-  /** The members of a tuple or list, by position. */
-  positions(index: number): readonly Value[] {
+  /** A tuple or list whose positions are known. */
+  ordered(index: number): ListValue {
     const value = this.sequence(index);
     if (value.flavor === "set") fail(`argument ${index + 1} is a set, which has no order`);
     if (value.extent !== "exact") throw NOT_KNOWN;
-    return itemsOf(value);
+    return value;
+  }
+
+  /** The members of a tuple or list, by position. */
+  positions(index: number): readonly Value[] {
+    return itemsOf(this.ordered(index));
   }
 
   /** The members after conversion to a list. */

@@ -255,9 +255,9 @@ export const COLLECTIONS: Family = {
     arity: [2, 2],
     marks: "selects",
     run(args) {
-      const items = args.positions(0);
+      const { items, marks } = args.ordered(0);
       const index = ((args.integer(1) % items.length) + items.length) % items.length;
-      const item = items[index] ?? fail("the list is empty");
+      const item = marked(items[index] ?? fail("the list is empty"), marks);
       return marked(asRead(args.value(0), item, index), args.value(1).marks);
     },
   },

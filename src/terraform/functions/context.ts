@@ -2,6 +2,7 @@ import type { FileSystem } from "../../files/file-system.js";
 import type { Range, SourceFile } from "../../files/source.js";
 import type { Value } from "../../values/value.js";
 import type { InputFault } from "../evaluate/input-faults.js";
+import type { Skip } from "../evaluate/run.js";
 
 /** What a built-in function may ask of the evaluator. */
 export interface CallContext {
@@ -10,14 +11,15 @@ export interface CallContext {
   readonly files: FileSystem;
   /** The absolute form of a path given to `file()` and its kin; nothing if it leads outside the repository. */
   resolvePath(path: string): string | undefined;
-  /** Reads a resolved path, once per run. Throws as `readSource` does. */
+  /** Reads a resolved path, once per run. Throws as `Loader.source` does. */
   readSource(path: string): SourceFile;
+  readBytes(path: string): Uint8Array;
   /** Renders a template, with `variables` as its only names. */
   renderTemplate(template: SourceFile, variables: Value): Value;
   /** Tells of a read of one key by name, as `lookup` does it. */
   noteRead(collection: Value, key: Value): void;
   /** Gives the unknown for something that could not be seen, and a line in `--verbose`. */
-  skip(reason: string): Value;
+  skip(reason: string, sealed?: Skip["sealed"]): Value;
   /** Tells of a fault in a file or text, which is a finding unless `try` or a condition stands in front of it. */
   noteFault(fault: InputFault): void;
   /** Tells that the configuration asks whether a file exists. */

@@ -1,6 +1,7 @@
 import path from "node:path";
 import picomatch from "picomatch";
 import { causeOf } from "../../files/file-system.js";
+import { SealedFileError } from "../../files/sealed.js";
 import type { SourceFile } from "../../files/source.js";
 import { LimitError } from "../../limits.js";
 import { copyWith } from "../../values/copy.js";
@@ -28,6 +29,10 @@ function reading<T>(
     content = read(resolved);
   } catch (error) {
     if (error instanceof LimitError) throw error;
+    if (error instanceof SealedFileError) {
+      const file = given.marks?.sensitive ? undefined : resolved;
+      return context.skip(`${name} is not read: ${error.message}`, { ...error.seal, file });
+    }
     const fault = { at: context.at, file: resolved, marks: given.marks };
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT") context.noteFault({ ...fault, kind: "missing file", written: given });
@@ -45,7 +50,7 @@ function ofBytes(encode: (bytes: Uint8Array) => string): Builtin {
       reading(
         args,
         context,
-        (file) => context.files.read(file),
+        (file) => context.readBytes(file),
         (bytes) => {
           context.spend(bytes.length >> 8);
           return string(encode(bytes));

@@ -16,6 +16,7 @@ export function fileAccess(loader: Loader, root: string, repository: string, fil
       filesRead.add(source);
       return source;
     },
+    readBytes: (file) => loader.bytes(file),
     resolvePath(file) {
       if (file.startsWith("~") || file.includes("\0")) return undefined;
       const full = path.resolve(root, file);
@@ -35,6 +36,7 @@ export function withCopiedFiles(access: FileAccess, tree: ModuleTree, copy: Copi
   return {
     files: copy.files,
     readSource: (file) => access.readSource(file),
+    readBytes: (file) => access.readBytes(file),
     resolvePath(file) {
       // A called module is where its links lead, so the copy may hold it at another path than `path.module` says.
       const isOfCalled = (written: string): boolean =>

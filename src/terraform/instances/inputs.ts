@@ -18,6 +18,7 @@ export interface Inputs {
   readonly values: ReadonlyMap<string, Expression | string | PassedVariable>;
   /** Every value in the files, those that another replaced too. */
   readonly written: readonly { readonly name: string; readonly expression: Expression }[];
+  readonly files: readonly ParsedFile[];
   /** False if any variable may have a value that is not listed, as when one of the files does not parse. */
   readonly isWhole: boolean;
 }
@@ -47,5 +48,6 @@ export function readInputs(loader: Loader, folders: readonly string[], { assignm
   }
   const written = files.flatMap((file) => file?.attributes ?? []);
   const hasAll = !generatesFile && wrapper?.arguments.isWhole !== false;
-  return { values, written, isWhole: hasAll && files.every((file) => file?.problems.length === 0) };
+  const isWhole = hasAll && files.every((file) => file?.problems.length === 0);
+  return { values, written, files: files.filter((file) => file !== undefined), isWhole };
 }

@@ -3,6 +3,7 @@ import type { Block, Expression } from "../../hcl/ast.js";
 import { parseExpression } from "../../hcl/parser.js";
 import { SyntaxFailure } from "../../hcl/scanner.js";
 import { attributeOf } from "../../hcl/walk.js";
+import { hasSameContent, isLarge } from "../../values/content.js";
 import { convert, toPrimitive } from "../../values/convert.js";
 import { copyWith } from "../../values/copy.js";
 import { deepMarks, marked, SENSITIVE } from "../../values/marks.js";
@@ -81,6 +82,17 @@ function given(module: ModuleInstance, name: string, block: Block): Value | unde
   return value.kind === "unknown" && !value.symbol && !value.parts ? copyWith(value, { symbol: `var.${name}` }) : value;
 }
 
+const lastTyped = new WeakMap<Block, { readonly given: Value; readonly typed: Value }>();
+
+/** The instances of a module are often all given one large value. */
+function typedOnce(block: Block, given: Value, typed: (value: Value) => Value): Value {
+  const last = lastTyped.get(block);
+  if (last && hasSameContent(last.given, given)) return copyWith(last.typed, { from: given.from });
+  const result = typed(given);
+  lastTyped.set(block, { given, typed: result });
+  return result;
+}
+
 /** The value of an input variable: certain, assumed or symbolic, as docs/architecture.md lays out. */
 export function variableValue(module: ModuleInstance, name: string, block: Block): Value {
   const type = attributeOf(block, "type");
@@ -98,7 +110,7 @@ export function variableValue(module: ModuleInstance, name: string, block: Block
   if (value?.kind === "null" && fallback && isSet(block, "nullable", false)) {
     value = marked(evaluate(fallback, module.scope), value.marks);
   }
-  if (value) value = typed(value);
+  if (value) value = isLarge(value) ? typedOnce(block, value, typed) : typed(value);
   else if (!fallback) value = symbol();
   else {
     const written = evaluate(fallback, module.scope);

@@ -1,5 +1,6 @@
 import path from "node:path";
-import { causeOf, type DirectoryEntry, type FileSystem, readSource } from "../../files/file-system.js";
+import { causeOf, type DirectoryEntry, type FileSystem, sourceOf } from "../../files/file-system.js";
+import { GitFilters, type Seal, SealedFileError, sealIn } from "../../files/sealed.js";
 import type { Range, SourceFile } from "../../files/source.js";
 import type { ParsedFile } from "../../hcl/ast.js";
 import { parseJsonFile } from "../../hcl/json.js";
@@ -22,6 +23,13 @@ export function startOf(file: string): Range {
   return { file: { path: file, text: "" }, start: 0, end: 0 };
 }
 
+/** A sealed file counts as one that does not parse: it may declare anything. */
+function sealedFile(file: string, seal: Seal): ParsedFile {
+  const source = { path: file, text: "", seal };
+  const problems = [{ file: source, start: 0, end: 0, message: `it ${seal.cause}` }];
+  return { file: source, attributes: [], blocks: [], comments: [], problems };
+}
+
 function parse(file: SourceFile): ParsedFile {
   if (!file.path.endsWith(".json")) return parseFile(file);
   if (file.path.endsWith(".hcl.json")) return parseJsonFile(file, TERRAGRUNT_GRAMMAR);
@@ -37,23 +45,52 @@ export class Loader {
   private readonly unparsed = new Map<string, SourceFile>();
   private readonly sharedFiles = new Map<string, ParsedFile | undefined>();
   private readonly listings = new Map<string, ReadonlyMap<string, boolean>>();
+  private readonly filters: GitFilters;
 
   constructor(
     readonly files: FileSystem,
     private readonly cache?: ParseCache,
-  ) {}
+  ) {
+    this.filters = new GitFilters(files);
+  }
 
-  /** Throws as `readSource` does. */
+  /** Throws as `FileSystem.read` does, or a `SealedFileError`. */
+  bytes(file: string): Uint8Array {
+    const bytes = this.files.read(file);
+    const seal = sealIn(bytes) ?? this.filters.sealOf(file, false);
+    if (seal) throw new SealedFileError(seal);
+    return bytes;
+  }
+
+  /** Throws as `readSource` does, or a `SealedFileError`. */
   source(file: string): SourceFile {
     let source = this.sources.get(file) ?? this.sharedFiles.get(file)?.file;
-    if (!source) this.sources.set(file, (source = readSource(this.files, file)));
+    if (!source) this.sources.set(file, (source = this.decoded(file, this.bytes(file))));
+    if (source.seal) throw new SealedFileError(source.seal);
     return source;
+  }
+
+  private decoded(file: string, bytes: Uint8Array): SourceFile {
+    try {
+      return sourceOf(file, bytes);
+    } catch (error) {
+      const seal = this.filters.sealOf(file, true);
+      if (!seal) throw error;
+      return { path: file, text: "", seal };
+    }
+  }
+
+  /** A git filter alone does not seal such a file: that it parses shows that it is the real one. */
+  private readConfiguration(file: string): SourceFile {
+    const bytes = this.files.read(file);
+    const seal = sealIn(bytes);
+    return seal ? { path: file, text: "", seal } : this.decoded(file, bytes);
   }
 
   /** Nothing, and a problem, if the file cannot be read. The text is held until the file is parsed. */
   configurationSource(file: string, isSymlink: boolean): SourceFile | undefined {
     try {
-      const source = this.unparsed.get(file) ?? readSource(this.files, isSymlink ? this.files.realPath(file) : file);
+      const source = this.unparsed.get(file) ?? this.readConfiguration(isSymlink ? this.files.realPath(file) : file);
       this.unparsed.set(file, source);
       return source;
     } catch (error) {
@@ -66,10 +103,13 @@ export class Loader {
     const source = this.configurationSource(file, isSymlink);
     if (!source) return undefined;
     this.unparsed.delete(file);
+    if (source.seal) return sealedFile(source.path, source.seal);
     const cached = this.cache?.get(source.path);
     const parsed = cached?.file.text === source.text ? cached : parse(source);
     this.cache?.set(source.path, parsed);
     const [problem] = parsed.problems;
+    const seal = problem && this.filters.sealOf(source.path, false);
+    if (seal) return sealedFile(source.path, seal);
     if (problem) this.problems.set(source.path, { at: problem, message: problem.message, isSyntax: true });
     return parsed;
   }

@@ -1,0 +1,22 @@
+import type { Range } from "../files/source.js";
+import type { Seal } from "../files/sealed.js";
+import type { Skip } from "./evaluate/run.js";
+import type { Configuration } from "./instances/configuration.js";
+import { startOf } from "./load/loader.js";
+import { modulesIn } from "./load/module-tree.js";
+
+/** A file that was passed over, because this checkout does not hold its real content. */
+export interface SealedFile extends Seal {
+  /** Absolute. Nothing if the path is a secret. */
+  readonly file: string | undefined;
+  /** The call that reads it; for a Terraform or variable file, its own start. */
+  readonly at: Range;
+}
+
+/** Those of one root. Ask after the rules have run. `moreSkips` are those of a Terragrunt unit. */
+export function sealedFilesIn({ tree, inputs, run }: Configuration, moreSkips: readonly Skip[] = []): SealedFile[] {
+  const whole = [...modulesIn(tree).flatMap(({ files }) => files), ...inputs.files].flatMap(({ file }) =>
+    file.seal ? [{ ...file.seal, file: file.path, at: startOf(file.path) }] : [],
+  );
+  return [...whole, ...[...run.skips, ...moreSkips].flatMap(({ at, sealed }) => (sealed ? [{ ...sealed, at }] : []))];
+}
