@@ -56,7 +56,8 @@ export {
 
 // Helm releases
 export type { UnreadValue } from "../helm/reads/unread.js";
-export type { RenderFailure } from "../helm/render/render.js";
+export type { RenderFailure } from "../helm/render/failures.js";
+export { isBrokenLiteral } from "../helm/values/overrides.js";
 export type { SchemaViolation } from "../helm/values/schema.js";
 export type { Step } from "../helm/values/set-parser.js";
 export { type ChartSource, nearestFolder } from "../kubernetes/releases/chart-source.js";

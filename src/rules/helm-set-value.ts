@@ -8,6 +8,7 @@ import {
   type HelmRelease,
   type HelmSetting,
   HOLE,
+  isBrokenLiteral,
   pattern,
   type Report,
   type RuleFix,
@@ -166,6 +167,16 @@ function retypedValue(
   };
 }
 
+function brokenLiteral({ name, value, entry }: HelmSetting): Report | undefined {
+  if (!isBrokenLiteral(name.value, value.value)) return undefined;
+  return {
+    at: value,
+    because: [name, entry.get("type")],
+    message: `with type = "literal" the provider reads the value of ${name} as YAML, and fails as it is not valid`,
+    help: "wrap the value in jsonencode(), which gives it the quotes that YAML needs",
+  };
+}
+
 function unorderedClash({ instance }: HelmRelease, { first, second }: SettingClash): Report | undefined {
   const isSameName = first.name.text === second.name.text;
   if (!coexist(first.entry, second.entry) || (isSameName && first.value.compare(second.value) !== "different"))
@@ -193,6 +204,8 @@ export default defineRule({
       for (const found of release.clashes.map((clash) => unorderedClash(release, clash))) if (found) report(found);
       for (const setting of release.settings) {
         const type = setting.entry.get("type").or("auto").text;
+        const broken = type === "literal" && brokenLiteral(setting);
+        if (broken) report(broken);
         if (type !== "auto" && type !== "string") continue;
         const isList = setting.argument === "set_list";
         const splits = isList

@@ -1,35 +1,38 @@
 import {
   type Cluster,
   defineRule,
+  expressionAt,
   groupBy,
   type Range,
   type ReleaseChart,
   type RuleFix,
   textOf,
   type UnreadValue,
+  walk,
 } from "./api.js";
 import { keyField, mistakeAt, valueName } from "./shared/chart-values.js";
 
 /** A file of values that several charts share holds keys for each of them. */
 function servesAnotherChart(cluster: Cluster, own: ReleaseChart, { path, source }: UnreadValue): boolean {
   const { range } = keyField(own, source);
-  const holdsIt = (other: UnreadValue): boolean => other.path.every((step, index) => step === path[index]);
-  return cluster.charts.some(
-    (other) => other !== own && other.release.passesKey(range) && !other.unreadValues.some(holdsIt),
-  );
+  return cluster.charts.some((other) => other !== own && other.release.passesKey(range) && !other.leavesUnread(path));
 }
 
 const TRIGGER_NAME =
   /^_|(hash|checksum|digest|sha\d*|md5|timestamp|trigger|nonce|dummy|unused)s?$|^force|^re(deploy|start|load)(_?at)?$/i;
-const TRIGGER_CALL = /\b((file)?(base64)?(md5|sha\d+)|(plan)?timestamp|uuid)\(/;
+const TRIGGER_FUNCTION = /^((file)?(base64)?(md5|sha\d+)|(plan)?timestamp|uuid)$/;
+
+function callsTrigger(at: Range | undefined): boolean {
+  const expression = expressionAt(at);
+  let isFound = false;
+  if (expression) walk(expression, (node) => (isFound ||= node.kind === "call" && TRIGGER_FUNCTION.test(node.name)));
+  return isFound;
+}
 
 /** People pass a hash or a time that no template reads, so that a change of it makes Terraform upgrade the release. */
 function isTrigger({ path, source, suggestion }: UnreadValue): boolean {
   if (suggestion?.kind === "spelling") return false;
-  return (
-    TRIGGER_NAME.test(String(path.at(-1))) ||
-    (source.kind !== "object" && source.at !== undefined && TRIGGER_CALL.test(textOf(source.at)))
-  );
+  return TRIGGER_NAME.test(String(path.at(-1))) || (source.kind !== "object" && callsTrigger(source.at));
 }
 
 function rename({ path, suggestion }: UnreadValue, key: Range): RuleFix | undefined {

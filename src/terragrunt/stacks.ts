@@ -39,8 +39,9 @@ function stackAt(host: Host, file: string, reader?: UnitContext): Config | undef
 }
 
 function addressOf(stack: Config, block: Block): UnitAddress | undefined {
+  if (block.type !== "unit") return undefined;
   const [source, directory] = [stack.text(block, "source"), folderOf(stack, block)];
-  if (block.type !== "unit" || source === undefined || !directory || isRemote(source)) return undefined;
+  if (source === undefined || !directory || isRemote(source)) return undefined;
   const file = path.join(localPath(stack.directory, source), UNIT_FILE);
   if (!stack.context.isFile(file)) return undefined;
   return { directory, file, stack: { file: stack.file, name: block.labels[0]?.text ?? "" } };
@@ -49,7 +50,7 @@ function addressOf(stack: Config, block: Block): UnitAddress | undefined {
 /** The units of a stack file that have a local source, and the blocks that cannot be expanded. */
 export function expandStack(host: Host, file: string): { units: UnitAddress[]; unexpanded: Range[] } {
   const stack = stackAt(host, file);
-  const blocks = stack ? [...stack.blocks("unit"), ...stack.blocks("stack")] : [];
+  const blocks = stack ? ["unit", "stack", "include"].flatMap((type) => stack.blocks(type)) : [];
   const addresses = blocks.map((block) => stack && addressOf(stack, block));
   return {
     units: addresses.filter((address) => address !== undefined),

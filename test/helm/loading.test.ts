@@ -71,6 +71,8 @@ describe("what Helm does not load is an error with its cause", () => {
       { "templates/a.yaml": utf16(TEMPLATE) },
       { "templates/a.yaml": utf16(configMap("a: b", "c")) },
     ],
+    ["is plain text, and not an object", { "templates/README.md": "Read me" }, { "templates/_README.md": "Read me" }],
+    ["is a list, and not an object", { "templates/b.yaml": "- a" }, { "templates/b.yaml": "# - a" }],
     ["values.schema.json is empty", { "values.schema.json": "" }, { "values.schema.json": "\ufeff{}" }],
     ["# must be an object", { "values.schema.json": "[]" }, { "values.schema.json": "true" }],
     [

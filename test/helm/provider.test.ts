@@ -25,6 +25,16 @@ describe("settings reach the chart as the provider passes them", () => {
   });
 });
 
+test.each([
+  ['"a: b"', ["error"]],
+  ['"[a"', ["error"]],
+  ['jsonencode("a: b")', []],
+  ['"${var.unknown}: b"', []],
+])("a literal is YAML: %s", async (value, levels) => {
+  const body = `set = [{ name = "a", value = ${value}, type = "literal" }]`;
+  expect(await levelsOf("helm-set-value", withChart({}, body))).toEqual(levels);
+});
+
 describe("two entries for one value, where set has no order", () => {
   const levels = (body: string) => levelsOf("helm-set-value", withChart({}, body));
 

@@ -224,6 +224,15 @@ describe.skipIf(!has("helm"))("--fetch, with Helm and a server on loopback", { t
     expect(stderr).not.toContain("hunter2");
   });
 
+  test("finds a chart again whose own version is not the one in the index", async () => {
+    const { host } = await serve({
+      "/index.yaml": JSON.stringify({ apiVersion: "v1", entries: { web: [entry("1.0.0")] } }),
+      "/web-1.0.0.tgz": packaged("0.1.0"),
+    });
+    const { stdout } = await fetching(repositoryWith({ "main.tf": remote(`http://${host}`, '"1.0.0"') }));
+    expect(stdout).toContain("chart web 0.1.0 never reads replica");
+  });
+
   test("tells archives apart by their whole address", async () => {
     const versions = { "/web.tar.gz": "1.0.0", "/latest": "2.0.0", "/get?v=3": "3.0.0", "/get?v=4": "4.0.0" };
     const addresses = Object.entries(versions);

@@ -464,3 +464,26 @@ test("a value that is there to force an upgrade is not reported", async () => {
   const files = withChart({ "templates/a.yaml": configMap("a: b") }, set("stamp", "timestamp()"));
   expect(await findingsOf("helm-unread-value", files)).toEqual([]);
 });
+
+test("among thousands of keys, a slip at the start, in the middle or at the end still gets its spelling", async () => {
+  const word = (index: number) =>
+    [...String(index)].map((digit) => "bcdfghjklm".charAt(Number(digit)).repeat(3)).join("");
+  const names = Array.from({ length: 2000 }, (_, index) => `setting${word(index + 1000)}Name`);
+  const meant = `setting${word(1234)}Name`;
+  const slips = [meant.slice(1), meant.replace("ddd", "dd"), meant.slice(0, -1)];
+  const chart = { "values.yaml": names.map((name) => `${name}: a\n`).join("") };
+  const helpsFor = async (keys: string[]) =>
+    (await findingsOf("helm-unread-value", withChart(chart, yaml(keys.map((key) => `${key}: b\n`).join(""))))).map(
+      ({ help }) => help,
+    );
+  expect(await helpsFor(slips)).toEqual(slips.map(() => `write ${meant}`));
+  expect(await helpsFor([meant])).toEqual([]);
+});
+
+test.each([
+  ["timestamp()", 0],
+  ['lower(/* timestamp() */ "a")', 1],
+  ['"timestamp()"', 1],
+])("only a call makes %s a trigger", async (value, count) => {
+  expect(await findingsOf("helm-unread-value", withChart({}, set("rolled", value)))).toHaveLength(count);
+});

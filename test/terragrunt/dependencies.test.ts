@@ -80,3 +80,8 @@ describe("autoinclude is merged over a unit", () => {
     expect(await filesWithFindings(files("Bad_Name"))).toEqual(["a/terragrunt.autoinclude.hcl"]);
   });
 });
+
+test("the units of a file that a stack includes are not passed over in silence", async () => {
+  const { skipped } = await lintFiles({ "terragrunt.stack.hcl": 'include "more" {\n  path = "more.hcl"\n}\n' });
+  expect(skipped).toMatchObject([{ location: { file: "terragrunt.stack.hcl", line: 1 } }]);
+});

@@ -96,7 +96,11 @@ export const MAPS: Family = {
   },
   get: passing("ms", (map, key) => memberOr(map, key, "")),
   hasKey: passing("ms", (map, key) => verdict(map.certainlyHas(key), [map.has(key) ? map.get(key) : map])),
-  set: passing("mtd", (map, key, data, call) => {
+  set: passing("dtd", (given, key, data, call) => {
+    if (plain(given) instanceof Unknown) return unknownFrom([given, key, data]);
+    // Go cannot add to the nil map that it makes of no value.
+    if (isNil(given)) throw wrongShape("a map", given);
+    const map = mapArgument(given);
     const name = plain(key);
     if (typeof name === "string") put(map, name, data ?? null, call);
     else blur(map, false);

@@ -42,14 +42,20 @@ export const NUMBERS: Family = {
   atoi: computing("s", (text) => (/^[-+]?\d{1,18}$/.test(text) ? BigInt(text) : 0n)),
   toDecimal: computing("k", (data) => parseInteger(`0o${String(data)}`) ?? 0n),
   add1: computing("k", (data) => toInteger(data) + 1n),
-  add: whole((a, b) => a + b),
+  add: computing("*k", (items) =>
+    BigInt.asIntN(
+      64,
+      items.map(toInteger).reduce((a, b) => a + b, 0n),
+    ),
+  ),
   sub: whole((a, b) => a - b),
   mul: whole((a, b) => a * b),
   div: whole((a, b) => a / divisor(b)),
   mod: whole((a, b) => a % divisor(b)),
   max: whole((a, b) => (a > b ? a : b)),
   min: whole((a, b) => (a < b ? a : b)),
-  addf: decimal((a, b) => a + b),
+  addf: (args, call) => decimal((a, b) => a + b)([0, ...args], call),
+  add1f: (args, call) => decimal((a, b) => a + b)([1, ...args], call),
   subf: decimal((a, b) => a - b),
   mulf: decimal((a, b) => a * b),
   divf: decimal((a, b) => a / b),
@@ -57,9 +63,9 @@ export const NUMBERS: Family = {
   minf: computing("*k", (items) => Math.min(...items.map(toFloat))),
   ceil: computing("k", (data) => Math.ceil(toFloat(data))),
   floor: computing("k", (data) => Math.floor(toFloat(data))),
-  round: computing("ki", (data, places) => {
+  round: computing("ki*k", (data, places, [threshold = 0.5]) => {
     const scaled = toFloat(data) * 10 ** places;
-    return (scaled % 1 >= 0.5 ? Math.ceil(scaled) : Math.floor(scaled)) / 10 ** places;
+    return (scaled % 1 >= toFloat(threshold) ? Math.ceil(scaled) : Math.floor(scaled)) / 10 ** places;
   }),
   seq: computing("*i", (bounds, call) => {
     const [start = 1, end = 0] = [bounds.length > 1 ? bounds[0] : 1, bounds.at(-1)];

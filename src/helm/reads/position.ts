@@ -8,6 +8,8 @@ function isWhole(path: ReadPath | undefined): boolean {
 /** One place in the values, with all that the chart reads there and its default. */
 export class Position {
   private readonly paths: readonly ReadPath[];
+  private readonly children = new Map<string, Position>();
+  private knownKeys: readonly string[] | undefined;
 
   constructor(
     paths: readonly ReadPath[],
@@ -45,14 +47,19 @@ export class Position {
   }
 
   /** The keys that the chart knows by name. */
-  get keys(): string[] {
-    const listed = this.defaults instanceof Dict ? [...this.defaults.keys()] : [];
-    return [...new Set([...listed, ...this.paths.flatMap((path) => [...path.keys.keys()])])];
+  get keys(): readonly string[] {
+    const listed = this.defaults instanceof Dict ? this.defaults.keys() : [];
+    return (this.knownKeys ??= [...new Set([...listed, ...this.paths.flatMap((path) => [...path.keys.keys()])])]);
   }
 
   child(key: string): Position {
-    const paths = this.paths.flatMap((path) => [path.keys.get(key) ?? [], path.any ?? []].flat());
-    return new Position(paths, this.defaults instanceof Dict ? this.defaults.get(key) : undefined);
+    let child = this.children.get(key);
+    if (!child) {
+      const paths = this.paths.flatMap((path) => [path.keys.get(key) ?? [], path.any ?? []].flat());
+      child = new Position(paths, this.defaults instanceof Dict ? this.defaults.get(key) : undefined);
+      this.children.set(key, child);
+    }
+    return child;
   }
 
   item(): Position {

@@ -2,6 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { nearest } from "../../nearest.js";
 import { type Data, Dict } from "../data/data.js";
 import type { Step } from "../values/set-parser.js";
+import { fold, keysNear, placesOfKey } from "./key-index.js";
 import type { Position } from "./position.js";
 
 /** What was probably meant in place of a key that the chart never reads. */
@@ -21,10 +22,6 @@ const DEEPEST_SEARCH = 6;
 const SHARED_LETTERS = 7;
 /** Nearly every map has these, so finding one elsewhere says nothing. */
 const COMMON_KEY = /^(enabled|create|name|type)$/;
-
-function fold(key: string): string {
-  return key.toLowerCase().replace(/[-_]/g, "");
-}
 
 /** How many of the keys inside a value the chart knows at a position, less how many it does not. */
 function fit(position: Position, data: Data): number {
@@ -50,21 +47,14 @@ function withDotsAsSteps(position: Position, key: string): Step[] | undefined {
 
 /** The best place for a key, with levels added to its path or taken out of it. Of equals, values.yaml lists the main one first. */
 function atAnotherDepth(top: Position, path: readonly Step[], key: string, data: Data): Step[] | undefined {
-  const candidates: { path: Step[]; cost: number }[] = [];
-  const search = (position: Position, above: Step[]): void => {
-    if (position.isWhole || position.readsEveryKey || above.length > Math.min(path.length + 2, DEEPEST_SEARCH)) return;
-    for (const name of position.keys) {
-      const child = position.child(name);
-      const isRelated = name === key && (isSubsequence(path, above) || isSubsequence(above, path));
-      if (isRelated && fit(child, data) >= 0)
-        candidates.push({
-          path: [...above, name],
-          cost: Math.abs(above.length - path.length) * 100 - fit(child, data),
-        });
-      search(child, [...above, name]);
-    }
-  };
-  search(top, []);
+  const candidates = placesOfKey(top, key, Math.min(path.length + 2, DEEPEST_SEARCH))
+    .filter(
+      ({ above, position }) => (isSubsequence(path, above) || isSubsequence(above, path)) && fit(position, data) >= 0,
+    )
+    .map(({ above, position }) => ({
+      path: [...above, key],
+      cost: Math.abs(above.length - path.length) * 100 - fit(position, data),
+    }));
   return candidates.sort((a, b) => a.cost - b.cost)[0]?.path;
 }
 
@@ -92,10 +82,12 @@ export function suggestionFor(
 ): Suggestion | undefined {
   const steps = key.includes(".") && withDotsAsSteps(position, key);
   if (steps) return { kind: "dots", path: [...path, ...steps] };
-  const known = position.keys.filter((name) => fit(position.child(name), data) >= 0);
-  const gap = (name: string): number => distance(fold(name), fold(key));
-  const isSwap = (name: string): boolean => gap(name) === 2 && [...name].sort().join() === [...key].sort().join();
-  const [only, ...others] = known.filter((name) => gap(name) <= (key.length > 3 ? 1 : 0) || isSwap(name));
+  const known = keysNear(position, key).filter((name) => fit(position.child(name), data) >= 0);
+  const folded = fold(key);
+  const gap = (name: string): number => distance(fold(name), folded);
+  const isSlip = (name: string, size: number): boolean =>
+    size <= (key.length > 3 ? 1 : 0) || (size === 2 && [...name].sort().join() === [...key].sort().join());
+  const [only, ...others] = known.filter((name) => isSlip(name, gap(name)));
   if (only && others.length === 0) return { kind: siblings.has(only) ? "similar" : "spelling", path: [...path, only] };
   const unset = known.filter((name) => !siblings.has(name));
   const similar = nearest(key, unset) ?? unset.filter((name) => areAlike(name, key)).sort((a, b) => gap(a) - gap(b))[0];

@@ -5,6 +5,7 @@ import { isNil } from "../data/inspect.js";
 import { sourceOf } from "../data/trace.js";
 import { allDefaults } from "../values/coalesce.js";
 import type { MergedValues } from "../values/overrides.js";
+import { requiredKeysOf } from "../values/schema-file.js";
 import type { Step } from "../values/set-parser.js";
 import { mayReadValues, readPathsOf } from "./analysis.js";
 import { Position } from "./position.js";
@@ -72,9 +73,8 @@ export function unreadValues(tree: ChartNode, { values, layers }: MergedValues):
   const defaults = layers.length > 0 && allDefaults(tree);
   if (!defaults || layers.every((layer) => isListedIn(defaults, layer))) return [];
   const top = topOf(tree, defaults, layers.flatMap(templatesIn));
-  const schemas = nodesOf(tree).map(({ chart }) => chart.source("values.schema.json").text);
-  const isRequired = (key: string): boolean =>
-    schemas.some((text) => text.match(/"required"\s*:\s*\[[^\]]*/g)?.some((list) => list.includes(`"${key}"`)));
+  const required = new Set(nodesOf(tree).flatMap(({ chart }) => requiredKeysOf(chart)));
+  const knownKeys = new Map<Dict, string[]>();
   const found: UnreadValue[] = [];
 
   /** With `isFragile`, a template tests a map around here that nothing else keeps from being empty. */
@@ -88,7 +88,9 @@ export function unreadValues(tree: ChartNode, { values, layers }: MergedValues):
     }
     if (!(data instanceof Dict)) return;
     const all = merged instanceof Dict ? merged : data;
-    const readKeys = [...all.keys()].filter((key) => position.child(key).isKnown);
+    // Every entry of `set` is a layer, and comes by the same maps.
+    const readKeys = knownKeys.get(all) ?? [...all.keys()].filter((key) => position.child(key).isKnown);
+    knownKeys.set(all, readKeys);
     const isAlone = (key: string): boolean =>
       readKeys.every((other) => other === key) && (isFragile || (position.isTested && !position.hasDefaults));
     for (const [key, member] of data) {
@@ -98,7 +100,7 @@ export function unreadValues(tree: ChartNode, { values, layers }: MergedValues):
       else if (
         !child.isKnown &&
         source &&
-        !(isAlone(key) || setsNothing(member) || holdsAnchor(key, member) || isRequired(key))
+        !(isAlone(key) || setsNothing(member) || holdsAnchor(key, member) || required.has(key))
       )
         found.push({ path: [...path, key], source, suggestion: suggestionFor(top, position, path, key, member, all) });
     }

@@ -1,11 +1,9 @@
 import type { Range, SourceFile } from "../../files/source.js";
-import { joinMarks } from "../../values/marks.js";
-import type { Marks, Value } from "../../values/value.js";
+import type { Value } from "../../values/value.js";
 import type { Chart } from "../chart/chart.js";
 import { type ChartNode, nodesOf, templateFilesOf } from "../chart/tree.js";
 import { type Dict, dict, type Guard, TemplateFailure, Text } from "../data/data.js";
 import { piecesOf } from "../data/text.js";
-import { assumedPart, marksOf, sourceOf } from "../data/trace.js";
 import { Executor } from "../template/executor.js";
 import { Library } from "../template/library.js";
 import { type ActiveNode, coalesceValues } from "../values/coalesce.js";
@@ -13,6 +11,7 @@ import { checkSchemas, type SchemaViolation } from "../values/schema.js";
 import { YamlError } from "../yaml/errors.js";
 import { capabilitiesObject, type Target } from "./capabilities.js";
 import { decodeDocument, guardOfDocument, splitDocuments } from "./documents.js";
+import { encodingFailure, failureOf, notAnObject, type RenderFailure, yamlFailure } from "./failures.js";
 import { contextsOf } from "./objects.js";
 
 export interface Installation {
@@ -42,21 +41,6 @@ export interface ChartDocument {
   readonly switches: readonly Value[];
 }
 
-/** Why Helm certainly cannot render the chart with these values. */
-export interface RenderFailure {
-  readonly kind: TemplateFailure["kind"] | "yaml";
-  readonly message: string;
-  /** In the template. */
-  readonly at: Range | undefined;
-  readonly template: string;
-  /** The user's value that is at fault. */
-  readonly culprit: Value | undefined;
-  readonly switches: readonly Value[];
-  readonly marks: Marks | undefined;
-  /** One of the other targets, on which the template does not fail. */
-  readonly passesOn?: Target;
-}
-
 /** What was not understood, and so is unknown. `name` is that of the function, or else of the template. */
 export interface RenderGap {
   readonly kind: "function" | "document" | "yaml" | "template";
@@ -68,31 +52,6 @@ export interface Rendering {
   readonly failures: readonly RenderFailure[];
   readonly violations: readonly SchemaViolation[];
   readonly gaps: readonly RenderGap[];
-}
-
-function failureOf(error: TemplateFailure, template: string): RenderFailure {
-  const { kind, message, at, guard } = error;
-  const source = sourceOf(error.culprit);
-  const marks = joinMarks(guard?.marks, assumedPart(marksOf(error.culprit)));
-  return { kind, message, at, template, culprit: source?.at && source, switches: guard?.switches ?? [], marks };
-}
-
-function encodingFailure(file: SourceFile, template: string, guard: Guard | undefined): RenderFailure {
-  const failure = new TemplateFailure("is saved as UTF-16, and Helm finds {{ … }} only in UTF-8");
-  return failureOf(Object.assign(failure, { at: { file, start: 0, end: 0 }, guard }), template);
-}
-
-function yamlFailure({ message, pieces }: YamlError, template: string): RenderFailure {
-  const line = new Text(pieces);
-  return {
-    kind: "yaml",
-    message,
-    at: pieces.findLast((piece) => piece.at)?.at,
-    template,
-    culprit: pieces.findLast(({ source }) => source?.at)?.source,
-    switches: pieces.at(-1)?.guard?.switches ?? [],
-    marks: assumedPart(marksOf(line)),
-  };
 }
 
 class Renderer {
@@ -167,6 +126,11 @@ class Renderer {
         else this.noteGap(text.isKnown ? "yaml" : "document", template);
       }
       if (value.kind === "null") continue;
+      if (value.kind !== "object" && value.kind !== "unknown") {
+        if (text.isKnown) this.failures.push(notAnObject(text, value.kind, template));
+        else this.noteGap("document", template);
+        continue;
+      }
       this.documents.push({
         template,
         chart,

@@ -1,3 +1,4 @@
+import { LimitError } from "../../limits.js";
 import { copyWith } from "../../values/copy.js";
 import { deepMarks, marked } from "../../values/marks.js";
 import { isPrimitive, primitiveText, string, type Value } from "../../values/value.js";
@@ -34,15 +35,30 @@ function textOf(value: Value, key: Value["key"]): string | Text {
   return keyed.kind === "null" ? "" : printed(dataOf(keyed.kind === "unknown" ? keyed : { kind: "unknown" }));
 }
 
+function readLiteral(name: Value, value: Value): Value {
+  return readYaml(joinTexts([textOf(name, name.at), ": ", textOf(value, name.at)]));
+}
+
+/** Whether the provider certainly fails on a setting with `type = "literal"`. */
+export function isBrokenLiteral(name: Value, value: Value): boolean {
+  try {
+    readLiteral(name, value);
+    return false;
+  } catch (error) {
+    if (error instanceof YamlError || error instanceof LimitError) return error instanceof YamlError && error.isCertain;
+    throw error;
+  }
+}
+
 /** The provider reads `name: value` as YAML, and puts the result under the whole name, dots and all. */
 function literalAssignment({ name, value }: Setting): Assignment {
   const key = name.kind === "string" ? name.value : HOLE;
   try {
-    const read = readYaml(joinTexts([textOf(name, name.at), ": ", textOf(value, name.at)]));
+    const read = readLiteral(name, value);
     const member = read.kind === "object" ? read.entries.get(key) : undefined;
     if (member) return { path: [key], data: dataOf(copyWith(member, { at: value.at, key: name.at }), value.marks) };
   } catch (error) {
-    if (!(error instanceof YamlError)) throw error;
+    if (!(error instanceof YamlError || error instanceof LimitError)) throw error;
   }
   return { path: [key], data: new Unknown({ kind: "unknown", at: value.at, key: name.at, marks: deepMarks(value) }) };
 }

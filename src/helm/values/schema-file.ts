@@ -1,4 +1,5 @@
 import type { Chart } from "../chart/chart.js";
+import { ChartError } from "../chart/files.js";
 
 const FILE = "values.schema.json";
 const TYPES = new Set<unknown>(["null", "boolean", "integer", "number", "string", "array", "object"]);
@@ -44,4 +45,28 @@ export function schemaOf(chart: Chart): unknown {
     schemas.set(chart, schema);
   }
   return schemas.get(chart);
+}
+
+const requiredKeys = new WeakMap<Chart, string[]>();
+
+function requiredIn(chart: Chart): string[] {
+  const found: string[] = [];
+  try {
+    const pending = [schemaOf(chart)];
+    for (const json of pending) {
+      if (isRecord(json) && Array.isArray(json.required)) found.push(...json.required.map(String));
+      if (typeof json === "object" && json !== null) for (const member of Object.values(json)) pending.push(member);
+    }
+  } catch (error) {
+    // It matters only if the chart is on, and is a finding then.
+    if (!(error instanceof ChartError)) throw error;
+  }
+  return found;
+}
+
+/** The names that a chart's schema requires, at any depth. */
+export function requiredKeysOf(chart: Chart): readonly string[] {
+  const keys = requiredKeys.get(chart) ?? requiredIn(chart);
+  requiredKeys.set(chart, keys);
+  return keys;
 }

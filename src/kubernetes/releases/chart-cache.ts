@@ -36,7 +36,10 @@ function fixedName(chart: RemoteChart): string | undefined {
 
 /** The name in the cache of a download, which turned out to have this version. */
 export function cacheNameOf(chart: RemoteChart, version: string): string {
-  return fixedName(chart) ?? `${baseName(chart)}${safeName(`-${version}.tgz`)}`;
+  const found = parseVersion(version);
+  // A tag or an index may give a chart another version than its Chart.yaml does.
+  const isOther = found && parseVersion(chart.version) && !satisfies(found, chart.version);
+  return fixedName(chart) ?? `${baseName(chart)}${safeName(`-${isOther ? chart.version : version}.tgz`)}`;
 }
 
 /** The archive that Helm would pick, of those in the cache: the newest that meets the version. */

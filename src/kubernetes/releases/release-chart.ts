@@ -8,6 +8,7 @@ import { type UnreadValue, unreadValues } from "../../helm/reads/unread.js";
 import type { Target } from "../../helm/render/capabilities.js";
 import { renderChart, type Rendering } from "../../helm/render/render.js";
 import { TemplateSyntaxError } from "../../helm/template/scanner.js";
+import type { Step } from "../../helm/values/set-parser.js";
 import { parseVersion, satisfies } from "../../helm/versions.js";
 import { LimitError } from "../../limits.js";
 import { isDownloaded } from "../../terraform/load/module-tree.js";
@@ -47,6 +48,7 @@ export class ReleaseChart {
   readonly rendering: Rendering | undefined;
   fault: ChartFault | undefined;
   stop: ChartStop | undefined;
+  private unreadPaths: ReadonlySet<string> | undefined;
   private unread: readonly UnreadValue[] | undefined;
 
   constructor(
@@ -131,6 +133,12 @@ export class ReleaseChart {
   get unreadValues(): readonly UnreadValue[] {
     const { tree, rendering } = this;
     return (this.unread ??= (tree && rendering && this.guarded(() => unreadValues(tree, this.release.values))) ?? []);
+  }
+
+  /** Whether a path of values, or one that leads to it, is among the unread ones. */
+  leavesUnread(path: readonly Step[]): boolean {
+    const unread = (this.unreadPaths ??= new Set(this.unreadValues.map((one) => JSON.stringify(one.path))));
+    return path.some((_, index) => unread.has(JSON.stringify(path.slice(0, index + 1))));
   }
 
   /** For a message: `chart redis 19.0.1`. A local chart's version says nothing. */

@@ -1,4 +1,4 @@
-import { contains, type Range } from "../../files/source.js";
+import type { Range } from "../../files/source.js";
 import { type MergedValues, mergeOverrides } from "../../helm/values/overrides.js";
 import { blocksNamed } from "../../terraform/blocks.js";
 import { callContext } from "../../terraform/evaluate/calls.js";
@@ -14,6 +14,7 @@ import { worldOf } from "../model/world.js";
 import { type ChartSource, chartSourceOf } from "./chart-source.js";
 import type { ChartSettings } from "./chart-store.js";
 import { overridesOf, placeOfName } from "./overrides.js";
+import { PlaceIndex } from "./place-index.js";
 import { ReleaseChart } from "./release-chart.js";
 import { type SettingClash, settingClashes } from "./set-order.js";
 
@@ -55,6 +56,11 @@ function decodedText(text: Field, { scope: { run } }: ResourceInstance): Decoded
   return { text, reason, read: asField(firstOf(all)), dropped };
 }
 
+function keysIn(field: Field): Range[] {
+  const members = [...field.items(), ...field.entries().map(([, member]) => member)];
+  return [...(field.value.key ? [field.value.key] : []), ...members.flatMap(keysIn)];
+}
+
 /** A `helm_release`, or a `helm_template` data source, which takes the same arguments. */
 export class HelmRelease {
   readonly root: Field;
@@ -66,6 +72,8 @@ export class HelmRelease {
   private decoded: readonly DecodedText[] | undefined;
   private knownSettings: readonly HelmSetting[] | undefined;
   private knownClashes: readonly SettingClash[] | undefined;
+  private settingPlaces: PlaceIndex<HelmSetting> | undefined;
+  private keyPlaces: PlaceIndex<true> | undefined;
   private merged: MergedValues | undefined;
 
   constructor(
@@ -163,17 +171,18 @@ export class HelmRelease {
 
   /** The entry of `set` or its kin whose name or value is written at a place. */
   settingAt(range: Range): HelmSetting | undefined {
-    return this.settings.find(
-      (setting) => contains(placeOfName(setting), range) || contains(setting.value.range, range),
+    this.settingPlaces ??= new PlaceIndex(
+      this.settings.flatMap((setting) =>
+        [placeOfName(setting), setting.value.range].map((at) => [at, setting] as const),
+      ),
     );
+    return this.settingPlaces.at(range);
   }
 
   /** Whether the key or name that is written at a place is among its values. */
   passesKey(key: Range): boolean {
-    const isIn = (field: Field): boolean =>
-      (field.value.key !== undefined && contains(field.value.key, key)) ||
-      [...field.items(), ...field.entries().map(([, member]) => member)].some(isIn);
-    return this.documents.some(isIn) || this.settingAt(key) !== undefined;
+    this.keyPlaces ??= new PlaceIndex(this.documents.flatMap(keysIn).map((range) => [range, true] as const));
+    return this.keyPlaces.at(key) ?? this.settingAt(key) !== undefined;
   }
 
   toString(): string {
