@@ -18,6 +18,7 @@ export function evaluateText(
     files: system,
     resolvePath: (file) => [path.resolve(ROOT, file)].find((full) => full.startsWith(ROOT)),
     readSource: (file) => readSource(system, file),
+    readBytes: (file) => system.read(file),
   });
   const expression = parseExpression({ path: path.join(ROOT, "main.tf"), text });
   const resolve = ({ name }: { name: string }) => {

@@ -15,8 +15,9 @@ export class ChartError extends Error {
     message: string,
     readonly at?: Range,
     readonly isOurs = false,
+    options?: ErrorOptions,
   ) {
-    super(message);
+    super(message, options);
   }
 }
 
@@ -67,7 +68,9 @@ function looseFile(files: ChartFileSystem, file: string, allowance: Allowance): 
     try {
       bytes = unsealed(files.read(file));
     } catch (error) {
-      throw new ChartError(`${path.basename(file)} cannot be read: ${causeOf(error)}`, undefined, true);
+      throw new ChartError(`${path.basename(file)} cannot be read: ${causeOf(error)}`, undefined, true, {
+        cause: error,
+      });
     }
     allowance.addBytes(bytes.length);
     return bytes;

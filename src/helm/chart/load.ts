@@ -9,7 +9,7 @@ function reading<T>(read: () => T): T {
     return read();
   } catch (error) {
     if (error instanceof SealedFileError || (error instanceof Error && "code" in error))
-      throw new ChartError(`it cannot be read: ${causeOf(error)}`, undefined, true);
+      throw new ChartError(`it cannot be read: ${causeOf(error)}`, undefined, true, { cause: error });
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 import { causeOf } from "../../files/file-system.js";
 import { isInside } from "../../files/paths.js";
+import { SealedFileError } from "../../files/sealed.js";
 import type { Range, SourceFile } from "../../files/source.js";
 import type { Chart } from "../../helm/chart/chart.js";
 import { ChartError } from "../../helm/chart/files.js";
@@ -31,7 +32,7 @@ export interface ChartFault {
 
 /** Why we could not go on with a chart that may well be fine. */
 export interface ChartStop {
-  readonly code: "damaged-cache" | "unreadable-chart" | "limit" | "bug";
+  readonly code: "damaged-cache" | "sealed-file" | "unreadable-chart" | "limit" | "bug";
   readonly cause: string;
 }
 
@@ -182,7 +183,8 @@ function faultOf(error: unknown): ChartFault | undefined {
 
 function stopOf(error: unknown): ChartStop {
   if (error instanceof LimitError) return { code: "limit", cause: error.message };
-  if (error instanceof ChartError) return { code: "unreadable-chart", cause: error.message };
+  if (error instanceof ChartError)
+    return { code: error.cause instanceof SealedFileError ? "sealed-file" : "unreadable-chart", cause: error.message };
   // Includes and blocks may each stay within their limit, and together still fill the stack.
   if (error instanceof RangeError)
     return { code: "limit", cause: "the nesting of its templates is past the limit of the call stack" };

@@ -21,6 +21,7 @@ const OF_WHOLE_CHART = [
   "repository-alias",
   "not-found",
   "unknown-kube-version",
+  "sealed-file",
   "unreadable-chart",
   "limit",
   "bug",
@@ -113,6 +114,7 @@ function sourceGap(source: ChartSource): Gap | undefined {
 
 const CURE_OF_STOP: Readonly<Record<ChartStop["code"], string>> = {
   "damaged-cache": "delete the archive from the chart cache, and run with --fetch",
+  "sealed-file": 'decrypt the file first, or run "git lfs pull"',
   "unreadable-chart": "make every file of the chart readable, inside the repository",
   limit: "make the chart smaller, or leave its folder out of the run",
   bug: "report it as a bug in tfkubelint",
