@@ -14,6 +14,9 @@ inputs:
   fail-on:
     description: "The lowest level that fails the step: error, warning, note or never"
     default: warning
+  fail-on-unchecked:
+    description: Fail the step if anything could not be checked, such as a chart that is not downloaded
+    default: "false"
   config:
     description: The config file, if not the nearest .tfkubelint.yaml
   baseline:
@@ -62,6 +65,7 @@ runs:
       env:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_FAIL_ON_UNCHECKED: ${{ inputs.fail-on-unchecked }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SINCE: ${{ inputs.since }}

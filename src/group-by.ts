@@ -1,5 +1,6 @@
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string | undefined): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
+/** An item whose key is undefined is left out. */
+export function groupBy<T, Key = string>(items: Iterable<T>, keyOf: (item: T) => Key | undefined): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
   for (const item of items) {
     const key = keyOf(item);
     if (key !== undefined && !groups.get(key)?.push(item)) groups.set(key, [item]);

@@ -1,10 +1,10 @@
 import type { LintOptions } from "./engine/options.js";
+import { OWN_RULES } from "./engine/own-rules.js";
 import { renderProject, type RenderResult } from "./engine/render.js";
 import type { LintResult } from "./engine/result.js";
 import type { RuleInfo } from "./engine/rule.js";
 import { lintProject, ruleIdsOf } from "./engine/run/lint.js";
 import { openProject } from "./engine/run/project.js";
-import { UNUSED_SUPPRESSION } from "./engine/suppress/unused.js";
 import type { Notation } from "./kubernetes/model/plain.js";
 import { RULES } from "./rules/index.js";
 
@@ -20,7 +20,7 @@ export { type DirectoryEntry, disk, type FileSystem } from "./files/file-system.
 export { overlay } from "./files/memory-file-system.js";
 
 /** Every rule, in the order of their ids. */
-export const rules: readonly RuleInfo[] = [...RULES, UNUSED_SUPPRESSION]
+export const rules: readonly RuleInfo[] = [...RULES, ...OWN_RULES]
   .map(({ id, summary, level, fixable = false }) => ({ id, summary, level, fixable }))
   .sort((a, b) => (a.id < b.id ? -1 : 1));
 

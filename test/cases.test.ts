@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { owningRule } from "../src/engine/rule.js";
 import { rules } from "../src/index.js";
 import { pretty } from "../src/report/pretty.js";
+import { RULES } from "../src/rules/index.js";
 import { lintFiles } from "./support/lint.js";
 
 const CASES = path.join(import.meta.dirname, "cases");
@@ -19,7 +20,7 @@ function filesOf(folder: string) {
   return files.map((name) => [name, fs.readFileSync(path.join(folder, name), "utf8")] as const);
 }
 
-describe.each(rules.filter(({ id }) => id !== "unused-suppression"))("$id", ({ id }) => {
+describe.each(RULES)("$id", ({ id }) => {
   const folder = path.join(CASES, id);
   const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
 

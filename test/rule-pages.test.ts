@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { rules } from "../src/index.js";
+import { owningRule } from "../src/engine/rule.js";
+import { lint, rules } from "../src/index.js";
 import { rulePage } from "../src/report/rule-page.js";
-import { findingsOf, lintFiles } from "./support/lint.js";
+import { committed, writeFiles } from "./support/command.js";
+import { lintFiles } from "./support/lint.js";
 
 /** The code blocks under a heading. One that starts with a comment such as `# values.yaml` is that file. */
 function filesUnder(page: string, heading: string) {
@@ -14,14 +16,24 @@ function example(page: string, heading: string) {
   return { ...filesUnder(page, "The chart in the examples"), ...filesUnder(page, heading) };
 }
 
+/** A rule on changes has the commit to compare with on its page. */
+function lintExample(id: string, heading: string) {
+  const [files, earlier] = [example(rulePage(id), heading), filesUnder(rulePage(id), "The earlier commit")];
+  if (Object.keys(earlier).length === 0) return lintFiles(files);
+  const cwd = committed(earlier);
+  writeFiles(cwd, files);
+  return lint({ cwd, since: "HEAD" });
+}
+
 describe.each(rules)("the page of $id", ({ id }) => {
   test("its failing example draws a finding", async () => {
-    expect(await findingsOf(id, example(rulePage(id), "Failing"))).not.toEqual([]);
+    const { findings, errors } = await lintExample(id, "Failing");
+    expect([errors, findings.map(({ rule }) => owningRule(rule))]).toEqual([[], expect.arrayContaining([id])]);
   });
 
   test("its corrected example has objects, and draws none", async () => {
     const files = example(rulePage(id), "Corrected");
-    const { findings, errors } = await lintFiles(files);
+    const { findings, errors } = await lintExample(id, "Corrected");
     expect(Object.values(files).join("\n")).toMatch(/^(resource|data) "/m);
     expect([...errors, ...findings]).toEqual([]);
   });

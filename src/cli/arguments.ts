@@ -62,6 +62,7 @@ export class Arguments {
       since: this.get("since"),
       rules: this.all("rule").flatMap((ids) => ids.split(",")),
       quiet: this.has("quiet"),
+      failOnUnchecked: "write-baseline" in this.values ? false : this.has("fail-on-unchecked") || undefined,
       kubernetesVersion: this.get("kubernetes-version"),
       providerVersion: this.get("provider-version"),
       helmProviderVersion: this.get("helm-provider-version"),

@@ -1,6 +1,5 @@
 import type { Changes } from "../engine/fix/changes.js";
-import { interruptedRuns } from "../engine/fix/journal.js";
-import { finishInterruptedRuns, type WriteContext } from "../engine/fix/transaction.js";
+import { finishInterruptedRun, interruptedRun, type WriteContext } from "../engine/fix/transaction.js";
 import { UsageError } from "../engine/result.js";
 import { resolvePaths } from "../engine/run/given-paths.js";
 import { ruleIdsOf } from "../engine/run/lint.js";
@@ -23,8 +22,8 @@ export function readyToChange(args: Arguments, terminal: Terminal, writes: boole
   const { cwd, repository } = resolvePaths({ paths: args.positionals, cwd: terminal.cwd });
   const tell = (message: string): void => terminal.err(`${message.split("\n").map(logLine).join("\n")}\n`);
   const context = { cwd, repository, tell };
-  if (writes) finishInterruptedRuns(context);
-  else if (interruptedRuns(repository).length > 0)
+  if (writes) finishInterruptedRun(context);
+  else if (interruptedRun(context))
     throw new UsageError("an earlier run was interrupted while it changed files. Run that command again to finish it");
   return context;
 }

@@ -1,18 +1,22 @@
 import { type FixOutcome, fixProject } from "../engine/fix/fix-project.js";
 import { writeAll } from "../engine/fix/transaction.js";
+import type { LintOptions } from "../engine/options.js";
 import type { LintResult } from "../engine/result.js";
-import { count } from "../report/text.js";
+import { count, remarkLine } from "../report/text.js";
 import { RULES } from "../rules/index.js";
 import type { Arguments } from "./arguments.js";
 import { printPatch, readyToChange } from "./changes.js";
+import type { OutputFiles } from "./output-files.js";
 import { tellRemarks } from "./output.js";
 import { withProgress } from "./progress.js";
 import { EXIT, type Terminal } from "./terminal.js";
 
-function fixInMemory(args: Arguments, terminal: Terminal): Promise<FixOutcome> {
-  return withProgress(terminal, (onProgress) =>
-    fixProject({ ...args.lintOptions, cwd: terminal.cwd, onProgress }, RULES, args.has("fix-unsafe")),
+async function fixInMemory(args: Arguments, terminal: Terminal, onRead?: LintOptions["onRead"]): Promise<FixOutcome> {
+  const outcome = await withProgress(terminal, (onProgress) =>
+    fixProject({ ...args.lintOptions, cwd: terminal.cwd, onProgress, onRead }, RULES, args.has("fix-unsafe")),
   );
+  for (const remark of outcome.declined) terminal.err(`${remarkLine(remark, "note")}\n`);
+  return outcome;
 }
 
 function tally({ fixed, changes }: FixOutcome): string {
@@ -20,9 +24,10 @@ function tally({ fixed, changes }: FixOutcome): string {
 }
 
 /** Returns the findings that are left. */
-export async function applyFixes(args: Arguments, terminal: Terminal): Promise<LintResult> {
+export async function applyFixes(args: Arguments, terminal: Terminal, outputs: OutputFiles): Promise<LintResult> {
   const context = readyToChange(args, terminal, true);
-  const outcome = await fixInMemory(args, terminal);
+  const outcome = await fixInMemory(args, terminal, outputs.onRead);
+  outputs.refuseInputs();
   writeAll({ replacements: outcome.changes.replacements, blockers: [], message: `Fixed ${tally(outcome)}.` }, context);
   return outcome.result;
 }

@@ -68,6 +68,10 @@ export const COMMANDS = {
         choices: ["error", "warning", "note", "never"],
         describe: "The lowest level that makes the exit code 1 [default: warning]",
       },
+      "fail-on-unchecked": {
+        type: "boolean",
+        describe: "Exit with 2 if anything could not be checked, such as a chart that is not downloaded",
+      },
       fix: { type: "boolean", describe: "Apply the fixes that cannot change what a working configuration does" },
       "fix-unsafe": { type: "boolean", describe: "Apply all fixes, including those that you should review" },
       diff: { type: "boolean", describe: "Print the fixes as a patch, and write nothing" },

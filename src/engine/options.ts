@@ -29,6 +29,8 @@ export interface LintOptions {
   readonly rules?: readonly string[];
   /** As `--quiet`: only errors are given. */
   readonly quiet?: boolean;
+  /** As `--fail-on-unchecked`: whatever was not checked is listed in `errors` too. Default: the config's. */
+  readonly failOnUnchecked?: boolean;
   /** The folder of downloaded charts. Default: `TFKUBELINT_CHART_CACHE`, or `tfkubelint/charts` in the user's cache folder. */
   readonly chartCache?: string;
   /** As `--cache`, or with a folder as `--cache-dir`: roots whose inputs have not changed are not linted again. */
@@ -39,6 +41,8 @@ export interface LintOptions {
   readonly cache?: ParseCache;
   /** Whether HashiCorp's parser, which is slow to load, confirms each syntax error in its own words. Default: true. */
   readonly confirmSyntaxErrors?: boolean;
+  /** Called with the absolute path of each file that is read, perhaps more than once. */
+  readonly onRead?: (file: string) => void;
   /** Called after each root module. */
   readonly onProgress?: (done: number, total: number) => void;
 }

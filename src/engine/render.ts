@@ -2,6 +2,7 @@ import { relativePath } from "../files/paths.js";
 import { type Notation, type Plain, toPlain } from "../kubernetes/model/plain.js";
 import type { HelmRelease } from "../kubernetes/releases/release.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
+import { withCredentialsMarked } from "../values/credentials.js";
 import { MASK } from "../values/describe.js";
 import { assumedNames, deepMarks } from "../values/marks.js";
 import type { Value } from "../values/value.js";
@@ -64,7 +65,8 @@ function plainRelease(
   { name, namespace, root, createsNamespace, settings, documents }: HelmRelease,
   notation: Notation,
 ): Plain {
-  const plain = (value: Value, isSensitive?: boolean): Plain => toPlain(value, isSensitive, notation);
+  const plain = (value: Value, isSensitive?: boolean): Plain =>
+    toPlain(withCredentialsMarked(value), isSensitive, notation);
   return {
     name: plain(name.value),
     namespace: plain(namespace.value),
@@ -95,12 +97,15 @@ export async function renderProject(project: Project, notation: Notation = "text
       isInFolders(project, root.directory) || isGiven(project, instance.resource.block.file.path);
     for (const {
       instance,
+      kind,
       origin,
       root: { value },
     } of [...root.cluster.objects()].filter(isWanted)) {
       result.objects.push({
         ...mask.inResult(sourceOf(instance, value, root, cwd)),
-        manifest: mask.inManifest(toPlain(value, false, notation)),
+        manifest: mask.inManifest(
+          toPlain(kind === "CustomResourceDefinition" ? value : withCredentialsMarked(value), false, notation),
+        ),
         template: origin.template?.document.template,
       });
     }

@@ -1,5 +1,7 @@
 // What lint() gives back: plain data, and the shape of the JSON report. Fields are only ever added.
 
+import type { UncheckedReason } from "./unchecked.js";
+
 export const LEVELS = ["error", "warning", "note"] as const;
 export type Level = (typeof LEVELS)[number];
 
@@ -62,6 +64,11 @@ export const UNCHECKED_KINDS = [
   "terragrunt-unit",
   "kustomization",
   "kubernetes-version",
+  "chart-part",
+  "gitops",
+  "object",
+  "file",
+  "folder",
 ] as const;
 export type UncheckedKind = (typeof UNCHECKED_KINDS)[number];
 
@@ -71,6 +78,10 @@ export interface Remark {
   readonly message: string;
   /** In `skipped`: set where a whole thing of this kind was not checked, and not just one value. */
   readonly kind?: UncheckedKind;
+  /** With `kind`: an id for the cause, and the two parts of the message. */
+  readonly reason?: UncheckedReason;
+  readonly cause?: string;
+  readonly cure?: string;
 }
 
 export interface Summary {

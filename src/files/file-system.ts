@@ -48,6 +48,21 @@ export const disk: FileSystem = {
   realPath: (path) => fs.realpathSync.native(path),
 };
 
+/** The same files, read in another way. A file system may be an instance of a class, so it is not spread. */
+export function withRead(files: FileSystem, read: FileSystem["read"]): FileSystem {
+  return {
+    read,
+    list: (directory) => files.list(directory),
+    kind: (path) => files.kind(path),
+    realPath: (path) => files.realPath(path),
+  };
+}
+
+/** The same files, with a call for each one that is read. */
+export function tellingReads(files: FileSystem, onRead: ((path: string) => void) | undefined): FileSystem {
+  return onRead ? withRead(files, (path) => (onRead(path), files.read(path))) : files;
+}
+
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** Throws, with a cause that `causeOf` puts in words, when the file cannot be read as UTF-8. */

@@ -1,15 +1,15 @@
 import fs from "node:fs";
 import path from "node:path";
 
-export function temporaryFor(file: string, processId: number = process.pid): string {
-  return path.join(path.dirname(file), `.${path.basename(file)}.${processId}.tmp`);
+export function temporaryFor(file: string, tag: string): string {
+  return path.join(path.dirname(file), `.${path.basename(file)}.${tag}.tmp`);
 }
 
 /**
  * Writes the next text of a file to a temporary beside it, with the file's mode and owner.
  * `newMode` is for a file that does not exist yet.
  */
-export function stage(file: string, temporary: string, text: string, newMode?: number): void {
+export function stage(file: string, temporary: string, text: string | Uint8Array, newMode?: number): void {
   const existing = fs.statSync(file, { throwIfNoEntry: false });
   const descriptor = fs.openSync(temporary, "wx", existing?.mode ?? newMode);
   try {
@@ -31,13 +31,21 @@ export function stage(file: string, temporary: string, text: string, newMode?: n
   }
 }
 
-/** Replaces a file whole or not at all. A symlink to it stays a symlink. */
-export function writeFileAtomically(file: string, text: string, newMode?: number): void {
+/**
+ * Replaces a file whole or not at all. A symlink to it stays a symlink. `tag` ends the temporary's name; the default
+ * is random, because runs in two containers can have the same process id.
+ */
+export function writeFileAtomically(
+  file: string,
+  text: string | Uint8Array,
+  tag: string = Math.random().toString(36).slice(2),
+  newMode?: number,
+): void {
   const existing = fs.statSync(file, { throwIfNoEntry: false });
   // A device or a pipe, such as /dev/stdout, cannot be replaced.
   if (existing?.isFile() === false) return fs.writeFileSync(file, text);
   const target = existing ? fs.realpathSync(file) : file;
-  const temporary = temporaryFor(target);
+  const temporary = temporaryFor(target, tag);
   stage(target, temporary, text, newMode);
   try {
     fs.renameSync(temporary, target);

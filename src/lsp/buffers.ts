@@ -7,9 +7,8 @@ import { disk, type FileSystem } from "../files/file-system.js";
 import { overlay } from "../files/memory-file-system.js";
 import { ancestorsOf } from "../files/paths.js";
 import type { ParsedFile } from "../hcl/ast.js";
+import { isHclFile } from "../terraform/load/file-names.js";
 import { Loader, type ParseCache } from "../terraform/load/loader.js";
-
-const TERRAFORM_FILE = /\.(tf|tofu|tfvars|hcl)(\.json)?$/;
 
 /** The path of a URI, with symlinks resolved. The file need not exist yet. Nothing for a URI that is no file. */
 export function pathOf(uri: string): string | undefined {
@@ -17,10 +16,6 @@ export function pathOf(uri: string): string | undefined {
   const file = fileURLToPath(uri);
   const existing = ancestorsOf(file).find((candidate) => disk.kind(candidate) !== undefined);
   return existing && path.join(disk.realPath(existing), path.relative(existing, file));
-}
-
-export function isTerraformFile(file: string): boolean {
-  return TERRAFORM_FILE.test(file);
 }
 
 /** A buffer that does not parse. Its last text that parsed is linted instead. */
@@ -54,7 +49,7 @@ export class Buffers {
     this.uris.set(file, uri);
     this.halfTyped.delete(file);
     const linted = this.texts.get(file);
-    const parsed = isTerraformFile(file) ? this.parse(file, text) : undefined;
+    const parsed = isHclFile(file) ? this.parse(file, text) : undefined;
     const [problem] = parsed?.problems ?? [];
     if (problem && linted !== undefined && this.syntaxOf(file)?.problems.length === 0) {
       const error = { location: { ...locationOf(problem, path.dirname(file)), file }, message: problem.message };

@@ -6,13 +6,13 @@ import {
   type TextEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver/node.js";
-import type { Edit, Finding, Location } from "../engine/result.js";
-import { UNUSED_SUPPRESSION } from "../engine/suppress/unused.js";
+import { OWN_RULES } from "../engine/own-rules.js";
+import type { Edit, Finding, Fix, Location } from "../engine/result.js";
 import { printable } from "../report/escape.js";
 import { pathOf } from "./buffers.js";
 import { diagnosticOf } from "./diagnostics.js";
 import { type Places, rangeOf } from "./places.js";
-import type { Session } from "./session.js";
+import type { Session, Target } from "./session.js";
 import { suppressEdit } from "./suppress-edit.js";
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.tfkubelint`;
@@ -28,6 +28,11 @@ function workspaceEdit(edits: readonly Edit[], cwd: string, places: Places): Wor
   return edits.length > 0 ? { changes } : undefined;
 }
 
+/** A file or a local that the block reads may be read by others too, which only a trial of the fix can tell. */
+function staysInBlock({ related }: Finding): boolean {
+  return !related.some(({ role }) => role === "block");
+}
+
 function touches(a: Location, b: Location): boolean {
   const endsBefore = (first: Location, second: Location): boolean =>
     (first.endLine - second.line || first.endColumn - second.column) < 0;
@@ -35,23 +40,26 @@ function touches(a: Location, b: Location): boolean {
 }
 
 /** The edits of the safe fixes, each fix whole, without those that touch an earlier one. */
-function safeEdits(findings: readonly Finding[]): Edit[] {
+function safeEdits(findings: readonly Finding[], { workspace }: Target, isAskedFor: boolean): Edit[] {
+  const safeOf = (some: readonly Finding[]): Fix[] => some.flatMap(({ fix }) => (fix?.safe ? fix : []));
+  // An editor asks for all actions whenever the cursor moves, and a trial is too slow for that.
+  const fixes = isAskedFor ? workspace.safeAmong(safeOf(findings)) : safeOf(findings.filter(staysInBlock));
   const taken: Edit[] = [];
-  for (const { fix } of findings) {
-    if (fix?.safe && !fix.edits.some((edit) => taken.some((other) => touches(edit, other)))) taken.push(...fix.edits);
-  }
+  for (const { edits } of fixes)
+    if (!edits.some((edit) => taken.some((other) => touches(edit, other)))) taken.push(...edits);
   return taken;
 }
 
 function quickFixes(finding: Finding, cwd: string, places: Places): CodeAction[] {
   const { fix, rule } = finding;
+  const isSafe = fix?.safe === true && staysInBlock(finding);
   const common = { kind: CodeActionKind.QuickFix, diagnostics: [diagnosticOf(finding, cwd, places)] };
-  const suppression = rule === UNUSED_SUPPRESSION.id ? undefined : suppressEdit(finding, cwd, places.buffers);
+  const suppression = OWN_RULES.some(({ id }) => id === rule) ? undefined : suppressEdit(finding, cwd, places.buffers);
   return [
     fix && {
       ...common,
-      title: printable(fix.title) + (fix.safe ? "" : " (check the plan afterwards)"),
-      isPreferred: fix.safe,
+      title: printable(fix.title) + (isSafe ? "" : " (check the plan afterwards)"),
+      isPreferred: isSafe,
       edit: workspaceEdit(fix.edits, cwd, places),
     },
     suppression && { ...common, title: `Suppress ${rule} here`, edit: workspaceEdit([suppression], cwd, places) },
@@ -67,7 +75,8 @@ export function codeActions(
   if (!file) return [];
   const actions = session.all
     .filter((target) => session.reportsOn(target, file))
-    .flatMap(({ cwd, findings }): CodeAction[] => {
+    .flatMap((target): CodeAction[] => {
+      const { cwd, findings } = target;
       const own = findings.filter(({ location }) => path.resolve(cwd, location.file) === file);
       const here = own.filter(
         ({ location }) => location.line - 1 <= range.end.line && range.start.line <= location.endLine - 1,
@@ -75,7 +84,11 @@ export function codeActions(
       const fixAll = {
         kind: FIX_ALL,
         title: "Apply all safe tfkubelint fixes in this file",
-        edit: workspaceEdit(safeEdits(own), cwd, places),
+        edit: workspaceEdit(
+          safeEdits(own, target, context.only?.some((prefix) => `${FIX_ALL}.`.startsWith(`${prefix}.`)) === true),
+          cwd,
+          places,
+        ),
       };
       return [...here.flatMap((finding) => quickFixes(finding, cwd, places)), fixAll];
     });

@@ -2,6 +2,7 @@ import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node.
 import type { Finding, Level, Remark } from "../engine/result.js";
 import { owningRule } from "../engine/rule.js";
 import { printable } from "../report/escape.js";
+import { NOT_CHECKED } from "../report/not-checked.js";
 import { rulePage, rulePagePath } from "../report/rule-page.js";
 import { messageOf } from "../report/text.js";
 import { uriOf } from "./buffers.js";
@@ -45,6 +46,13 @@ function errorOf({ location, message }: Remark): Diagnostic {
   return { range: rangeOf(location), severity: DiagnosticSeverity.Error, source: SOURCE, message: printable(message) };
 }
 
+function notCheckedOf({ location, message, kind }: Remark, cwd: string, places: Places): Diagnostic {
+  // A repository may call hundreds of remote modules. A hint is shown in the file, and not among the problems.
+  const severity = kind === "module" ? DiagnosticSeverity.Hint : DiagnosticSeverity.Information;
+  const { range } = places.locate(location, cwd);
+  return { range, severity, source: SOURCE, code: NOT_CHECKED, message: printable(message) };
+}
+
 /** By URI. A finding of two workspace folders is listed once. `known` has the diagnostics of unchanged findings. */
 export function diagnosticsOf(
   session: Session,
@@ -61,11 +69,16 @@ export function diagnosticsOf(
   };
   for (const [file, { error }] of session.buffers.halfTyped) add(file, errorOf(error));
   for (const target of session.all) {
-    for (const item of [...target.errors, ...target.findings]) {
+    for (const item of [...target.errors, ...target.findings, ...target.notChecked]) {
       const file = places.pathOf(item.location, target.cwd);
       if (!session.reportsOn(target, file)) continue;
       const diagnostic =
-        known.get(item) ?? ("rule" in item ? diagnosticOf(item as Finding, target.cwd, places) : errorOf(item));
+        known.get(item) ??
+        ("rule" in item
+          ? diagnosticOf(item as Finding, target.cwd, places)
+          : item.kind
+            ? notCheckedOf(item, target.cwd, places)
+            : errorOf(item));
       known.set(item, diagnostic);
       add(file, diagnostic);
     }

@@ -5,33 +5,33 @@ import { NoTerraformFiles } from "../engine/run/project.js";
 import { Workspace } from "../engine/workspace/workspace.js";
 import { disk } from "../files/file-system.js";
 import { isInside } from "../files/paths.js";
+import { notCheckedThings } from "../report/not-checked.js";
 import { failureText } from "../report/text.js";
 import { RULES } from "../rules/index.js";
 import { marksRoot } from "../terraform/load/file-names.js";
 import { Buffers, pathOf } from "./buffers.js";
+import { isOldTab } from "./old-tabs.js";
 
-/** A workspace folder, a folder in one that has its own config, or an open Terraform file outside them all. */
+/** A workspace folder, or an open Terraform file outside them all. */
 export interface Target {
   readonly cwd: string;
   readonly isFolder: boolean;
-  /** The folders in it that have their own config. */
-  inner: readonly string[];
   readonly workspace: Workspace;
   isStale: boolean;
   findings: readonly Finding[];
   errors: readonly Remark[];
+  notChecked: readonly Remark[];
   /** Why it could not be linted, where that has no place in a file. */
   failure: string | undefined;
 }
 
 /** How long it lints before it looks for new edits. */
 const WORK_MS = 10;
-const STOPPED = "Linting has stopped until this is corrected.";
 
 interface OpenFile {
   readonly uri: string;
   readonly text: string;
-  /** It was on the disk at some time while it was open. */
+  /** It has been on the disk, so it is no new file that waits for its first save. */
   readonly wasSaved: boolean;
 }
 
@@ -56,7 +56,7 @@ export class Session {
     const file = pathOf(uri);
     if (!file) return;
     const isOnDisk = disk.kind(file) !== undefined;
-    const wasSaved = isOnDisk || this.open.get(file)?.wasSaved === true;
+    const wasSaved = isOnDisk || (this.open.get(file)?.wasSaved ?? isOldTab(file, text));
     this.open.set(file, { uri, text, wasSaved });
     const wasLinted = this.buffers.fileSystem.kind(file) !== undefined;
     // The tab of a file that was moved or deleted stays open. Its blocks would count twice, and hide real findings.
@@ -96,6 +96,7 @@ export class Session {
       ];
       target.findings = renewed(target.findings, result.findings);
       target.errors = renewed(target.errors, result.errors);
+      target.notChecked = renewed(target.notChecked, notCheckedThings(result));
       isRenewed = true;
     }
     return isRenewed;
@@ -119,27 +120,28 @@ export class Session {
       if (!target.isStale) continue;
       target.isStale = false;
       try {
-        const { findings, errors, configsPassedOver = [] } = await target.workspace.lint(pause);
-        const inner = configsPassedOver.map((file) => path.dirname(path.resolve(target.cwd, file)));
-        Object.assign(target, { findings, errors, inner, failure: undefined });
-        // The targets that this adds are linted by this same loop.
-        this.chooseTargets();
+        const result = await target.workspace.lint(pause);
+        const { findings, errors } = result;
+        Object.assign(target, { findings, errors, notChecked: notCheckedThings(result), failure: undefined });
       } catch (error) {
         if (signal.aborted) {
           target.isStale = true;
           return;
         }
-        const mistakes = error instanceof ConfigError ? error.mistakes : [];
-        const errors = mistakes.map(({ location, message }) => ({
-          location,
-          message: `${message}${/[.?]$/.test(message) ? "" : "."} ${STOPPED}`,
-        }));
+        const errors = error instanceof ConfigError ? error.stops : [];
         // A folder without Terraform is no mistake in an editor.
         const failure = errors.length > 0 || error instanceof NoTerraformFiles ? undefined : failureText(error);
         if (failure && failure !== target.failure) onFailure(`linting has stopped: ${failure}`);
-        Object.assign(target, { findings: [], errors, failure });
+        Object.assign(target, { findings: [], errors, notChecked: [], failure });
       }
     }
+  }
+
+  /** Tells whether a chart that matters has come to the cache, or left it. */
+  pollCharts(): boolean {
+    const changed = this.all.filter(({ workspace }) => workspace.pollCharts());
+    for (const target of changed) target.isStale = true;
+    return changed.length > 0;
   }
 
   /** The folders that matter, but that the editor does not watch because they are outside its workspace folders. */
@@ -153,7 +155,7 @@ export class Session {
     return [...this.targets.values()];
   }
 
-  /** Where folders are nested, only the inner one, with its config, reports on its files. */
+  /** Where folders are nested, only the inner one reports on its files. */
   reportsOn({ cwd, isFolder }: Target, file: string): boolean {
     const isInner = (other: Target): boolean => other.isFolder && other.cwd !== cwd && isInside(cwd, other.cwd);
     return !isFolder || !this.all.some((other) => isInner(other) && isInside(other.cwd, file));
@@ -167,7 +169,7 @@ export class Session {
   }
 
   private chooseTargets(): void {
-    const folders = [...this.folders.keys()].flatMap((folder) => [folder, ...(this.targets.get(folder)?.inner ?? [])]);
+    const folders = [...this.folders.keys()];
     const loose = [...this.buffers.uris.keys()].filter(
       (file) => marksRoot(path.basename(file)) && !folders.some((folder) => isInside(folder, file)),
     );
@@ -178,15 +180,15 @@ export class Session {
       const isFolder = folders.includes(target);
       const cwd = isFolder ? target : path.dirname(target);
       const { fileSystem, cache } = this.buffers;
-      const workspace = new Workspace({ cwd, paths: [target], fileSystem, cache }, RULES, true);
+      const workspace = new Workspace({ cwd, paths: [target], fileSystem, cache, failOnUnchecked: false }, RULES, true);
       this.targets.set(target, {
         cwd,
         isFolder,
-        inner: [],
         workspace,
         isStale: true,
         findings: [],
         errors: [],
+        notChecked: [],
         failure: undefined,
       });
     }

@@ -5,7 +5,8 @@ import { readSource } from "../files/file-system.js";
 import { positionOf } from "../files/source.js";
 import type { ParsedFile } from "../hcl/ast.js";
 import { expressionsIn, walk } from "../hcl/walk.js";
-import { type Buffers, isTerraformFile } from "./buffers.js";
+import { isHclFile } from "../terraform/load/file-names.js";
+import type { Buffers } from "./buffers.js";
 
 /** A comment inside a heredoc would become part of the value, so it goes above the line that opens it. */
 function outsideTemplates(parsed: ParsedFile, line: number): number {
@@ -28,7 +29,7 @@ export function suppressEdit({ location, related, rule }: Finding, cwd: string, 
   const place = [location, ...related.filter(({ role }) => role === "block")].find(takesComments);
   if (!place) return undefined;
   const file = path.resolve(cwd, place.file);
-  const parsed = isTerraformFile(file) ? buffers.syntaxOf(file) : undefined;
+  const parsed = isHclFile(file) ? buffers.syntaxOf(file) : undefined;
   const line = parsed ? outsideTemplates(parsed, place.line) : place.line;
   const { text } = readSource(buffers.fileSystem, file);
   const indent = /^[ \t]*/.exec(text.split("\n")[line - 1] ?? "")?.[0] ?? "";

@@ -221,7 +221,7 @@ export async function migrateProject(
   if (files.size > 0)
     throw new UsageError("migrate takes folders, not files: a resource and the references to it change together");
   const changes = new Changes(options.fileSystem ?? disk, cwd);
-  const inMemory = { ...options, fileSystem: changes.fileSystem };
+  const inMemory = { ...options, fileSystem: changes.fileSystem, failOnUnchecked: false };
   const before = await lintProject(inMemory, rules);
   const migration = (subject === "helm" ? planHelm : planTypes)(openGivenPaths(inMemory, ruleIdsOf(rules)), changes);
   if (migration.moved > 0) changes.check(before, await lintProject(inMemory, rules));

@@ -54,6 +54,9 @@ function takesBlocks(configuration: Configuration): boolean {
   return range === undefined || shareIn(range, { first: "1.7.0" }) !== "none";
 }
 
+/** Matches an instance's key, if it has one. A quoted key may hold brackets, dots and escaped quotes. */
+const ANY_KEY = String.raw`(\[([0-9]+|"([^"\\]|\\.)*")\])?`;
+
 function modulePath({ key }: ModuleNode): string[] {
   return key === "" ? [] : key.split(".").map((name) => `module.${name}`);
 }
@@ -69,13 +72,15 @@ function removedBlock(from: string): string {
 /** The state knows each instance's key and id, whatever the configuration computed them from. */
 function script(moves: readonly (readonly [node: ModuleNode, move: Move])[], library: boolean, tool: string): string {
   const calls = moves.map(([node, { resource, to }]) => {
-    const modules = modulePath(node).map((step) => `${step.replace(".", "\\.")}(\\[[^]]*\\])?\\.`);
+    const modules = modulePath(node).map((step) => `${step.replace(".", "\\.")}${ANY_KEY}\\.`);
     return `carry_over ${library ? '"$call"' : ""}'${modules.join("")}' ${resource.type} ${to.type} ${resource.name}`;
   });
-  return `${library ? "call='module\\.NAME(\\[[^]]*\\])?\\.' # the call of this module in your root\n" : ""}carry_over() { # MODULE_PATTERN OLD_TYPE NEW_TYPE NAME
-  ${tool} state list | grep -E "^$1$2\\.$4(\\[|\\$)" | while read -r old; do
+  return `${library ? `call='module\\.NAME${ANY_KEY}\\.' # the call of this module in your root\n` : ""}carry_over() { # MODULE_PATTERN OLD_TYPE NEW_TYPE NAME
+  key='${ANY_KEY}'
+  ${tool} state list | grep -E "^$1$2\\.$4$key\\$" | while read -r old; do
     id=$(${tool} state show -no-color "$old" | sed -n 's/^    id *= "\\(.*\\)"$/\\1/p')
-    ${tool} import "\${old%"$2.$4"*}$3.$4\${old##*"$2.$4"}" "$id" </dev/null && ${tool} state rm "$old"
+    new=$(printf '%s\\n' "$old" | sed -E "s/$2(\\.$4$key)\\$/$3\\1/")
+    ${tool} import "$new" "$id" </dev/null && ${tool} state rm "$old"
   done
 }
 ${calls.join("\n")}

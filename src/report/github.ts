@@ -1,5 +1,6 @@
 import type { Level, LintResult, Location } from "../engine/result.js";
 import { logLine } from "./escape.js";
+import { NOT_CHECKED, notCheckedSamples } from "./not-checked.js";
 import { repositoryPath } from "./paths.js";
 import { bySeverity, detailLines, INCOMPLETE } from "./text.js";
 
@@ -27,12 +28,15 @@ function annotation(
   return `::${COMMANDS[level]} ${listed.join(",")}::${lines.join("\n").replace(/[%\n]/g, encodeURIComponent)}\n`;
 }
 
-/** Workflow commands. GitHub shows only a step's first few annotations, so the gravest come first. */
+/** Workflow commands. GitHub shows only a step's first few annotations of each level, so what matters most comes first. */
 export function github(result: LintResult): string {
   const pathOf = (file: string): string => repositoryPath(file, result);
   return [
     ...result.errors.map(({ location, message }) =>
       annotation("error", INCOMPLETE, location, [logLine(message)], result),
+    ),
+    ...notCheckedSamples(result).map(({ location, message }) =>
+      annotation("note", NOT_CHECKED, location, [logLine(message)], result),
     ),
     ...bySeverity(result.findings).map((finding) =>
       annotation(finding.level, finding.rule, finding.location, detailLines(finding, pathOf), result),

@@ -2,6 +2,7 @@ import { digestOf } from "../digest.js";
 import { codeDigestOf } from "../engine/baseline/fingerprint.js";
 import type { Level, LintResult, Location } from "../engine/result.js";
 import { printableJson } from "./json.js";
+import { NOT_CHECKED, notCheckedThings } from "./not-checked.js";
 import { repositoryPath } from "./paths.js";
 import { INCOMPLETE, messageOf } from "./text.js";
 
@@ -29,5 +30,6 @@ export function gitlab(result: LintResult): string {
       const identity = `${finding.resource ?? ""} ${codeDigestOf(finding)}`;
       return issue(finding.rule, SEVERITIES[finding.level], messageOf(finding), finding.location, identity);
     }),
+    ...notCheckedThings(result).map(({ location, message }) => issue(NOT_CHECKED, "info", message, location, message)),
   ]);
 }

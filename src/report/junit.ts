@@ -2,21 +2,28 @@ import XmlBuilder from "fast-xml-builder";
 import type { LintResult, Location } from "../engine/result.js";
 import { groupBy } from "../group-by.js";
 import { logLine } from "./escape.js";
+import { NOT_CHECKED, notCheckedThings } from "./not-checked.js";
 import { repositoryPath } from "./paths.js";
 import { detailLines, INCOMPLETE, messageOf } from "./text.js";
 
 interface Case {
   readonly rule: string;
   readonly location: Location;
-  readonly element: "failure" | "error";
+  readonly element: "failure" | "error" | "skipped";
   readonly level: string;
   readonly message: string;
   readonly lines: readonly string[];
 }
 
 function tally(cases: readonly Case[]): object {
-  const errors = cases.filter(({ element }) => element === "error").length;
-  return { "@tests": Math.max(1, cases.length), "@failures": cases.length - errors, "@errors": errors };
+  const number = (wanted: Case["element"]): number => cases.filter(({ element }) => element === wanted).length;
+  const skipped = number("skipped") > 0 && { "@skipped": number("skipped") };
+  return {
+    "@tests": Math.max(1, cases.length),
+    "@failures": number("failure"),
+    "@errors": number("error"),
+    ...skipped,
+  };
 }
 
 function suite(file: string, cases: readonly Case[]): object {
@@ -28,12 +35,16 @@ function suite(file: string, cases: readonly Case[]): object {
       "@classname": file,
       "@file": file,
       "@line": line,
-      [element]: { "@type": level, "@message": logLine(message), "#text": lines.join("\n") },
+      [element]: {
+        ...(element !== "skipped" && { "@type": level }),
+        "@message": logLine(message),
+        "#text": lines.join("\n"),
+      },
     })),
   };
 }
 
-/** A suite for each file, with a failed test for each finding and an erring one for each error. */
+/** A suite for each file, with a failed test for each finding, an erring one for each error, and a skipped one for each thing not checked. */
 export function junit(result: LintResult): string {
   const pathOf = (file: string): string => repositoryPath(file, result);
   const cases = [
@@ -50,6 +61,14 @@ export function junit(result: LintResult): string {
       element: "failure",
       message: messageOf(finding),
       lines: detailLines(finding, pathOf),
+    })),
+    ...notCheckedThings(result).map(({ location, message }): Case => ({
+      rule: NOT_CHECKED,
+      location,
+      element: "skipped",
+      level: "note",
+      message,
+      lines: [],
     })),
   ];
   const suites = [...groupBy(cases, ({ location }) => logLine(pathOf(location.file)))].map(([file, own]) =>

@@ -1,6 +1,6 @@
 import type { LintResult, Location } from "../engine/result.js";
 import { markdownText } from "./escape.js";
-import { notCheckedLine } from "./not-checked.js";
+import { notCheckedLines } from "./not-checked.js";
 import { repositoryPath } from "./paths.js";
 import { tallyLine } from "./summary.js";
 import { bySeverity, count, INCOMPLETE, messageOf } from "./text.js";
@@ -18,13 +18,12 @@ export function markdown(result: LintResult): string {
       row(finding.level, finding.location, finding.rule, messageOf(finding), ...`Help: ${finding.help}`.split("\n")),
     ),
   ];
-  const notChecked = notCheckedLine(result);
   let size = 0;
   const shown = rows.filter(({ length }) => (size += length) <= MOST_CHARACTERS);
   return [
     "## tfkubelint\n",
     `${tallyLine(result)}${result.errors.length > 0 ? " **The run is not complete.**" : ""}\n`,
-    notChecked && `${notChecked}\n`,
+    ...notCheckedLines(result).map((line) => `${line}\n`),
     shown.length > 0 && `| Level | Place | Rule | Finding |\n| --- | --- | --- | --- |\n${shown.join("")}`,
     shown.length < rows.length && `Left out for size: ${count(rows.length - shown.length, "row")}, the least severe.\n`,
   ]

@@ -1,16 +1,9 @@
-import { type LintResult, UNCHECKED_KINDS, type UncheckedKind } from "../engine/result.js";
+import { type LintResult, type Remark, UNCHECKED_KINDS, type UncheckedKind } from "../engine/result.js";
+import { uncheckedGroups } from "../engine/unchecked.js";
 import { groupBy } from "../group-by.js";
-import { NEWEST_KUBERNETES } from "../kubernetes/api/kinds.js";
-import { count } from "./text.js";
 
-const WORDS: Readonly<Record<UncheckedKind, (number: number) => string>> = {
-  chart: (number) => `${count(number, "Helm release")} without a chart (--fetch downloads charts)`,
-  "custom-resource": (number) => `${count(number, "custom resource")} without a schema`,
-  module: (number) => `${count(number, "module")} not downloaded or missing`,
-  "terragrunt-unit": (number) => count(number, "Terragrunt unit"),
-  kustomization: (number) => count(number, "kustomization"),
-  "kubernetes-version": () => `what is new after Kubernetes ${NEWEST_KUBERNETES}`,
-};
+/** The rule or check name under which a format lists what was not checked. */
+export const NOT_CHECKED = "not-checked";
 
 /** How many things of each kind were not checked. */
 export function notCheckedCounts({ skipped }: LintResult): Record<UncheckedKind, number> {
@@ -19,11 +12,22 @@ export function notCheckedCounts({ skipped }: LintResult): Record<UncheckedKind,
   return Object.fromEntries(counts) as Record<UncheckedKind, number>;
 }
 
-/** One sentence; nothing if everything was checked. */
-export function notCheckedLine(result: LintResult): string | undefined {
-  const counts = notCheckedCounts(result);
-  const parts = UNCHECKED_KINDS.filter((kind) => counts[kind] > 0).map((kind) => WORDS[kind](counts[kind]));
-  const { unreadObjects } = result.summary;
-  if (unreadObjects > 0) parts.push(`${count(unreadObjects, "object")} that could not be read`);
-  return parts.length > 0 ? `Not checked: ${parts.join(", ")}. --verbose says where and why.` : undefined;
+/** A sentence for each reason, with its cure. None if everything was checked. */
+export function notCheckedLines({ skipped }: LintResult): string[] {
+  return uncheckedGroups(skipped).map(
+    ({ text }, index, { length }) =>
+      `Not checked: ${text}.${index === length - 1 ? " --verbose says where and why." : ""}`,
+  );
+}
+
+export function notCheckedThings({ skipped }: LintResult): Remark[] {
+  return skipped.filter(({ kind }) => kind);
+}
+
+/** For a log, where hundreds of lines would bury the findings: the first thing of each reason, and a count of the rest. */
+export function notCheckedSamples({ skipped }: LintResult): Remark[] {
+  return uncheckedGroups(skipped).map(({ first, count }) => ({
+    ...first,
+    message: first.message + (count > 1 ? ` (and ${count - 1} more like it, which --verbose lists)` : ""),
+  }));
 }

@@ -6,7 +6,7 @@ import { groupBy } from "../group-by.js";
 import { version } from "../version.js";
 import type { ReportContext } from "./format.js";
 import { printableJson } from "./json.js";
-import { notCheckedCounts, notCheckedLine } from "./not-checked.js";
+import { notCheckedCounts, notCheckedLines, notCheckedThings } from "./not-checked.js";
 import { repositoryPath } from "./paths.js";
 import { rulePage } from "./rule-page.js";
 import { bySeverity, messageOf } from "./text.js";
@@ -94,12 +94,11 @@ function resultOf(finding: Finding, result: LintResult, rules: readonly RuleInfo
 }
 
 function logOf(result: LintResult, rules: readonly RuleInfo[], notice?: string): string {
-  const notification = ({ location, message }: Remark): Sarif.Notification => ({
-    level: "error",
+  const notification = ({ location, message }: Remark, level: Level): Sarif.Notification => ({
+    level,
     message: { text: literal(message) },
     locations: [located(location, result)],
   });
-  const notChecked = notCheckedLine(result);
   const log: Sarif.Log = {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
@@ -113,9 +112,12 @@ function logOf(result: LintResult, rules: readonly RuleInfo[], notice?: string):
           {
             executionSuccessful: result.errors.length === 0,
             toolExecutionNotifications: [
-              ...result.errors.map(notification),
+              ...result.errors.map((error) => notification(error, "error")),
               ...(notice ? [{ level: "warning" as const, message: { text: notice } }] : []),
-              ...(notChecked ? [{ level: "note" as const, message: { text: notChecked } }] : []),
+              ...notCheckedLines(result).map((text) => ({ level: "note" as const, message: { text } })),
+              ...notCheckedThings(result)
+                .slice(0, MOST_LOCATIONS)
+                .map((thing) => notification(thing, "note")),
             ],
             properties: { notChecked: notCheckedCounts(result) },
           },

@@ -1,6 +1,6 @@
 import { LEVELS, type LintResult } from "../engine/result.js";
 import { logLine } from "./escape.js";
-import { notCheckedLine } from "./not-checked.js";
+import { notCheckedLines } from "./not-checked.js";
 import { count } from "./text.js";
 
 /** What was found, in how much code. */
@@ -12,9 +12,12 @@ export function tallyLine({ findings, summary, baseline, since }: LintResult): s
   const hidden = [
     summary.suppressed > 0 && `${summary.suppressed} suppressed`,
     baseline && `${baseline.matched} in the baseline`,
-    since && `new since ${logLine(since.ref)}, which has ${since.matched} more in these modules`,
+    since && since.matched > 0 && `${count(since.matched, "older finding")} not shown`,
   ].filter(Boolean);
-  return `${tally.join(", ") || "No findings"} in ${scope.join(", ")}${hidden.length > 0 ? ` (${hidden.join(", ")})` : ""}.`;
+  const found = since
+    ? `${tally.length > 0 ? `New since ${logLine(since.ref)}: ${tally.join(", ")}` : `No new findings since ${logLine(since.ref)}`},`
+    : tally.join(", ") || "No findings";
+  return `${found} in ${scope.join(", ")}${hidden.length > 0 ? ` (${hidden.join(", ")})` : ""}.`;
 }
 
 /** The tally, and what can be done about it. */
@@ -29,7 +32,7 @@ export function summaryLines(result: LintResult): string[] {
   return [
     tallyLine(result),
     fixes.length > 0 && `${fixes.join(", ")}.`,
-    notCheckedLine(result),
+    ...notCheckedLines(result),
     errors.length > 0 &&
       `The run is not complete: see the ${errors.length === 1 ? "error" : `${errors.length} errors`} on standard error.`,
   ].filter((line) => typeof line === "string");

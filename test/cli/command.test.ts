@@ -120,7 +120,7 @@ test("--version, rules and explain", () => {
 
 test.each([
   ["expl", "explain"],
-  ["--fail", "--fail-on"],
+  ["--fail", "--fail-on --fail-on-unchecked"],
   ["envs --fail-on w", "warning"],
   ["-f git", "github gitlab"],
   ["explain invalid-na", "invalid-name"],

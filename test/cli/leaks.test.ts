@@ -1,7 +1,15 @@
+import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { main } from "../../src/cli/main.js";
+import { inspect } from "../../src/engine/workspace/inspect.js";
+import { Workspace } from "../../src/engine/workspace/workspace.js";
+import { baselineOf, lint } from "../../src/index.js";
 import { FORMATS } from "../../src/report/index.js";
-import { repositoryWith } from "../support/command.js";
+import { RULES } from "../../src/rules/index.js";
+import { chartYaml, release } from "../helm/support.js";
+import { repositoryWith, run } from "../support/command.js";
 
 type Files = Record<string, string>;
 
@@ -80,7 +88,9 @@ const USERS: ((value: string) => string)[] = [
 const COMMANDS = [
   ...[...FORMATS.keys()].map((format) => ["--format", format]),
   ["render"],
+  ["render", "--format", "json"],
   ["migrate"],
+  ["migrate", "--helm"],
   ["--diff", "--fix-unsafe"],
 ];
 
@@ -99,7 +109,25 @@ async function everyOutput(files: Files) {
       program: undefined,
     });
   }
-  return output;
+  const stored = repositoryWith({});
+  await lint({ cwd, resultCache: path.join(stored, "results") });
+  for (const name of fs.readdirSync(path.join(stored, "results")))
+    write(`\n${fs.readFileSync(path.join(stored, "results", name), "latin1")}\n`);
+  return output + (await everyHover(cwd, files));
+}
+
+/** What the editor shows over each reference and call. */
+async function everyHover(cwd: string, files: Files) {
+  const workspace = new Workspace({ cwd }, RULES);
+  await workspace.lint();
+  const places = Object.entries(files).flatMap(([name, text]) =>
+    name.endsWith(".tf")
+      ? [...text.matchAll(/\w+[.(]/g)].map(({ index }) => [path.join(cwd, name), index] as const)
+      : [],
+  );
+  return places
+    .flatMap(([file, index]) => inspect(workspace, file, index, cwd)?.values.map(({ text }) => text) ?? [])
+    .join("\n");
 }
 
 const pick = seeded(7);
@@ -168,4 +196,114 @@ test.each([
     const secret = newSecret();
     await expectHidden(secret, { "main.tf": module, "terragrunt.hcl": unit(secret) });
   }
+});
+
+const REMOTE = 'chart = "web"\n  repository = "https://charts.test"\n  version = "1.0.0"';
+const OLD_SET = 'set {\n    name = "a"\n    value = "b"\n  }';
+
+const VALUES: ((secret: string) => string)[] = [
+  (secret) => `adminPassword: ${secret}\n`,
+  (secret) => `auth:\n  apiKey: "${secret}"\n`,
+  (secret) => `secrets:\n  stripe: ${secret}\n`,
+  (secret) => `env:\n- name: DB_PASSWORD\n  value: ${secret}\n`,
+  (secret) => `db: { url: "postgres://app:${secret}@db/app" }\n`,
+  (secret) => `config: |\n  user = app\n  client_secret = ${secret}\n`,
+  (secret) => `args: ["--token=${secret}"]\n`,
+  (secret) => `tls:\n  key: |\n    -----BEGIN PRIVATE KEY-----\n    ${secret}\n    -----END PRIVATE KEY-----\n`,
+  (secret) => `password: ${secret}: does not parse\n`,
+];
+
+test.each(VALUES.map((values, index) => [index, values] as const))(
+  "values of a chart that is not at hand, way %i",
+  async (_, values) => {
+    for (const passed of [
+      'file("v.yaml")',
+      'templatefile("v.yaml", {})',
+      'yamlencode(yamldecode(file("v.yaml")))',
+      "local.text",
+    ]) {
+      const secret = newSecret();
+      const text = `${release(`values = [${passed}]\n  ${OLD_SET}`, REMOTE)}locals {\n  text = <<YAML\n${values(secret)}YAML\n}\n`;
+      await expectHidden(secret, { "main.tf": text, "v.yaml": values(secret) });
+    }
+  },
+);
+
+const POSITIONS: ((value: string) => string)[] = [
+  (value) => release(`repository_password = ${value} ${SHOW}\n  ${OLD_SET}`, REMOTE),
+  (value) => release(`set {\n    name = "auth.password"\n    value = ${value} ${SHOW}\n  }`, REMOTE),
+  (value) => release(`values = [yamlencode({ a = { token = ${value} } })] ${SHOW}\n  ${OLD_SET}`, REMOTE),
+  (value) => `provider "helm" {\n  registry {\n    password = ${value} ${SHOW}\n  }\n}\n${release(OLD_SET, REMOTE)}`,
+  (value) => `resource "aws_db_instance" "a" {\n  password = ${value} ${SHOW}\n}\n`,
+  (value) =>
+    `resource "kubernetes_config_map" "c" {\n  data = { DB_PASSWORD = ${value} } ${SHOW}\n  metadata { name = "c" }\n}\n`,
+];
+
+test.each(POSITIONS.map((user, index) => [index, user] as const))(
+  "a credential by its position, way %i",
+  async (_, user) => {
+    for (const source of SOURCES) {
+      const secret = newSecret();
+      const [value, files] = source(secret);
+      await expectHidden(secret, { "main.tf": user(value), ...files });
+    }
+  },
+);
+
+test("a login in a repository's address", async () => {
+  const secret = newSecret();
+  await expectHidden(secret, { "main.tf": release(OLD_SET, REMOTE.replace("//", `//me:${secret}@`)) });
+});
+
+test.each([
+  "{{ toYaml .Values.config | b64enc }}",
+  "{{ toJson .Values.config | b64enc }}",
+  '{{ printf "%s:%s" .Values.config.b .Values.config.a | b64enc }}',
+  "{{ tpl (toYaml .Values.config) . | b64enc }}",
+])("what a chart turns into a Secret's data with %s", async (data) => {
+  for (const body of [
+    'values = [yamlencode({ config = { a = "x", b = "SECRET" }, nmae = 1 })]',
+    'values = [file("v.yaml")]',
+  ]) {
+    const secret = newSecret();
+    await expectHidden(secret, {
+      "main.tf": release(body.replace("SECRET", secret)),
+      "v.yaml": `config: { a: x, b: ${secret} } ${SHOW}\n`,
+      "chart/Chart.yaml": chartYaml(),
+      "chart/values.yaml": "name: a\nconfig: {}\n",
+      "chart/templates/s.yaml": `apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .Values.name }}\ndata:\n  c: ${data}\n`,
+    });
+  }
+});
+
+test("a baseline holds nothing that a secret could be guessed from", async () => {
+  const baselineWith = async (secret: string) => {
+    const text = release(`set = [{ value = "${secret},b", name = "auth.password" }]`, REMOTE);
+    return JSON.parse(baselineOf(await lint({ cwd: repositoryWith({ "main.tf": text }) }), "b.json")).entries;
+  };
+  const entries = await baselineWith("one1");
+  expect([entries.length, entries]).toEqual([1, await baselineWith("another2")]);
+});
+
+test("what only names a Secret, or switches something on, is shown", async () => {
+  const values = {
+    existingSecret: "db-login",
+    secretName: "web-tls",
+    passwordKey: "pw-key",
+    useToken: "always",
+    token: false,
+  };
+  const output = await everyOutput({
+    "main.tf": release(`values = [${JSON.stringify(JSON.stringify(values))}]`, REMOTE),
+  });
+  for (const [key, value] of Object.entries(values)) expect(output).toContain(`${key}: ${value}`);
+});
+
+test("render prints no line that a CI runner would obey, and its YAML still holds the text", async () => {
+  const cwd = repositoryWith({
+    "main.tf": 'resource "kubernetes_config_map" "c" {\n  data = { a = "x\\n::error::y\\n", b = "##[error]z" }\n}\n',
+  });
+  const { stdout } = run(cwd, ["render"]);
+  expect(stdout).not.toMatch(/^\s*::|##\[/m);
+  expect(parse(stdout).data).toEqual({ a: "x\n::error::y\n", b: "##[error]z" });
 });

@@ -1,9 +1,12 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
-import { COMMAND, repositoryWith, run } from "../support/command.js";
+import { COMMAND, repositoryWith, run, writeFiles } from "../support/command.js";
 
+const JOURNAL = ".tfkubelint-journal.json";
 const MIGRATE = ["migrate", "--write"];
 const secret = (name: string) => `resource "kubernetes_secret" "${name}" {\n  metadata {\n    name = "a"\n  }\n}\n`;
 /** One root takes `removed` blocks. The other is on a Terraform that has none, and gets a script. */
@@ -13,7 +16,7 @@ const OLD = {
   "old/a.tf": `terraform {\n  required_version = "~> 1.5.0"\n}\n${secret("a")}`,
 };
 /** The step at which some files of `OLD` are replaced, and others not yet. */
-const HALFWAY = 26;
+const HALFWAY = 27;
 const FIXABLE = `resource "kubernetes_namespace_v1" "n" {\n  metadata {\n    name = "shop"\n  }\n}
 resource "kubernetes_config_map_v1" "c" {\n  metadata {\n    name      = "c"\n    namespace = "shop"\n  }\n}\n`;
 
@@ -34,6 +37,8 @@ function runWith(fault: string, files: Record<string, string> = OLD, args = MIGR
     env: { FAULT: fault },
     encoding: "utf8",
   });
+  // Else the next run would wait to see whether this one is still writing.
+  if (fs.existsSync(path.join(cwd, JOURNAL))) fs.utimesSync(path.join(cwd, JOURNAL), 0, 0);
   return { ...result, cwd, step: /\(fault in (\w+)\)/.exec(result.stderr)?.[1] };
 }
 
@@ -71,7 +76,7 @@ describe("migrate --write", () => {
       expect(status).toBe(2);
       if (step === "rmSync") expect(stderr).toContain("cannot be removed: the disk is full");
       else {
-        expect(stderr).toMatch(/: \S+\.(tf|json) cannot be written: the disk is full\. No file was changed\n$/);
+        expect(stderr).toMatch(/: \S+\.(tf|json|lock) cannot be written: the disk is full\. No file was changed\n$/);
         expect(contentsOf(cwd)).toEqual(OLD);
       }
     }
@@ -98,12 +103,119 @@ describe("migrate --write", () => {
     expect(contentsOf(cwd)).toEqual(before);
   });
 
-  test.each(["../outside.tf", ".git/config"])("a journal that names %s is refused", (file) => {
-    const journal = { replacements: [{ file, after: "x" }], blockers: [], message: "" };
-    const cwd = repositoryWith({ ...OLD, ".tfkubelint-journal.99999999.json": JSON.stringify(journal) });
-    expect(run(cwd, MIGRATE)).toMatchObject({ status: 2, stderr: expect.stringContaining("does not write") });
+  test("a run waits for one that is still writing", async () => {
+    const { cwd } = runWith(`SIGKILL ${HALFWAY}`);
+    const before = contentsOf(cwd);
+    const touch = () => fs.utimesSync(path.join(cwd, JOURNAL), new Date(), new Date());
+    touch();
+    const second = promisify(execFile)(process.execPath, [COMMAND, ...MIGRATE], { cwd });
+    for (let step = 0; step < 25; step += 1) await setTimeout(100).then(touch);
+    expect(contentsOf(cwd)).toEqual(before);
+    await second;
+    expect(contentsOf(cwd)).toEqual(finished());
+  });
+
+  test("a link under a blocker's name is not followed", () => {
+    const cwd = repositoryWith({ ...OLD, "terraform.tfstate": "# state" });
+    fs.symlinkSync("../terraform.tfstate", path.join(cwd, "old/tfkubelint-unfinished.tf"));
+    expect(run(cwd, MIGRATE).status).toBe(2);
+    expect(contentsOf(cwd)).toMatchObject({ ...OLD, "terraform.tfstate": "# state" });
   });
 });
+
+describe("a journal that this checkout did not write", () => {
+  function expectRefused(cwd: string, args = MIGRATE) {
+    const before = contentsOf(cwd);
+    const { status, stderr } = run(cwd, args);
+    expect([status, contentsOf(cwd)]).toEqual([2, before]);
+    expect(stderr).toMatch(/journal.*json is not obeyed[^]*delete it[^]*start over/);
+  }
+
+  test.each([JOURNAL, ".tfkubelint-journal.9999991.json"])("deletes and rewrites nothing, as %s", (name) => {
+    const replacements = [{ file: "Makefile", before: "old", after: "new" }];
+    const journal = JSON.stringify({ replacements, blockers: ["terraform.tfstate"], message: "" });
+    const files = { "main.tf": FIXABLE, Makefile: "old", "terraform.tfstate": "state", [name]: journal };
+    expectRefused(repositoryWith(files), ["--fix"]);
+  });
+
+  test("is refused when it is a copy of a real one", () => {
+    const copy = repositoryWith({});
+    fs.cpSync(runWith(`SIGKILL ${HALFWAY}`).cwd, copy, { recursive: true, preserveTimestamps: true });
+    expectRefused(copy);
+  });
+
+  test("is refused when it was edited", () => {
+    const { cwd } = runWith(`SIGKILL ${HALFWAY}`);
+    writeFiles(cwd, { [JOURNAL]: contentsOf(cwd)[JOURNAL].replace('"blockers":[', '"blockers":["new/a.tf",') });
+    expectRefused(cwd);
+  });
+
+  test("is refused when an earlier release wrote it, whichever process has its id now", () => {
+    const cwd = repositoryWith({});
+    fs.cpSync("test/fixtures/interrupted-migration", cwd, { recursive: true });
+    const [name = ""] = fs.readdirSync(cwd).filter((file) => file.includes("journal"));
+    fs.renameSync(path.join(cwd, name), path.join(cwd, `.tfkubelint-journal.${process.pid}.json`));
+    expectRefused(cwd);
+  });
+});
+
+describe("an output", () => {
+  const FILES = {
+    "main.tf": 'resource "kubectl_manifest" "m" {\n  yaml_body = file("m.yaml")\n}\n',
+    "m.yaml": "apiVersion: v1\nkind: Namespace\nmetadata: { name: a }\n",
+    "terraform.tfstate": "{}",
+    "report.txt": "old",
+  };
+
+  test.each([
+    "-o main.tf",
+    "-o new.auto.tfvars",
+    "-o terraform.tfstate",
+    "-o link",
+    "-o m.yaml",
+    "-o m.yaml --jobs 2",
+    "--fix -f json=m.yaml",
+    "--write-baseline main.tf",
+    "--write-baseline .tfkubelint.json",
+    "render -o m.yaml",
+  ])("never takes the place of code: %s", (args) => {
+    const cwd = repositoryWith(FILES);
+    fs.symlinkSync("main.tf", path.join(cwd, "link"));
+    const before = contentsOf(cwd);
+    const { status, stderr } = run(cwd, args.split(" "));
+    expect([status, stderr, contentsOf(cwd)]).toEqual([2, expect.stringContaining("is not written"), before]);
+  });
+
+  test("replaces an earlier report", () => {
+    const cwd = repositoryWith(FILES);
+    expect([run(cwd, ["-o", "report.txt"]).status, contentsOf(cwd)["report.txt"]]).toEqual([
+      0,
+      expect.stringMatching(/^No f/),
+    ]);
+  });
+});
+
+test.each(["team[0]", 'a"]b', "x.kubernetes_secret.a"])(
+  "the state script moves the instance with the key %s",
+  (key) => {
+    const call = 'module "m" {\n  for_each = var.keys\n  source = "./m"\n}\n';
+    const cwd = repositoryWith({
+      "main.tf": `provider "kubernetes" {}\nvariable "keys" {}\n${call}`,
+      "m/main.tf": secret("a"),
+    });
+    const address = (type: string) => `module.m[${JSON.stringify(key)}].${type}.a[${JSON.stringify(key)}]`;
+    const script = /```sh\n([^]*)```/.exec(run(cwd, MIGRATE).stderr)?.[1];
+    const terraform = `terraform() { case "$1 $2" in
+    "state list") printf '%s\\n' "$OLD" 'module.m["a"].kubernetes_secret.ab' ;;
+    "state show") echo '    id = "default/a"' ;;
+    *) printf '%s\\n' "$*" ;;
+  esac; }`;
+    const env = { PATH: process.env.PATH, OLD: address("kubernetes_secret") };
+    expect(spawnSync("sh", ["-c", `${terraform}\n${script}`], { env, encoding: "utf8" }).stdout).toBe(
+      `import ${address("kubernetes_secret_v1")} default/a\nstate rm ${env.OLD}\n`,
+    );
+  },
+);
 
 describe("--fix", () => {
   const FILES = { "a/main.tf": FIXABLE, "b/main.tf": FIXABLE };

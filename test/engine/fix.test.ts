@@ -4,6 +4,7 @@ import { fixProject } from "../../src/engine/fix/fix-project.js";
 import { defineRule } from "../../src/engine/rule.js";
 import { applyEditsAligned } from "../../src/hcl/layout.js";
 import { RULES } from "../../src/rules/index.js";
+import { chartYaml, configMap, release } from "../helm/support.js";
 import { type Files, lintFiles, PROJECT, project, requiring } from "../support/lint.js";
 
 const NAMESPACE = 'resource "kubernetes_namespace_v1" "n" {\n  metadata {\n    name = "shop"\n  }\n}\n';
@@ -107,7 +108,7 @@ describe("fixes", () => {
     expect(await fixed(`variable "v" {}\n${member('"a"', '"var.v"')}locals {\n`)).toEqual({});
   });
 
-  test("one that breaks a file stops the run", async () => {
+  test("one that breaks a file is not applied", async () => {
     const breaking = defineRule({
       id: "breaking",
       summary: "",
@@ -122,9 +123,71 @@ describe("fixes", () => {
           });
       },
     });
-    await expect(fixProject(project(NAMESPACE), [breaking], false)).rejects.toThrow(
-      "no file was changed: main.tf would no longer parse",
+    const { changes, declined } = await fixProject(project(NAMESPACE), [breaking], true);
+    expect([changes.files, declined]).toMatchObject([
+      [],
+      [{ message: expect.stringContaining("would no longer parse") }],
+    ]);
+  });
+});
+
+describe("a fix is tried on every root that reads its file", () => {
+  const quota = (more = "") => `resource "kubernetes_manifest" "q" {
+  manifest = {
+    apiVersion = "v1"
+    kind       = "ResourceQuota"
+    metadata   = { name = "q", namespace = "default"${more} }
+    spec       = { hard = yamldecode(file("../sizes.yaml")) }
+  }
+}
+`;
+  const CPU = 'yamldecode(file("../sizes.yaml")).cpu';
+  const SHARED = { ".git/HEAD": "", "sizes.yaml": "cpu: 0.5\npods: 1\n", "k8s/main.tf": quota() };
+
+  test("and applied where nothing else changes", async () => {
+    const other = {
+      "ecs/main.tf": `output "n" {\n  value = ${CPU.replace("cpu", "pods")}\n}\n`,
+      "twin/main.tf": quota(),
+    };
+    expect((await fixed({ ...SHARED, ...other }, false))["sizes.yaml"]).toContain("500m");
+  });
+
+  test.each([
+    ["an output that computes with it", { "ecs/main.tf": `output "n" {\n  value = ${CPU} * 1024\n}\n` }],
+    ["a local that nothing uses", { "ecs/main.tf": `locals {\n  n = ${CPU} * 1024\n}\n` }],
+    ["another provider's resource", { "ecs/main.tf": `resource "aws_ecs_task_definition" "a" {\n  cpu = ${CPU}\n}\n` }],
+    ["a remote module", { "ecs/main.tf": `module "a" {\n  source = "a/b/aws"\n  cpu = ${CPU}\n}\n` }],
+    ["a unit", { "ecs/terragrunt.hcl": `terraform {\n  source = "tfr:///a/b/aws"\n}\ninputs = { cpu = ${CPU} }\n` }],
+    [
+      "an excluded root",
+      { ".tfkubelint.yaml": "exclude: [ecs]", "ecs/main.tf": `output "n" {\n  value = ${CPU}\n}\n` },
+    ],
+    ["the same block", { "k8s/main.tf": quota(`, annotations = { cpu = tostring(${CPU}) }`) }],
+  ])("and is not safe beside %s", async (_, other) => {
+    const { changes, declined, result } = await fixProject(
+      project({ ...SHARED, ...other }, { paths: ["k8s", "sizes.yaml"] }),
+      RULES,
+      false,
     );
+    expect([changes.files, declined.length]).toEqual([[], 1]);
+    expect(result.findings).toMatchObject([{ rule: "manifest-drift", fix: { safe: false } }]);
+  });
+
+  test("and the fixes beside a declined one are still applied", async () => {
+    const files = { ...SHARED, "ecs/main.tf": `output "n" {\n  value = ${CPU} * 2\n}\n${NAMESPACE}${member()}` };
+    expect(Object.keys(await fixed(files, false))).toEqual(["ecs/main.tf"]);
+  });
+
+  test("and even an unsafe one must not give another root a finding", async () => {
+    const root = (name: string, key: string) => ({
+      [`${name}/main.tf`]: release('values = [file("../v.yaml")]'),
+      [`${name}/chart/Chart.yaml`]: chartYaml(),
+      [`${name}/chart/values.yaml`]: `${key}: 1\n`,
+      [`${name}/chart/templates/a.yaml`]: configMap(`a: "{{ .Values.${key} }}"`),
+    });
+    const files = { "v.yaml": "replica: 3\n", ...root("a", "replicas") };
+    expect(await fixed(files)).toEqual({ "v.yaml": "replicas: 3\n" });
+    expect(await fixed({ ...files, ...root("b", "replica") })).toEqual({});
   });
 });
 

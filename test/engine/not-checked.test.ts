@@ -1,8 +1,10 @@
-import { expect, test } from "vitest";
-import { rules } from "../../src/index.js";
+import { describe, expect, test } from "vitest";
+import { lint, rules } from "../../src/index.js";
 import { FORMATS } from "../../src/report/index.js";
-import { lintFiles } from "../support/lint.js";
-import { configMap, GOOD } from "../support/snippets.js";
+import { release, withChart } from "../helm/support.js";
+import { committed, repositoryWith, run, writeFiles } from "../support/command.js";
+import { type Files, findingsOf, lintFiles } from "../support/lint.js";
+import { BAD, configMap, GOOD } from "../support/snippets.js";
 import { manifest, spell } from "../support/spellings.js";
 
 const UNSEEN = `
@@ -26,11 +28,140 @@ const report = async (format: string, text: string, kubernetesVersion?: string) 
     warn: () => undefined,
   }) ?? "";
 
-test.each(["pretty", "sarif", "markdown"])("%s says what was not checked", async (format) => {
-  expect(await report(format, UNSEEN)).toMatch(
-    /Not checked: 1 Helm release.*1 custom resource.*1 module.*1 kustomization/,
+test.each([...FORMATS.keys()])("%s says what was not checked, with the cure", async (format) => {
+  const text = await report(format, UNSEEN);
+  for (const words of [/not checked/i, /--fetch/, /crds/, /terraform get/, /kustomize build/])
+    expect(text).toMatch(words);
+  expect(await report(format, configMap(GOOD))).not.toMatch(/not checked: \d|is not checked: /i);
+});
+
+const remote = (version: string) =>
+  release("", `repository = "https://charts.test"\nchart = "web"\nversion = ${version}`);
+const custom = (apiVersion: string, kind: string) => spell("manifest", { a: manifest(apiVersion, kind, "a") });
+
+test.each<[string, Files]>([
+  ["not-in-cache", remote('"1.0.0"')],
+  ["unknown-source", `variable "v" {}\n${remote("var.v")}`],
+  ["postrender", withChart({}, 'postrender = { binary_path = "x" }')],
+  ["gitops", custom("argoproj.io/v1alpha1", "Application")],
+  ["gitops", custom("helm.toolkit.fluxcd.io/v2", "HelmRelease")],
+  ["gitops", custom("kustomize.toolkit.fluxcd.io/v1", "Kustomization")],
+  ["gitops", 'resource "argocd_application" "a" {}\n'],
+  ["kustomization", { "main.tf": "", "base/kustomization.yaml": "" }],
+  ["module-missing", 'module "m" {\n  source = "./gone"\n}\n'],
+  ["unknown-object", 'resource "kubectl_manifest" "m" {\n  yaml_body = data.http.m.body\n}\n'],
+  ["ignored-folder", { "main.tf": "", ".gitignore": "env/", "env/prod/main.tf": "" }],
+])("the reason %s is given, and --fetch is advised only where it helps (%#)", async (reason, files) => {
+  const skipped = (await lintFiles(files)).skipped.filter(({ kind }) => kind);
+  expect(skipped).toMatchObject([{ reason }]);
+  expect(skipped[0]?.message.includes("--fetch")).toBe(reason === "not-in-cache");
+});
+
+test("a folder that .gitignore names is linted as far as git tracks it", async () => {
+  const cwd = committed({ "a/main.tf": configMap(GOOD), "env/prod/main.tf": configMap(BAD) });
+  writeFiles(cwd, { ".gitignore": "env/\n", "env/scratch/main.tf": configMap(BAD) });
+  expect(await lint({ cwd })).toMatchObject({ findings: [{ location: { file: "env/prod/main.tf" } }], skipped: [] });
+});
+
+describe("a given file", () => {
+  const FILES = {
+    ".git/HEAD": "",
+    "a/main.tf": 'resource "kubectl_manifest" "m" {\n  yaml_body = file("../shared/m.yaml")\n}\n',
+    "a/other.json": "{}",
+    "a/x.tf": "",
+    "a/x.tofu": "",
+    "a/job.nomad.hcl": "",
+    "shared/m.yaml": "apiVersion: v1\nkind: Namespace\nmetadata: { name: Bad_Name }\n",
+  };
+
+  test("is linted through the roots that read it, wherever they are", async () => {
+    expect(await lintFiles(FILES, { paths: ["shared/m.yaml"] })).toMatchObject({
+      findings: [{ rule: "invalid-name" }],
+    });
+  });
+
+  test.each(["a/other.json", "a/x.tf"])("that nothing reads fails the run: %s", async (file) => {
+    await expect(lintFiles(FILES, { paths: [file] })).rejects.toThrow(`no Terraform code reads ${file}`);
+  });
+
+  test.each([[["a/other.json", "a/main.tf"]], [["a/job.nomad.hcl"]]])(
+    "that nothing reads is said: %j",
+    async (paths) => {
+      expect((await lintFiles(FILES, { paths })).skipped).toMatchObject([{ reason: "unread-file" }]);
+    },
   );
-  expect(await report(format, configMap(GOOD))).not.toContain("Not checked");
+});
+
+test.each([
+  [remote('"1.0.0"'), "", [], 0],
+  [remote('"1.0.0"'), "", ["--fail-on-unchecked"], 2],
+  [remote('"1.0.0"'), "fail-on-unchecked: true", [], 2],
+  [remote('"1.0.0"'), "fail-on-unchecked: false", [], 0],
+  [configMap(GOOD), "fail-on-unchecked: true", [], 0],
+])("fail-on-unchecked, case %#", (text, config, args, status) => {
+  expect(run(repositoryWith({ "main.tf": text, ".tfkubelint.yaml": config }), args).status).toBe(status);
+});
+
+describe("a setting that matches nothing", () => {
+  const FILES = {
+    ".git/HEAD": "",
+    ".gitignore": "build/\nsecret.tfvars\n",
+    "a/main.tf": `variable "name" {}\n${configMap(GOOD)}`,
+    "b/main.tf": "",
+    "b/envs/prod.tfvars": "",
+    "empty/notes.txt": "",
+  };
+  const unused = async (config: string, options = {}) =>
+    (
+      await findingsOf(
+        "unused-setting",
+        { ...FILES, ".tfkubelint.yaml": `# ours\n${config}` },
+        { paths: ["a"], ...options },
+      )
+    ).map(({ level, location }) => `${level} ${location.file}:${location.line}`);
+
+  test.each([
+    'exclude: ["**/exmaples"]',
+    "overrides: [{ paths: [c], rules: { invalid-name: off } }]",
+    'environments: ["env/*.tfvars"]',
+    'overrides: [{ paths: [a], environments: ["envs/*.tfvars"] }]',
+    "var-files: [prod.tfvars]",
+    "policies: [empty]",
+    "crds: [empty]",
+  ])("is a warning on its line: %s", async (config) => {
+    expect(await unused(config)).toEqual(["warning .tfkubelint.yaml:2"]);
+  });
+
+  test.each([
+    'exclude: ["**/envs", build, "**/.terraform"]',
+    'environments: ["envs/*.tfvars"]',
+    "var-files: [envs/prod.tfvars, secret.tfvars]",
+    "exclude: [c]\nrules: { unused-setting: off }",
+  ])("is judged by the whole repository: %s", async (config) => {
+    expect(await unused(config)).toEqual([]);
+  });
+
+  test("may be a --var", async () => {
+    expect(await unused("", { variables: { name: "a", nmae: "a" } })).toEqual(["warning a/main.tf:1"]);
+  });
+});
+
+test.each([
+  ["a release without its chart", `# tfkubelint-ignore: helm-unread-value\n${remote('"1.0.0"')}`, 0],
+  ["another block beside it", `${remote('"1.0.0"')}# tfkubelint-ignore: invalid-name\n${configMap(GOOD)}`, 1],
+  ["a module that is not downloaded", '# tfkubelint-ignore: invalid-name\nmodule "m" {\n  source = "a/b/c"\n}\n', 0],
+  ["a half-typed chart", withChart({ "templates/a.yaml": "# tfkubelint-ignore: invalid-name\na: {{ .Values." }), 0],
+  [
+    "a half-typed template",
+    {
+      "main.tf":
+        '# tfkubelint-ignore: invalid-name\nresource "kubectl_manifest" "m" {\n  yaml_body = templatefile("a", {})\n}\n',
+      a: "# tfkubelint-ignore: invalid-label\nname: ${",
+    },
+    0,
+  ],
+])("a suppression on %s is unused only if all was seen", async (_, files, count) => {
+  expect(await findingsOf("unused-suppression", files)).toHaveLength(count);
 });
 
 test("json counts each kind, and lists each place", async () => {
@@ -44,6 +175,6 @@ test("a Kubernetes version past our data is said, and nothing is called missing"
     bundle: manifest("certificates.k8s.io/v1", "ClusterTrustBundle", "a", {}, null),
     map: manifest("v1", "ConfigMap", "a", { newField: true }),
   });
-  expect(await report("pretty", text, "1.99")).toMatch(/^No findings.*\nNot checked: what is new after Kubernetes/);
+  expect(await report("pretty", text, "1.99")).toMatch(/^No findings.*\nNot checked: .*newer than our data/);
   expect((await lintFiles(text, { kubernetesVersion: "1.34" })).findings).toHaveLength(2);
 });

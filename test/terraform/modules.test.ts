@@ -186,7 +186,7 @@ describe("what cannot be seen is unknown, and is listed", () => {
   test.each<[Files, string]>([
     [`locals {\n a = local.b\n b = local.a\n}\n${manifest("local.a")}`, "local.a depends on itself"],
     [manifest("kubernetes_manifest.a.manifest"), "depends on itself"],
-    [call("m", "", "./") + manifest("module.m.x"), 'module "m" calls itself'],
+    [call("m", "", "./") + manifest("module.m.x"), "it calls itself"],
     [call("m") + manifest("module.m.x"), 'module "m" is not checked: its folder is missing'],
     [manifest('yamldecode(file("gone.yaml"))'), "gone.yaml cannot be read"],
     [

@@ -6,6 +6,7 @@ import { count } from "../../report/text.js";
 import { RULES } from "../../rules/index.js";
 import type { Arguments } from "../arguments.js";
 import { applyFixes, showFixes } from "../fixes.js";
+import { OutputFiles } from "../output-files.js";
 import { destinationsOf, emit, tellRemarks, tellStaleEntries, writeReports } from "../output.js";
 import { withProgress } from "../progress.js";
 import { EXIT, type Terminal } from "../terminal.js";
@@ -30,18 +31,20 @@ export async function lintCommand(args: Arguments, terminal: Terminal): Promise<
   args.refuseTogether("diff", ["write-baseline", "format", "output"]);
   if (args.has("diff")) return showFixes(args, terminal);
   const destinations = destinationsOf(args);
+  const baseline = args.get("write-baseline");
+  const outputs = new OutputFiles([baseline, ...destinations.map(({ file }) => file)], terminal.cwd);
   const result =
     args.has("fix") || args.has("fix-unsafe")
-      ? await applyFixes(args, terminal)
+      ? await applyFixes(args, terminal, outputs)
       : await withProgress(terminal, (onProgress) =>
           lintProject(
-            { ...args.lintOptions, cwd: terminal.cwd, onProgress },
+            { ...args.lintOptions, cwd: terminal.cwd, onProgress, onRead: outputs.onRead },
             RULES,
             threadsFor(args.get("jobs"), terminal.program),
           ),
         );
+  outputs.refuseInputs();
   tellRemarks(result, args, terminal);
-  const baseline = args.get("write-baseline");
   if (baseline !== undefined) return writeBaseline(result, baseline, terminal);
   tellStaleEntries(result, terminal);
   writeReports(result, destinations, terminal);

@@ -3,12 +3,16 @@ import { printableJson } from "../../report/json.js";
 import { renderedYaml } from "../../report/rendered-yaml.js";
 import { count } from "../../report/text.js";
 import type { Arguments } from "../arguments.js";
+import { OutputFiles } from "../output-files.js";
 import { emit, tellRemarks } from "../output.js";
 import { EXIT, type Terminal } from "../terminal.js";
 
 export async function renderCommand(args: Arguments, terminal: Terminal): Promise<number> {
   const isJson = args.get("format") === "json";
-  const result = await render({ ...args.lintOptions, cwd: terminal.cwd, unknowns: isJson ? "marked" : "text" });
+  const outputs = new OutputFiles([args.get("output")], terminal.cwd);
+  const options = { ...args.lintOptions, cwd: terminal.cwd, onRead: outputs.onRead };
+  const result = await render({ ...options, unknowns: isJson ? "marked" : "text" });
+  outputs.refuseInputs();
   tellRemarks(result, args, terminal);
   emit(isJson ? printableJson({ version: 1, ...result }) : renderedYaml(result), args.get("output"), terminal);
   if (result.skipped.length > 0 && !args.has("verbose"))

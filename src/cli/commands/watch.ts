@@ -4,12 +4,14 @@ import { watch } from "chokidar";
 import { readBaseline } from "../../engine/baseline/baseline-file.js";
 import { ruleIdsOf } from "../../engine/run/lint.js";
 import { openGivenPaths } from "../../engine/run/project.js";
+import { CHART_POLL_MS } from "../../engine/workspace/chart-cache-watch.js";
 import { Workspace } from "../../engine/workspace/workspace.js";
 import { causeOf } from "../../files/file-system.js";
 import { isInside } from "../../files/paths.js";
 import { RULES } from "../../rules/index.js";
 import { SKIPPED_FOLDERS } from "../../terraform/load/discover.js";
 import type { Arguments } from "../arguments.js";
+import { OutputFiles } from "../output-files.js";
 import { destinationsOf, tellFailure, tellRemarks, tellStaleEntries, writeReports } from "../output.js";
 import { EXIT, type Terminal } from "../terminal.js";
 
@@ -23,7 +25,11 @@ const SETTLE_MS = 20;
 export async function watchCommand(args: Arguments, terminal: Terminal): Promise<number> {
   args.refuseTogether("watch", ["write-baseline", "fix", "fix-unsafe", "diff", "since", "cache", "cache-dir"]);
   const destinations = destinationsOf(args);
-  const options = { ...args.lintOptions, cwd: terminal.cwd };
+  const outputs = new OutputFiles(
+    destinations.map(({ file }) => file),
+    terminal.cwd,
+  );
+  const options = { ...args.lintOptions, cwd: terminal.cwd, onRead: outputs.onRead };
   const workspace = new Workspace(options, RULES);
   // This throws if the run cannot start. The first lint waits for the watcher, so that no change falls between the two.
   const project = openGivenPaths(options, ruleIdsOf(RULES));
@@ -43,6 +49,7 @@ export async function watchCommand(args: Arguments, terminal: Terminal): Promise
     terminal.err(`${terminal.isInteractive ? CLEAR_SCREEN : ""}tfkubelint: linting\n`);
     try {
       if ("error" in outcome) throw outcome.error;
+      outputs.refuseInputs();
       tellRemarks(outcome.result, args, terminal);
       tellStaleEntries(outcome.result, terminal);
       writeReports(outcome.result, destinations, terminal);
@@ -69,6 +76,7 @@ export async function watchCommand(args: Arguments, terminal: Terminal): Promise
     timer = setTimeout(() => void report(), SETTLE_MS).unref();
   }
   watcher.on("all", (event, file) => setTimeout(changed, BLIND_MS, event, file).unref());
+  setInterval(() => workspace.pollCharts() && void report(), CHART_POLL_MS).unref();
   watcher.on("ready", () => void report());
   const [failure] = (await Promise.race([once(watcher, "error"), once(process, "SIGINT").then(() => [])])) as unknown[];
   clearTimeout(timer);

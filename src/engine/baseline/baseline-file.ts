@@ -2,6 +2,8 @@ import path from "node:path";
 import { causeOf, readSource } from "../../files/file-system.js";
 import { relativePath } from "../../files/paths.js";
 import { groupBy } from "../../group-by.js";
+import { ConfigError, placeIn } from "../config/config-file.js";
+import { locationOf } from "../findings/locations.js";
 import { type BaselineEntry, type LintResult, UsageError } from "../result.js";
 import type { Project } from "../run/project.js";
 import { codeDigestOf } from "./fingerprint.js";
@@ -38,6 +40,18 @@ export function baselinePath({ settings, cwd }: Project, option: string | false 
 
 /** The entries, with their files relative to the working directory. Throws a `UsageError` for a bad file. */
 export function readBaseline(project: Project, option: string | false | undefined): BaselineEntry[] | undefined {
+  const { source } = project.settings.file;
+  try {
+    return entriesOf(project, option);
+  } catch (error) {
+    if (!(error instanceof UsageError) || option !== undefined || !source) throw error;
+    throw new ConfigError([
+      { location: locationOf(placeIn(source, ["baseline"]), project.cwd), message: error.message },
+    ]);
+  }
+}
+
+function entriesOf(project: Project, option: string | false | undefined): BaselineEntry[] | undefined {
   const { loader, cwd } = project;
   const full = baselinePath(project, option);
   if (full === undefined) return undefined;
@@ -49,7 +63,7 @@ export function readBaseline(project: Project, option: string | false | undefine
     data = JSON.parse(readSource(loader.files, full).text);
   } catch (error) {
     if (error instanceof SyntaxError) throw notABaseline("it is not valid JSON");
-    throw new UsageError(`${name}: the baseline cannot be read: ${causeOf(error)}`);
+    throw new UsageError(`${name}: the baseline cannot be read: ${causeOf(error)}; --write-baseline makes one`);
   }
   const { version, entries } = (data ?? {}) as Record<string, unknown>;
   if (typeof version === "number" && version > VERSION) {

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import path from "node:path";
+import { fullDigestOf } from "../../digest.js";
 import { causeOf, type DirectoryEntry, type EntryKind, type FileSystem } from "../../files/file-system.js";
 import { ancestorsOf } from "../../files/paths.js";
 
@@ -11,8 +11,8 @@ const TAG_LENGTH = 3;
 /** No disk gives this answer, so what rests on it is never used again. */
 const UNSTEADY = "changed while it was read";
 
-export function fullDigestOf(...parts: readonly (string | Uint8Array)[]): string {
-  return parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest("hex");
+export function filesReadIn(questions: readonly Question[]): string[] {
+  return questions.flatMap((question) => (question.startsWith(ASK.read) ? question.slice(1) : []));
 }
 
 /** Twelve bits of a name: enough to notice that it has come, and too few to tell it. Some disks ignore case. */
@@ -24,7 +24,10 @@ function tagOf(name: string): string {
 }
 
 function textOfEntries(entries: readonly DirectoryEntry[]): string {
-  return entries.map(({ name, kind, isSymlink }) => `${name}/${kind}/${isSymlink}`).join("/");
+  return entries
+    .map(({ name, kind, isSymlink }) => `${name}/${kind}/${isSymlink}`)
+    .sort()
+    .join("/");
 }
 
 function failure(error: unknown): string {

@@ -1,13 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import { deserialize, serialize } from "node:v8";
+import { fullDigestOf } from "../../digest.js";
 import { causeOf } from "../../files/file-system.js";
 import { ancestorsOf, isInside } from "../../files/paths.js";
+import { writeFileAtomically } from "../../files/write-file.js";
 import { UsageError } from "../result.js";
-import { fullDigestOf } from "./answers.js";
 
 const DIGEST_LENGTH = 64;
-const OUR_NAMES = /^[0-9a-f]{64}\.results(\.[\w-]+\.tmp)?$/;
+const OUR_NAMES = /^\.?[0-9a-f]{64}\.results(\.[\w-]+\.tmp)?$/;
 const KEPT_DAYS = 30;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -57,16 +58,12 @@ export class CacheFile {
   /** The file is replaced whole, so of two runs at once the later one wins. */
   write(entries: Entries): void {
     const body = serialize(entries);
-    // Runs in two containers can have the same process id.
-    const temporary = `${this.file}.${Math.random().toString(36).slice(2)}.tmp`;
     try {
-      fs.writeFileSync(temporary, fullDigestOf(this.identity, body), { flag: "wx", mode: 0o600 });
-      fs.appendFileSync(temporary, body);
-      fs.renameSync(temporary, this.file);
+      const digest = Buffer.from(fullDigestOf(this.identity, body));
+      writeFileAtomically(this.file, Buffer.concat([digest, body]), undefined, 0o600);
       this.removeOldFiles();
     } catch {
       // A cache that is read-only or full costs time, and changes no result.
-      if (fs.existsSync(temporary)) fs.rmSync(temporary);
     }
   }
 

@@ -1,7 +1,9 @@
 import path from "node:path";
+import { fullDigestOf } from "../../digest.js";
+import type { FileSystem } from "../../files/file-system.js";
 import { Loader, type ParseCache } from "../../terraform/load/loader.js";
 import type { Project } from "../run/project.js";
-import { Answers, fullDigestOf, type Question, Transcript } from "./answers.js";
+import { Answers, filesReadIn, type Question, Transcript } from "./answers.js";
 
 /** All that a value was worked out from: what was asked of the disk, and a digest of the answers. */
 export interface Basis {
@@ -9,10 +11,17 @@ export interface Basis {
   readonly digest: string;
 }
 
-/** A value that has a basis can be kept. */
+/** A value, and if it was recorded, what it rests on. */
 export interface Worked<T> {
   readonly value: T;
   readonly basis?: Basis;
+  /** The files that could not be read or parsed on the way. */
+  readonly brokenFiles?: readonly string[];
+}
+
+/** With symlinks resolved. */
+export function filesReadFor({ questions }: Basis, files: FileSystem): Set<string> {
+  return new Set(filesReadIn(questions).map((file) => (files.kind(file) ? files.realPath(file) : file)));
 }
 
 /** Works out values, and notes what each one read. Every thread has its own. */
@@ -25,17 +34,16 @@ export class Recorder {
   }
 
   /** `inputs` is what the value depends on besides files. It goes only into the digest, as it may hold secrets. */
-  record<T>(inputs: unknown, compute: (project: Project) => T): Worked<T> {
+  record<T>(inputs: unknown, compute: (project: Project) => T): Required<Worked<T>> {
     const { loader } = this.project;
     const transcript = new Transcript(loader.files, this.answers);
     // A loader that has read nothing, so that all that it needs is noted.
     const fresh = new Loader(transcript, this.trees);
     const value = compute({ ...this.project, loader: fresh });
     for (const [file, problem] of fresh.problems) loader.problems.set(file, problem);
-    // A problem holds the whole text of its file, which must not be stored.
-    if (fresh.problems.size > 0) return { value };
     const { answers } = transcript;
-    return { value, basis: { questions: [...answers.keys()], digest: digestOfAll(inputs, [...answers.values()]) } };
+    const basis = { questions: [...answers.keys()], digest: digestOfAll(inputs, [...answers.values()]) };
+    return { value, basis, brokenFiles: [...fresh.problems.keys()] };
   }
 
   stillHolds(inputs: unknown, { questions, digest }: Basis): boolean {

@@ -13,7 +13,14 @@ import { Recorder, type Worked } from "./recorder.js";
 /** All that every root's outcome depends on, besides its definition and the files that it reads. */
 function identityOf({ repository, settings, onlyRules }: Project, rules: readonly Rule[]): string {
   const program = [buildId(), process.version, rules.map(({ id }) => id)];
-  return JSON.stringify([program, repository, settings.file, settings.chartCache, onlyRules]);
+  return JSON.stringify([
+    program,
+    repository,
+    settings.file.directory,
+    settings.file.config,
+    settings.chartCache,
+    onlyRules,
+  ]);
 }
 
 /** A key is a list in JSON, which starts with the folder that the entry is about. */
@@ -48,14 +55,14 @@ export class ResultCache {
   childrenOf(module: string): readonly string[] {
     const key = JSON.stringify([module]);
     const known = this.get<readonly string[]>(key, module);
-    if (known) return known;
+    if (known) return known.value;
     const worked = this.recorder.record(module, (project) => likelyChildren(project, module));
     this.recorder.release(module);
     this.set(key, worked);
     return worked.value;
   }
 
-  outcomeOf(root: RootDefinition): RootOutcome | undefined {
+  outcomeOf(root: RootDefinition): Worked<RootOutcome> | undefined {
     return this.get(keyOf(root), root);
   }
 
@@ -73,15 +80,16 @@ export class ResultCache {
     this.file.write(this.entries);
   }
 
-  private get<T>(key: string, inputs: unknown): T | undefined {
+  private get<T>(key: string, inputs: unknown): Worked<T> | undefined {
     this.unasked.delete(key);
     const bytes = this.entries.get(key);
     const entry = bytes && (deserialize(bytes) as Required<Worked<T>>);
-    return entry && this.recorder.stillHolds(inputs, entry.basis) ? entry.value : undefined;
+    return entry && this.recorder.stillHolds(inputs, entry.basis) ? entry : undefined;
   }
 
-  private set(key: string, { value, basis }: Worked<unknown>): void {
-    if (!basis) return;
+  private set(key: string, { value, basis, brokenFiles }: Worked<unknown>): void {
+    // The problem of a broken file holds its whole text, which must not be stored.
+    if (!basis || brokenFiles?.length) return;
     this.entries.set(key, serialize({ value, basis }));
     this.hasChanged = true;
   }

@@ -3,7 +3,7 @@ import type { ErrorObject } from "ajv";
 import * as yaml from "yaml";
 import { causeOf, type FileSystem, readSource } from "../../files/file-system.js";
 import { ancestorsOf, isInside, relativePath } from "../../files/paths.js";
-import type { SourceFile } from "../../files/source.js";
+import type { Range, SourceFile } from "../../files/source.js";
 import { didYouMean } from "../../nearest.js";
 import { CONFIG_NAMES } from "../../terraform/load/file-names.js";
 import { locationOf } from "../findings/locations.js";
@@ -25,6 +25,7 @@ export interface Section {
 
 export interface Config extends Section {
   readonly baseline?: string;
+  readonly "fail-on-unchecked"?: boolean;
   readonly exclude?: readonly string[];
   readonly crds?: readonly string[];
   readonly policies?: readonly string[];
@@ -35,6 +36,8 @@ export interface ConfigFile {
   /** What its paths are relative to. */
   readonly directory: string;
   readonly config: Config;
+  /** None where the run has no config file. */
+  readonly source?: SourceFile;
 }
 
 interface Mistake {
@@ -52,6 +55,14 @@ export class ConfigError extends UsageError {
         .map(({ location: { file, line, column }, message }) => `${file}:${line}:${column}: ${message}`)
         .join("\n"),
     );
+  }
+
+  /** The mistakes for an editor, where no exit code says that nothing was linted. */
+  get stops(): Remark[] {
+    return this.mistakes.map(({ location, message }) => ({
+      location,
+      message: `${message}${/[.?]$/.test(message) ? "" : "."} Linting has stopped until this is corrected.`,
+    }));
   }
 }
 
@@ -111,6 +122,22 @@ function missingPaths(files: FileSystem, directory: string, config: Config): Mis
   );
 }
 
+/** Every scalar stays text, so that 1.30 is not the number 1.3. JSON is YAML too. */
+function parse({ text }: SourceFile): yaml.Document {
+  return yaml.parseDocument(text, { schema: "failsafe", prettyErrors: false });
+}
+
+/** The place of a setting's value; or of its key, if that is asked for or the value is no scalar. */
+export function placeIn(file: SourceFile, steps: readonly (string | number)[], isInKey = false): Range {
+  const document = parse(file);
+  const parent = document.getIn(steps.slice(0, -1), true);
+  const key = yaml.isMap(parent) ? parent.items.find((item) => String(item.key) === steps.at(-1))?.key : undefined;
+  const value = document.getIn(steps, true);
+  const node = key && (isInKey || !yaml.isScalar(value)) ? key : value;
+  const [start = 0, end = start] = (yaml.isNode(node) && node.range) || [];
+  return { file, start, end };
+}
+
 /** Throws a `ConfigError` that names each mistake and its place. */
 export function readConfigFile(files: FileSystem, file: string, cwd: string, ruleIds: readonly string[]): ConfigFile {
   const name = relativePath(cwd, file);
@@ -120,30 +147,26 @@ export function readConfigFile(files: FileSystem, file: string, cwd: string, rul
   } catch (error) {
     throw new UsageError(`${name}: cannot be read: ${causeOf(error)}`);
   }
-  const refuse = (problems: readonly (readonly [offsets: readonly number[], message: string])[]): void => {
-    const mistakes = problems.map(([[start = 0, end = start], message]) => ({
-      location: locationOf({ file: source, start, end }, cwd),
+  const refuse = (problems: readonly (readonly [range: Omit<Range, "file">, message: string])[]): void => {
+    const mistakes = problems.map(([range, message]) => ({
+      location: locationOf({ ...range, file: source }, cwd),
       message,
     }));
     if (mistakes.length > 0) throw new ConfigError(mistakes);
   };
-  // Every scalar stays text, so that 1.30 is not the number 1.3. JSON is YAML too.
-  const document = yaml.parseDocument(source.text, { schema: "failsafe", prettyErrors: false });
-  refuse(document.errors.slice(0, 1).map(({ pos, message }) => [pos, message]));
+  const document = parse(source);
+  refuse(document.errors.slice(0, 1).map(({ pos: [start, end], message }) => [{ start, end }, message]));
   let data: unknown;
   try {
     data = document.toJS({ reviver: (_key, value) => (value === "" ? undefined : value) }) ?? {};
   } catch (error) {
-    refuse([[[], causeOf(error)]]);
+    refuse([[{ start: 0, end: 0 }, causeOf(error)]]);
   }
-  const placed = ({ path: steps, message, isInKey }: Mistake): [readonly number[], string] => {
-    const parent = document.getIn(steps.slice(0, -1), true);
-    const key = yaml.isMap(parent) ? parent.items.find((item) => String(item.key) === steps.at(-1))?.key : undefined;
-    const value = document.getIn(steps, true);
-    const node = key && (isInKey || !yaml.isScalar(value)) ? key : value;
-    return [(yaml.isNode(node) && node.range) || [], message];
-  };
+  const placed = ({ path: steps, message, isInKey }: Mistake): [Range, string] => [
+    placeIn(source, steps, isInKey),
+    message,
+  ];
   refuse(mistakesIn(data, ruleIds).map(placed));
   refuse(missingPaths(files, path.dirname(file), data as Config).map(placed));
-  return { directory: path.dirname(file), config: data as Config };
+  return { directory: path.dirname(file), config: data as Config, source };
 }

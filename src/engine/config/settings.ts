@@ -27,7 +27,7 @@ function glob(patterns: readonly string[]): (file: string) => boolean {
 }
 
 /** A glob that matches a folder also matches everything in it. */
-function pathGlob(patterns: readonly string[]): (file: string) => boolean {
+export function pathGlob(patterns: readonly string[]): (file: string) => boolean {
   return glob(
     patterns
       .map((pattern) => pattern.replace(/^\.?\/|\/$/g, ""))
@@ -39,6 +39,10 @@ function checked(name: string, value: string | undefined, pattern: RegExp, examp
   if (value !== undefined && !pattern.test(value))
     throw new UsageError(`the ${name} version must look like ${example}, not "${value}"`);
   return value;
+}
+
+export function chartCacheOf({ chartCache }: LintOptions, cwd: string): string {
+  return path.resolve(cwd, chartCache ?? defaultChartCache());
 }
 
 /** The config file with its overrides applied by path. Options win over it. */
@@ -72,11 +76,16 @@ export class Settings {
 
   /** No config file can move it, so linted code cannot make a run write elsewhere. */
   get chartCache(): string {
-    return path.resolve(this.cwd, this.options.chartCache ?? defaultChartCache());
+    return chartCacheOf(this.options, this.cwd);
   }
 
   get hasGivenInputs(): boolean {
     return this.given.length > 0;
+  }
+
+  /** The names that `--var` sets. */
+  get givenVariables(): string[] {
+    return this.given.flatMap((input) => ("name" in input ? input.name : []));
   }
 
   get excludesAnything(): boolean {
@@ -129,12 +138,8 @@ export class Settings {
     return inputs;
   }
 
-  private mergedSection(directory: string): Section {
-    return this.sectionsFor(directory).reduce((merged, later) => ({ ...merged, ...later }));
-  }
-
   /** The files of one folder that a glob matches. */
-  private matching(pattern: string): string[] {
+  matching(pattern: string): string[] {
     const folder = path.dirname(pattern);
     if (this.files.kind(folder) !== "directory") return [];
     const matches = glob([path.basename(pattern)]);
@@ -143,6 +148,10 @@ export class Settings {
       .filter(({ name, kind }) => kind === "file" && matches(name))
       .map(({ name }) => path.join(folder, name))
       .sort();
+  }
+
+  private mergedSection(directory: string): Section {
+    return this.sectionsFor(directory).reduce((merged, later) => ({ ...merged, ...later }));
   }
 
   private sectionsFor(file: string): Section[] {

@@ -5,9 +5,12 @@ import { compareLocations, locationText } from "./locations.js";
 export interface RootFinding extends Finding {
   /** Tells it from other findings of its rule at its place. */
   readonly variant?: string;
+  /** The message without what changes while the mistake stays: a chart's version, a template's line. */
+  readonly gist?: string;
 }
 
-function likenessOf({ rule, location, related }: Finding, variant = ""): string {
+/** Findings for which this is the same are shown as one. */
+export function likenessOf({ rule, location, related, variant = "" }: RootFinding): string {
   const passedAt = related.filter(({ role }) => role === "argument").map(locationText);
   return [rule, locationText(location), variant, ...passedAt].join("\n");
 }
@@ -27,8 +30,11 @@ function compareText(a: string, b: string): number {
 /** One finding for all that fail alike, in the order of files and lines. */
 export function mergeFindings(findings: readonly RootFinding[]): Finding[] {
   const merged = new Map<string, Finding>();
-  for (const { variant, ...finding } of findings) {
-    const likeness = likenessOf(finding, variant);
+  for (const own of findings) {
+    const likeness = likenessOf(own);
+    const finding = { ...own };
+    delete finding.variant;
+    delete finding.gist;
     const kept = merged.get(likeness);
     merged.set(likeness, kept ? combine(kept, finding) : finding);
   }

@@ -1,4 +1,4 @@
-import { type FileSystem, readSource } from "../../files/file-system.js";
+import { type FileSystem, readSource, withRead } from "../../files/file-system.js";
 import { overlay } from "../../files/memory-file-system.js";
 import type { SourceFile } from "../../files/source.js";
 import { applyEdits, applyEditsAligned, type TextEdit } from "../../hcl/layout.js";
@@ -26,7 +26,7 @@ export class Changes {
       this.originals.set(file, bytes);
       return bytes;
     };
-    this.fileSystem = overlay(this.texts, { ...base, read });
+    this.fileSystem = overlay(this.texts, withRead(base, read));
   }
 
   get files(): string[] {

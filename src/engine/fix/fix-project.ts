@@ -1,13 +1,14 @@
 import path from "node:path";
 import { disk } from "../../files/file-system.js";
-import { offsetOf, type SourceFile } from "../../files/source.js";
-import type { TextEdit } from "../../hcl/layout.js";
 import type { LintOptions } from "../options.js";
-import type { Fix, LintResult } from "../result.js";
+import type { Finding, Fix, LintResult, Remark } from "../result.js";
 import type { Rule } from "../rule.js";
+import { resolvePaths } from "../run/given-paths.js";
 import { lintProject, ruleIdsOf } from "../run/lint.js";
 import { openGivenPaths } from "../run/project.js";
 import { Changes } from "./changes.js";
+import { applyPass, FixChooser } from "./choose-fixes.js";
+import { keyOfFix, type Objection } from "./trial.js";
 import { isWritable } from "./writable.js";
 
 const MOST_PASSES = 25;
@@ -16,34 +17,16 @@ export interface FixOutcome {
   /** Not written yet. */
   readonly changes: Changes;
   readonly fixed: number;
+  /** The findings whose fixes did not pass their trial, each with the reason. */
+  readonly declined: readonly Remark[];
   /** What is left. */
   readonly result: LintResult;
 }
 
-function isSame(a: TextEdit, b: TextEdit): boolean {
-  return a.start === b.start && a.end === b.end && a.text === b.text;
-}
-
-/** Applies the fixes that do not touch each other, and counts them. The others wait for the next pass. */
-function applyPass(fixes: readonly Fix[], changes: Changes, cwd: string): number {
-  const byFile = new Map<string, { source: SourceFile; edits: TextEdit[] }>();
-  let applied = 0;
-  for (const fix of fixes) {
-    const placed = fix.edits.map((edit) => {
-      const file = path.resolve(cwd, edit.file);
-      const entry = byFile.get(file) ?? { source: changes.source(file), edits: [] };
-      byFile.set(file, entry);
-      const end = offsetOf(entry.source, { line: edit.endLine, column: edit.endColumn });
-      return { taken: entry.edits, edit: { start: offsetOf(entry.source, edit), end, text: edit.text } };
-    });
-    const fresh = placed.filter(({ taken, edit }) => !taken.some((other) => isSame(other, edit)));
-    if (fresh.some(({ taken, edit }) => taken.some((other) => other.start <= edit.end && edit.start <= other.end)))
-      continue;
-    for (const { taken, edit } of fresh) taken.push(edit);
-    applied += 1;
-  }
-  for (const [file, { edits }] of byFile) if (edits.length > 0) changes.edit(file, edits);
-  return applied;
+/** The summary must not offer a fix that has just been declined. */
+function afterTrial(finding: Finding, objection: Objection | undefined): Finding {
+  const { fix } = finding;
+  return fix && objection ? { ...finding, fix: objection.isOnlyUnsafe ? { ...fix, safe: false } : undefined } : finding;
 }
 
 /** Fixes and lints in turn, in memory, until no fix is left. */
@@ -52,24 +35,35 @@ export async function fixProject(
   rules: readonly Rule[],
   takesUnsafe: boolean,
 ): Promise<FixOutcome> {
-  const project = openGivenPaths(options, ruleIdsOf(rules));
-  const { cwd } = project;
-  const changes = new Changes(options.fileSystem ?? disk, cwd);
-  const lint = (): Promise<LintResult> => lintProject({ ...options, fileSystem: changes.fileSystem }, rules);
-  const first = await lint();
-  const broken = new Set(first.errors.map(({ location }) => location.file));
+  const changes = new Changes(options.fileSystem ?? disk, resolvePaths(options).cwd);
+  const inMemory = { ...options, fileSystem: changes.fileSystem };
+  const project = openGivenPaths(inMemory, ruleIdsOf(rules));
+  const first = await lintProject(inMemory, rules);
+  const broken = new Set(first.errors.flatMap(({ location, kind }) => (kind ? [] : location.file)));
   const isTaken = ({ safe, edits }: Fix): boolean =>
     (safe || takesUnsafe) &&
-    edits.every(({ file }) => !broken.has(file) && isWritable(project, path.resolve(cwd, file)));
+    edits.every(({ file }) => !broken.has(file) && isWritable(project, path.resolve(project.cwd, file)));
 
+  const chooser = new FixChooser(project, rules, takesUnsafe);
   let result = first;
   let fixed = 0;
   for (let pass = 0; pass < MOST_PASSES; pass += 1) {
-    const applied = applyPass(result.findings.flatMap(({ fix }) => fix ?? []).filter(isTaken), changes, cwd);
-    if (applied === 0) break;
-    fixed += applied;
-    result = await lint();
+    const { length } = applyPass(
+      chooser.choose(result.findings.flatMap(({ fix }) => fix ?? []).filter(isTaken)),
+      changes,
+    );
+    if (length === 0) break;
+    fixed += length;
+    result = await lintProject(inMemory, rules);
     changes.check(first, result);
   }
-  return { changes, fixed, result };
+  const objectionTo = ({ fix }: Finding): Objection | undefined => fix && chooser.objections.get(keyOfFix(fix));
+  const declined = result.findings.flatMap((finding) => {
+    const objection = objectionTo(finding);
+    return objection
+      ? { location: finding.location, message: `${finding.rule} is not fixed: ${objection.reason}` }
+      : [];
+  });
+  const findings = result.findings.map((finding) => afterTrial(finding, objectionTo(finding)));
+  return { changes, fixed, declined, result: { ...result, findings } };
 }

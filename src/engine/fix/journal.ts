@@ -1,10 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { causeOf } from "../../files/file-system.js";
+import { fullDigestOf } from "../../digest.js";
 import { isInside, relativePath } from "../../files/paths.js";
 import { temporaryFor, writeFileAtomically } from "../../files/write-file.js";
 import { SKIPPED_FOLDERS } from "../../terraform/load/discover.js";
-import { UsageError } from "../result.js";
 
 export interface Replacement {
   /** Absolute, with symlinks resolved. */
@@ -24,13 +23,13 @@ export interface Journal {
   readonly message: string;
 }
 
-/** Also matches the temporary file of a journal. */
-const JOURNAL_NAME = /^\.{1,2}tfkubelint-journal\.(\d+)\.json(\.\d+\.tmp)?$/;
+/** Ends the names of a run's temporary files. Only the run that has the lock makes any. */
+export const TEMPORARY_TAG = "tfkubelint";
+/** Earlier releases put a process id into the name. */
+const JOURNAL_NAME = /^\.tfkubelint-journal(\.\d+)?\.json$/;
 const OWNER_ONLY = 0o600;
-
-export function journalFile(repository: string, processId: number): string {
-  return path.join(repository, `.tfkubelint-journal.${processId}.json`);
-}
+/** A run that writes touches its journal at every step. After so long without that, it has ended. */
+const QUIET_MS = 2000;
 
 function withPaths({ replacements, blockers, message }: Journal, convert: (file: string) => string): Journal {
   return {
@@ -40,54 +39,90 @@ function withPaths({ replacements, blockers, message }: Journal, convert: (file:
   };
 }
 
-export function saveJournal(repository: string, journal: Journal): void {
-  const text = JSON.stringify(withPaths(journal, (file) => relativePath(repository, file)));
-  writeFileAtomically(journalFile(repository, process.pid), text, OWNER_ONLY);
-}
+/**
+ * The journal of a checkout, and the empty file that lets one run write at a time.
+ *
+ * Anyone can commit files of these names. So a journal is sealed with the lock's inode and the time of its last
+ * change, which the system sets, and which no commit, archive or copy can bring along.
+ */
+export class JournalFile {
+  readonly path: string;
+  readonly lock: string;
 
-/** Undefined if the run was killed before it had saved one. */
-export function readJournal(repository: string, processId: number): Journal | undefined {
-  const file = journalFile(repository, processId);
-  if (!fs.existsSync(file)) return undefined;
-  // Anyone can commit a file of this name, so it must not lead to a write outside the user's own code.
-  const resolve = (name: string): string => {
-    const given = path.resolve(repository, name);
+  constructor(private readonly repository: string) {
+    this.path = path.join(repository, ".tfkubelint-journal.json");
+    this.lock = path.join(repository, ".tfkubelint-journal.lock");
+  }
+
+  get isLocked(): boolean {
+    return fs.lstatSync(this.lock, { throwIfNoEntry: false }) !== undefined;
+  }
+
+  /** The files that have a journal's name, whoever wrote them. */
+  namesakes(): string[] {
+    const names = fs.readdirSync(this.repository).filter((name) => JOURNAL_NAME.test(name));
+    return names.map((name) => path.join(this.repository, name));
+  }
+
+  /** Throws if another run has the lock. */
+  takeLock(): void {
+    if (this.isLocked) throw new Error("another run of tfkubelint is changing files");
+    fs.closeSync(fs.openSync(this.lock, "wx", OWNER_ONLY));
+  }
+
+  save(journal: Journal): void {
+    const body = withPaths(journal, (file) => relativePath(this.repository, file));
+    writeFileAtomically(this.path, JSON.stringify({ seal: this.sealOf(body), ...body }), TEMPORARY_TAG, OWNER_ONLY);
+  }
+
+  /** Tells other runs that this one is alive. False if one of them has taken it for dead, and finished its work. */
+  touch(): boolean {
+    const isThere = fs.existsSync(this.path);
+    if (isThere) fs.utimesSync(this.path, new Date(), new Date());
+    return isThere;
+  }
+
+  /** Returns when no run is writing: it has ended well, or it has left its lock behind. */
+  waitForWriter(): void {
+    const lastSign = (): number | undefined =>
+      [this.path, this.lock].map((file) => fs.lstatSync(file, { throwIfNoEntry: false })).find(Boolean)?.mtimeMs;
+    for (let sign = lastSign(), waitedOn; this.isLocked && sign !== waitedOn; sign = lastSign()) {
+      const left = Math.min(QUIET_MS, QUIET_MS - (Date.now() - (sign ?? 0)));
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.max(0, left));
+      waitedOn = sign;
+    }
+  }
+
+  /** Nothing unless a run in this checkout wrote the file, and it names only files that tfkubelint edits. */
+  read(): Journal | undefined {
+    try {
+      const { seal, ...body } = JSON.parse(fs.readFileSync(this.path, "utf8")) as Journal & { seal: unknown };
+      return seal === this.sealOf(body) ? withPaths(body, (name) => this.resolve(name)) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Removes all that a run has left besides its replacements. The journal lists the others, so it goes after them. */
+  remove({ replacements, blockers }: Pick<Journal, "replacements" | "blockers">): void {
+    const written = [...replacements.map(({ file }) => file), ...blockers, this.path];
+    for (const file of [...written.map((each) => temporaryFor(each, TEMPORARY_TAG)), ...blockers, this.path, this.lock])
+      fs.rmSync(file, { force: true });
+  }
+
+  private sealOf(body: Journal): string {
+    const { ino, ctimeNs } = fs.lstatSync(this.lock, { bigint: true });
+    return fullDigestOf(`${ino} ${ctimeNs} `, JSON.stringify(body));
+  }
+
+  /** Since the journal was written, a checkout may have put a link in the place of a file or folder. */
+  private resolve(name: string): string {
+    const given = path.resolve(this.repository, name);
     const real = path.join(fs.realpathSync(path.dirname(given)), path.basename(given));
-    const isSkipped = path
-      .relative(repository, real)
-      .split(path.sep)
-      .some((step) => SKIPPED_FOLDERS.has(step.toLowerCase()));
-    if (!isInside(repository, real) || isSkipped || fs.lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink())
-      throw new Error(`it names ${name}, which tfkubelint does not write`);
+    const steps = path.relative(this.repository, real).split(path.sep);
+    const isLink = fs.lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink();
+    if (!isInside(this.repository, real) || isLink || steps.some((step) => SKIPPED_FOLDERS.has(step.toLowerCase())))
+      throw new Error(`tfkubelint does not write ${name}`);
     return real;
-  };
-  try {
-    return withPaths(JSON.parse(fs.readFileSync(file, "utf8")) as Journal, resolve);
-  } catch (error) {
-    const cause = error instanceof SyntaxError || error instanceof TypeError ? "it is damaged" : causeOf(error);
-    throw new UsageError(`${file}: this record of an interrupted run cannot be used: ${cause}. Delete it to go on`);
   }
-}
-
-/** Removes all that a run has left besides its replacements. The journal goes last, because it lists the others. */
-export function removeJournal(repository: string, processId: number, journal: Journal | undefined): void {
-  const own = journalFile(repository, processId);
-  const { replacements = [], blockers = [] } = journal ?? {};
-  const written = [...replacements.map(({ file }) => file), ...blockers, own];
-  for (const file of [...written.map((each) => temporaryFor(each, processId)), ...blockers, own])
-    fs.rmSync(file, { force: true });
-}
-
-function isAnotherLiveProcess(processId: number): boolean {
-  try {
-    return processId !== process.pid && process.kill(processId, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
-
-/** The process ids of the runs that ended while they were writing. */
-export function interruptedRuns(repository: string): number[] {
-  const ids = fs.readdirSync(repository).flatMap((name) => JOURNAL_NAME.exec(name)?.[1] ?? []);
-  return [...new Set(ids.map(Number))].filter((id) => !isAnotherLiveProcess(id));
 }

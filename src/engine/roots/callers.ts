@@ -32,20 +32,20 @@ function includesOthers(loader: Loader, directory: string): boolean {
   return file !== undefined && /^include\b/m.test(loader.configurationSource(file, true)?.text ?? "");
 }
 
-/** The folders of the repository whose units read one of some files. */
+/** For each of some files that units read: the folders of those units. */
 export function unitsReading(
   { loader: { files: system }, repository }: Reader,
-  files: ReadonlySet<string>,
-  isExcluded: (file: string) => boolean,
-): string[] {
+  files: readonly string[],
+): Map<string, string[]> {
+  const found = new Map<string, string[]>();
+  if (files.length === 0) return found;
   const reader = { loader: new Loader(system), repository };
-  return discover(reader.loader, repository, repository, isExcluded).modules.filter((directory) =>
-    unitsIn(reader, directory).some((address) =>
-      unitAt(reader, address)
-        .filesUsed()
-        .some((file) => files.has(file)),
-    ),
-  );
+  for (const directory of discover(reader.loader, repository, repository, () => false).modules) {
+    const used = unitsIn(reader, directory).flatMap((address) => unitAt(reader, address).filesUsed());
+    for (const file of files.filter((each) => used.includes(each)))
+      found.set(file, [...(found.get(file) ?? []), directory]);
+  }
+  return found;
 }
 
 /** The other modules of the repository that call some of `modules`, directly or through others. */

@@ -1,15 +1,18 @@
 import { relativePath } from "../../files/paths.js";
 import { startKey } from "../../files/source.js";
-import { isKubernetesResource } from "../../kubernetes/model/cluster.js";
+import { nodesOf } from "../../helm/chart/tree.js";
+import { type Cluster, isKubernetesResource } from "../../kubernetes/model/cluster.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
 import type { LabelledRange } from "../findings/draft.js";
 import { locationOf } from "../findings/locations.js";
 import type { RootFinding } from "../findings/merge.js";
+import { UNCHECKED_CHANGE } from "../own-rules.js";
 import type { Annotation, Remark } from "../result.js";
 import { owningRule, type Rule } from "../rule.js";
 import type { Project } from "../run/project.js";
 import { SecretMask } from "../secrets/mask.js";
 import { Suppressions } from "../suppress/suppressions.js";
+import { neededUnseen } from "../suppress/unseen.js";
 import { notCheckedIn, type Notice, remarkOf } from "./not-checked.js";
 import type { Root } from "./root.js";
 import { runRules } from "./run-rules.js";
@@ -27,8 +30,18 @@ export interface RootResult {
   readonly idleBlocks: readonly (readonly [key: string, remark: Remark])[];
   readonly files: readonly string[];
   readonly modules: readonly string[];
+  /** With `--var`: the variables that the root module declares, if all of them are known. */
+  readonly variables?: readonly string[];
   readonly objects: number;
   readonly unreadObjects: number;
+}
+
+function gistOf(message: string, { charts }: Cluster): string | undefined {
+  const versions = charts.flatMap(({ tree }) => (tree ? nodesOf(tree).map(({ chart }) => ` ${chart.version}`) : []));
+  if (versions.length === 0) return undefined;
+  const longestFirst = versions.sort((a, b) => b.length - a.length);
+  const gist = longestFirst.reduce((text, version) => text.replaceAll(version, ""), message);
+  return gist.replace(/(?<=\.(ya?ml|tpl|txt)):\d+/g, "");
 }
 
 export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): RootResult {
@@ -45,9 +58,11 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
     excerpt: mask().excerptOf(range),
     role,
   });
-  // What is said of a whole module or chart holds names alone.
+  // What is said of a module holds its name alone, and in many roots there is nothing else to mask.
   const remarks = (notices: readonly Notice[]): Remark[] =>
-    notices.map((notice) => (notice.kind ? remarkOf(notice, cwd) : mask().inResult(remarkOf(notice, cwd))));
+    notices.map((notice) =>
+      notice.kind === "module" ? remarkOf(notice, cwd) : mask().inResult(remarkOf(notice, cwd)),
+    );
 
   const findings: RootFinding[] = [];
   const suppressed: RootFinding[] = [];
@@ -67,6 +82,7 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
         related: related.map(annotate),
         resource,
         variant,
+        gist: gistOf(message, cluster),
         cause,
         assumptions,
         units: root.unit && [relativePath(cwd, root.directory)],
@@ -76,9 +92,9 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
     );
   }
   const modules = modulesIn(cluster.configuration.tree);
-  // What was not seen in full may well have needed its suppression.
-  const isSeenInFull = cluster.configuration.isWhole && bugs.length + limits.length === 0;
-  // Nor can it be told whether a rule that is off would have needed it. An empty id stands for every rule.
+  const rootModule = cluster.configuration.tree.root.module;
+  const mayBeNeeded = neededUnseen(cluster, skips, bugs.length + limits.length > 0);
+  // It cannot be told whether a rule that is off would have needed it. An empty id stands for every rule.
   const isOff = (id: string, file: string): boolean =>
     rules.some(
       (rule) => (id === "" || owningRule(id) === rule.id) && settings.rule(id || rule.id, file).level === "off",
@@ -100,15 +116,19 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
     ]),
     findings,
     suppressed,
-    suppressions: suppressions.uses().map(({ comment, rule, isUsed }) => ({
+    suppressions: suppressions.uses().map(({ comment, scope, rule, isUsed }) => ({
       location: annotate({ range: comment, label: undefined }),
       rule,
-      isUsed: isUsed || !isSeenInFull || isOff(rule, comment.file.path),
+      isUsed: isUsed || rule === UNCHECKED_CHANGE.id || mayBeNeeded(scope) || isOff(rule, comment.file.path),
     })),
     errors: remarks([...limits, ...bugs]),
     skipped: remarks(skips),
     files: [...modules.flatMap(({ files }) => files.map(({ file }) => file.path)), ...(root.unit?.files.keys() ?? [])],
     modules: modules.flatMap(({ directory, files }) => (files.length > 0 ? directory : [])),
+    variables:
+      settings.hasGivenInputs && rootModule.isWhole && !root.unit?.whyNotChecked
+        ? [...rootModule.variables.keys()]
+        : undefined,
     objects: cluster.all.length,
     unreadObjects: cluster.unread.length,
   };

@@ -1,5 +1,5 @@
 import { relativePath } from "../../files/paths.js";
-import type { Range } from "../../files/source.js";
+import { contains, type Range } from "../../files/source.js";
 import { NEWEST_KUBERNETES } from "../../kubernetes/api/kinds.js";
 import { minorOf } from "../../kubernetes/api/versions.js";
 import { definitionFor } from "../../kubernetes/custom/definitions.js";
@@ -11,29 +11,57 @@ import { isAmongLimits, isWholeChart, uncheckedParts } from "../../kubernetes/re
 import { unevaluatedPolicies } from "../../kubernetes/policies/unevaluated.js";
 import { filedDocuments } from "../../kubernetes/sources/filed.js";
 import type { Skip } from "../../terraform/evaluate/run.js";
+import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
+import { isLocalSource } from "../../terraform/load/module.js";
 import { locationOf } from "../findings/locations.js";
-import type { Remark, UncheckedKind } from "../result.js";
+import type { Remark } from "../result.js";
+import { unchecked } from "../unchecked.js";
 import type { Root } from "./root.js";
+import { UNIT } from "./survey.js";
 import { stackIn } from "./units.js";
 
 /** A remark that still points into a file. */
-export interface Notice {
+export interface Notice extends Omit<Remark, "location"> {
   readonly at: Range;
-  readonly message: string;
-  readonly kind?: UncheckedKind;
+  /** The `address` or `block` of the `OutwardValue` that it is about. */
+  readonly subject?: string;
+  readonly instance?: ResourceInstance;
 }
 
 const KUSTOMIZATIONS = /^kustomization_(build|overlay)$|^(kubectl_kustomize_documents|kustomization)$/;
+/** Resources of other providers, and custom resources, that have a controller deploy further objects. */
+const DEPLOYING_TYPES = /^(argocd_application(_set)?|flux_bootstrap_git|azurerm_\w+_flux_configuration)$/;
+const DEPLOYING_KINDS = [
+  "Application.argoproj.io",
+  "ApplicationSet.argoproj.io",
+  "Kustomization.kustomize.toolkit.fluxcd.io",
+  "HelmRelease.helm.toolkit.fluxcd.io",
+  "FluxInstance.fluxcd.controlplane.io",
+  "ResourceSet.fluxcd.controlplane.io",
+  "HelmChart.helm.cattle.io",
+  "GitRepo.fleet.cattle.io",
+];
 
-function charts(cluster: Cluster): Notice[] {
-  return uncheckedParts(cluster).flatMap((part): Notice[] => {
-    const { block, address } = part.release.instance.resource;
-    const [at, reason] = [block.header, `${part.cause}; ${part.cure}`];
-    if (isAmongLimits(part) || part.code === "unknown-values") return [];
-    if (!isWholeChart(part)) return [{ at, message: `in the chart of ${address}, ${reason}` }];
-    return [{ at, message: `the chart of ${address} is not checked: ${reason}`, kind: "chart" }];
-  });
+function about(instance: ResourceInstance): Pick<Notice, "subject" | "instance"> {
+  return { subject: instance.address, instance };
+}
+
+function charts({ cluster, unit, directory }: Root): Notice[] {
+  // Each unit of one module is a release of its own.
+  const inUnit = unit?.sourceAt ? ` (in unit ${relativePath(cluster.configuration.repository, directory)})` : "";
+  return uncheckedParts(cluster)
+    .filter((part) => !isAmongLimits(part))
+    .map((part) => {
+      const { instance } = part.release;
+      const { address, block } = instance.resource;
+      const thing = isWholeChart(part) ? `the chart of ${address}` : `a part of ${address}`;
+      return {
+        ...unchecked(part.code, `${thing} is not checked: ${part.cause}${inUnit}`, part.cure),
+        ...about(instance),
+        at: block.header,
+      };
+    });
 }
 
 function customResources({ cluster }: Root): Notice[] {
@@ -41,83 +69,121 @@ function customResources({ cluster }: Root): Notice[] {
     (definitionFor(cluster, object) ?? shippedSchema(object.apiVersion ?? "", object.kind)) !== undefined;
   return [...cluster.objects()]
     .filter((object) => object.origin.isManifest && !object.isBuiltIn && !hasSchema(object))
-    .map(({ root, kind, apiVersion = "an unknown apiVersion" }) => ({
+    .map(({ root, kind, instance, apiVersion = "an unknown apiVersion" }) => ({
+      ...unchecked(
+        "no-schema",
+        `the fields of this ${kind} (${apiVersion}) are not checked: its definition is not known`,
+      ),
+      ...about(instance),
       at: root.get("kind").range,
-      message: `the fields of this ${kind} (${apiVersion}) are not checked: name its definition under "crds" in the config`,
-      kind: "custom-resource",
     }));
 }
 
-function kustomizations({ configuration }: Cluster): Notice[] {
-  return modulesIn(configuration.tree)
-    .flatMap(({ resources }) => resources.filter(({ type }) => KUSTOMIZATIONS.test(type)))
-    .map(({ block, address }) => ({
-      at: block.header,
-      message: `the objects that Kustomize builds for ${address} are not checked`,
-      kind: "kustomization",
-    }));
+function handedOver(cluster: Cluster): Notice[] {
+  const blocks = modulesIn(cluster.configuration.tree)
+    .flatMap(({ resources }) => resources)
+    .flatMap(({ type, mode, block, address }) => {
+      const said = KUSTOMIZATIONS.test(type)
+        ? unchecked("kustomization", `the objects that Kustomize builds for ${address} are not checked`)
+        : mode === "resource" && DEPLOYING_TYPES.test(type)
+          ? unchecked("gitops", `the objects that ${address} deploys are not checked`)
+          : undefined;
+      return said ? { ...said, at: block.header, subject: address } : [];
+    });
+  const objects = [...cluster.objects(...DEPLOYING_KINDS)].map((object) => ({
+    ...unchecked("gitops", `the objects that ${object} deploys are not checked`),
+    ...about(object.instance),
+    at: object.instance.resource.block.header,
+  }));
+  return [...blocks, ...objects];
 }
 
-function policies(cluster: Cluster): Notice[] {
+/** A team's own policy must hold, so one that cannot be evaluated makes the run incomplete. A chart's is only counted. */
+function policies(cluster: Cluster, areOfCharts: boolean): Notice[] {
   return unevaluatedPolicies(cluster)
-    .filter(({ isFromChart }) => !isFromChart)
-    .map(({ policy, at, cause, cure }) => ({
-      at,
-      message: `the policy ${policy} is not evaluated: ${cause}; ${cure}`,
-    }));
+    .filter(({ isFromChart }) => isFromChart === areOfCharts)
+    .map(({ policy, at, cause, cure }) => {
+      const said = unchecked("chart-policy", `the policy ${policy} is not evaluated: ${cause}`, cure);
+      return areOfCharts ? { ...said, at } : { message: said.message, at };
+    });
 }
 
 function newerKubernetes({ cluster, settings: { kubernetesVersion = NEWEST_KUBERNETES } }: Root): Notice[] {
   const [first] = cluster.all;
   if (!first || minorOf(kubernetesVersion) <= minorOf(NEWEST_KUBERNETES)) return [];
-  const message = `Kubernetes ${kubernetesVersion} is newer than our data (${NEWEST_KUBERNETES}), so a kind, field or value that we do not know is not reported`;
-  return [{ at: first.origin.header, message, kind: "kubernetes-version" }];
+  const message = `Kubernetes ${kubernetesVersion} is newer than our data (${NEWEST_KUBERNETES}), so a kind, field or value that we do not know is not checked`;
+  return [{ ...unchecked("newer-kubernetes", message), at: first.origin.header }];
 }
 
 function units({ unit, directory, cluster: { configuration } }: Root): Notice[] {
-  const kind = "terragrunt-unit";
   const message = "this part of the stack is not checked: only a unit with a local source and a known path is expanded";
-  if (!unit) return stackIn(configuration, directory)?.unexpanded.map((at) => ({ at, message, kind })) ?? [];
-  const reason = unit.whyNotChecked;
-  return reason
-    ? [
-        {
-          at: unit.sourceAt ?? unit.start,
-          message: `the unit ${relativePath(configuration.repository, directory)} is not checked: ${reason}`,
-          kind,
-        },
-      ]
-    : [];
+  if (!unit)
+    return (
+      stackIn(configuration, directory)?.unexpanded.map((at) => ({ ...unchecked("unit-source", message), at })) ?? []
+    );
+  if (!unit.whyNotChecked) return [];
+  const said = unchecked(
+    unit.source.kind === "not downloaded" ? "unit-not-downloaded" : "unit-source",
+    `the unit ${relativePath(configuration.repository, directory)} is not checked: ${unit.whyNotChecked}`,
+  );
+  return [{ ...said, at: unit.sourceAt ?? unit.start, subject: UNIT }];
+}
+
+function modules({ configuration: { tree } }: Cluster): Notice[] {
+  const calls = new Map(
+    tree.nodes.flatMap(({ module }) => [...module.calls.values()]).map((it) => [it.block.header, it]),
+  );
+  return tree.skips
+    .filter(({ isLimit }) => !isLimit)
+    .map(({ at, reason }) => {
+      const { source, name } = calls.get(at) ?? {};
+      const said = unchecked(isLocalSource(source) ? "module-missing" : "module-not-downloaded", reason);
+      return { ...said, at, subject: `module.${name}` };
+    });
+}
+
+function unreadObjects({ unread, configuration: { run } }: Cluster): Notice[] {
+  const isBroken = ({ resource, config }: ResourceInstance): boolean =>
+    ![...config.entries.values()].some((value) => value.kind === "unknown" && (value.symbol ?? value.parts)) &&
+    [...run.faults.map(({ usedAt }) => usedAt), ...run.skips.map(({ at }) => at)].some((at) =>
+      contains(resource.block, at),
+    );
+  return unread.map(({ instance, reason }) => ({
+    ...unchecked(
+      isBroken(instance) ? "broken-object" : "unknown-object",
+      `${instance.resource.address} is not checked: ${reason}`,
+    ),
+    ...about(instance),
+    at: instance.resource.block.header,
+  }));
 }
 
 /** What could not be checked in a root. Ask after the rules have run, as they evaluate more of it. */
 export function notCheckedIn(root: Root): { limits: Notice[]; skips: Notice[] } {
   const { cluster } = root;
   const { tree, run, loader } = cluster.configuration;
-  // Each unit of one module is a release of its own.
-  const inUnit = root.unit?.sourceAt
-    ? ` (in unit ${relativePath(cluster.configuration.repository, root.directory)})`
-    : "";
   const wholeThings = [
-    ...charts(cluster).map((notice) => ({ ...notice, message: notice.message + inUnit })),
+    ...charts(root),
     ...customResources(root),
-    ...kustomizations(cluster),
+    ...handedOver(cluster),
     ...units(root),
+    ...modules(cluster),
+    ...unreadObjects(cluster),
+    ...policies(cluster, true),
     ...newerKubernetes(root),
   ];
   const skips = [...run.skips, ...(root.unit?.skips ?? [])];
-  const noticesOf = (some: readonly Skip[], isPastLimit: boolean, kind?: UncheckedKind): Notice[] =>
-    some.filter(({ isLimit }) => isLimit === isPastLimit).map(({ at, reason }) => ({ at, message: reason, kind }));
+  const noticesOf = (some: readonly Skip[], isPastLimit: boolean): Notice[] =>
+    some.filter(({ isLimit }) => isLimit === isPastLimit).map(({ at, reason }) => ({ at, message: reason }));
   return {
-    limits: [...noticesOf([...tree.skips, ...skips], true), ...policiesIn(cluster).problems, ...policies(cluster)],
+    limits: [
+      ...noticesOf([...tree.skips, ...skips], true),
+      ...policiesIn(cluster).problems,
+      ...policies(cluster, false),
+    ],
     skips: [
       ...wholeThings,
       ...(cluster.all.some(({ isBuiltIn }) => !isBuiltIn) ? filedDocuments(loader, cluster.filed.crds).problems : []),
-      ...cluster.unread.map(({ instance: { resource }, reason }) => ({
-        at: resource.block.header,
-        message: `${resource.address} could not be read: ${reason}`,
-      })),
-      ...noticesOf(tree.skips, false, "module"),
       ...noticesOf(skips, false),
       ...modulesIn(tree).flatMap(({ repeated }) =>
         [...repeated].map(([address, at]) => ({ at, message: `${address} is declared twice` })),
@@ -126,6 +192,6 @@ export function notCheckedIn(root: Root): { limits: Notice[]; skips: Notice[] } 
   };
 }
 
-export function remarkOf({ at, message, kind }: Notice, cwd: string): Remark {
-  return { location: locationOf(at, cwd), message, kind };
+export function remarkOf({ at, message, kind, reason, cause, cure }: Notice, cwd: string): Remark {
+  return { location: locationOf(at, cwd), message, kind, reason, cause, cure };
 }

@@ -1,15 +1,17 @@
 import path from "node:path";
-import { disk } from "../../files/file-system.js";
+import { disk, tellingReads } from "../../files/file-system.js";
 import { ancestorsOf, isInside } from "../../files/paths.js";
 import { discover } from "../../terraform/load/discover.js";
-import { isConfigurationFile, marksRoot } from "../../terraform/load/file-names.js";
+import { marksRoot } from "../../terraform/load/file-names.js";
 import { Loader } from "../../terraform/load/loader.js";
 import { findConfigFile, readConfigFile } from "../config/config-file.js";
 import { Settings } from "../config/settings.js";
 import type { LintOptions } from "../options.js";
-import { UsageError } from "../result.js";
-import { callersOf, unitsReading } from "../roots/callers.js";
+import { type Remark, UsageError } from "../result.js";
+import { callersOf } from "../roots/callers.js";
+import { readersOfGivenFiles } from "./given-files.js";
 import { type GivenPaths, isInFolders, resolvePaths } from "./given-paths.js";
+import { passedOverIn, remarkOnFile } from "./passed-over.js";
 import { checkRuleIds } from "./shown.js";
 
 /** What a run works on. All paths are absolute, with symlinks resolved. */
@@ -20,7 +22,8 @@ export interface Project extends GivenPaths {
   readonly modules: readonly string[];
   /** The modules that are linted only because they call one at the given paths. */
   readonly callers: ReadonlySet<string>;
-  readonly linksOutside: readonly string[];
+  /** What is at the given paths, and will not be checked. */
+  readonly passedOver: readonly Remark[];
   /** The config files in folders under the given ones. A run has one config, so they are not used. */
   readonly configsPassedOver: readonly string[];
   /** The ids of the rules that were asked for. Empty for all. */
@@ -39,7 +42,7 @@ function moduleOf(loader: Loader, directory: string, repository: string): string
 /** The project without the callers of its modules. Throws as `openProject` does. */
 export function openGivenPaths(options: LintOptions, ruleIds: readonly string[]): Project {
   checkRuleIds(options, ruleIds);
-  const system = options.fileSystem ?? disk;
+  const system = tellingReads(options.fileSystem ?? disk, options.onRead);
   const loader = new Loader(system, options.cache);
   const given = resolvePaths(options);
   const { cwd, repository } = given;
@@ -57,10 +60,8 @@ export function openGivenPaths(options: LintOptions, ruleIds: readonly string[])
     ...found.flatMap((each) => each.modules),
     ...given.foldersOfFiles.flatMap((directory) => moduleOf(loader, directory, repository) ?? []),
   ]);
-  const mayBeRead = [...given.files].some((file) => file.endsWith(".hcl"));
-  if (modules.size === 0 && loader.problems.size === 0 && !mayBeRead)
+  if (modules.size === 0 && loader.problems.size === 0 && given.files.size === 0)
     throw new NoTerraformFiles(`no Terraform files found in ${options.paths?.join(", ") || "."}`);
-  const linksOutside = found.flatMap((each) => each.linksOutside);
   const configsPassedOver = found
     .flatMap((each) => (options.config === undefined ? each.configFiles : []))
     .filter((file) => file !== configPath && [...modules].some((module) => isInside(path.dirname(file), module)));
@@ -70,7 +71,7 @@ export function openGivenPaths(options: LintOptions, ruleIds: readonly string[])
     settings,
     modules: [...modules].sort(),
     callers: new Set(),
-    linksOutside,
+    passedOver: found.flatMap((each) => passedOverIn(each, cwd)),
     configsPassedOver,
     onlyRules: options.rules ?? [],
   };
@@ -80,14 +81,25 @@ export function openGivenPaths(options: LintOptions, ruleIds: readonly string[])
 export function openProject(options: LintOptions, ruleIds: readonly string[]): Project {
   const project = openGivenPaths(options, ruleIds);
   const { loader, modules, repository, settings } = project;
-  if (project.folders.includes(repository)) return project;
+  if (project.folders.includes(repository) && project.files.size === 0) return project;
   // Variables that come with a folder are meant for the modules in it, and callers would hide them.
   const mayBeCalled = settings.hasGivenInputs ? modules.filter((module) => !isInFolders(project, module)) : modules;
-  const isExcluded = (file: string): boolean => settings.isExcluded(file);
-  const otherFiles = new Set([...project.files].filter((file) => !isConfigurationFile(path.basename(file))));
-  const readers = otherFiles.size > 0 ? unitsReading(project, otherFiles, isExcluded) : [];
-  const callers = [...new Set([...callersOf(loader, mayBeCalled, repository, isExcluded), ...readers])].filter(
-    (caller) => !modules.includes(caller),
-  );
-  return { ...project, modules: [...modules, ...callers].sort(), callers: new Set(callers) };
+  const { readers, unread } = readersOfGivenFiles(project);
+  const callers = [
+    ...new Set([...callersOf(loader, mayBeCalled, repository, (file) => settings.isExcluded(file)), ...readers]),
+  ].filter((caller) => !modules.includes(caller) && !settings.isExcluded(caller));
+  const isAllUnread = project.folders.length === 0 && unread.length === project.files.size;
+  // A hook passes every changed .hcl file, and some of those are for other tools.
+  if (isAllUnread && !unread.some((file) => file.endsWith(".hcl")))
+    throw new NoTerraformFiles(`nothing was checked: no Terraform code reads ${options.paths?.join(" or ")}`);
+  const message = "this file is not checked: no Terraform code reads it";
+  return {
+    ...project,
+    modules: [...modules, ...callers].sort(),
+    callers: new Set(callers),
+    passedOver: [
+      ...project.passedOver,
+      ...unread.map((file) => remarkOnFile(file, project.cwd, "unread-file", message)),
+    ],
+  };
 }

@@ -1,54 +1,69 @@
-import type { Worked } from "../cache/recorder.js";
+import { Recorder, type Worked } from "../cache/recorder.js";
 import { ResultCache } from "../cache/result-cache.js";
 import type { LintOptions } from "../options.js";
-import type { RootResult } from "../roots/check.js";
-import { rootsIn } from "../roots/definition.js";
+import { type RootDefinition, rootsIn } from "../roots/definition.js";
 import type { RootOutcome } from "../roots/outcome.js";
 import { queueOf } from "../roots/queue.js";
 import type { Rule } from "../rule.js";
 import type { Project } from "./project.js";
 import { lintShare, type StartThreads, Threads } from "./threads.js";
 
+export interface LintedRoot extends Worked<RootOutcome> {
+  readonly definition: RootDefinition;
+}
+
+export interface Scheduling {
+  readonly startThreads?: StartThreads;
+  /** Every outcome gets its basis, as with the cache. */
+  readonly records?: boolean;
+  /** An outcome that is known to hold, so that the root need not be linted. */
+  readonly recall?: (root: RootDefinition) => Worked<RootOutcome> | undefined;
+}
+
 /** Lints every root of a project. The results come in the same order, whichever thread or cache gave each. */
 export async function lintRoots(
   project: Project,
   rules: readonly Rule[],
   options: LintOptions,
-  startThreads?: StartThreads,
-): Promise<RootResult[]> {
+  { startThreads, records, recall }: Scheduling,
+): Promise<LintedRoot[]> {
   const { loader, modules } = project;
   const cache = options.resultCache ? new ResultCache(project, rules, options.resultCache) : undefined;
-  const threads = new Threads(startThreads, project, options);
+  const recorder = cache?.recorder ?? (records ? new Recorder(project) : undefined);
+  // Other threads read the disk.
+  const threads = new Threads(options.fileSystem ? undefined : startThreads, project, options, recorder !== undefined);
   try {
     // They get ready while the queue is made. With a cache, it is not yet known how much there is to do.
     if (!cache) threads.startFor(modules.length);
     const queue = queueOf(project, cache && ((module) => cache.childrenOf(module)));
-    const results: RootResult[] = [];
+    const results: LintedRoot[] = [];
     for (const directories of queue.rounds()) {
       const all = directories.flatMap((directory) => rootsIn(project, directory));
-      const outcomes = new Map(all.map((root) => [root, cache?.outcomeOf(root)]));
+      const outcomes = new Map(all.map((root) => [root, recall?.(root) ?? cache?.outcomeOf(root)]));
       const roots = all.filter((root) => !outcomes.get(root));
       const round = { roots, taken: new Int32Array(new SharedArrayBuffer(4)), shared: queue.called };
       const doneBefore = queue.done - directories.length;
       if (cache && roots.length > 1) threads.startFor(roots.length);
       threads.offer(round);
       const linted = new Map<number, Worked<RootOutcome>>();
-      for (const [index, outcome] of lintShare(round, project, rules, cache?.recorder)) {
+      for (const [index, outcome] of lintShare(round, project, rules, recorder)) {
         linted.set(index, outcome);
         options.onProgress?.(doneBefore + Math.ceil(((index + 1) * directories.length) / roots.length), modules.length);
       }
-      for (const [index, outcome] of await threads.outcomes(roots.length - linted.size)) {
+      for (const [index, { problems, filesRead, ...outcome }] of await threads.outcomes(roots.length - linted.size)) {
         linted.set(index, outcome);
-        for (const [file, problem] of outcome.problems) loader.problems.set(file, problem);
+        for (const [file, problem] of problems) loader.problems.set(file, problem);
+        for (const file of filesRead) options.onRead?.(file);
       }
       for (const [index, root] of roots.entries()) {
         const outcome = linted.get(index);
-        outcomes.set(root, outcome?.value);
+        outcomes.set(root, outcome);
         if (outcome) cache?.keep(root, outcome);
       }
-      for (const { covered, result } of [...outcomes.values()].filter((outcome) => outcome !== undefined)) {
-        queue.cover(covered);
-        results.push(result);
+      for (const [definition, outcome] of outcomes) {
+        if (!outcome) continue;
+        queue.cover(outcome.value.covered);
+        results.push({ ...outcome, definition });
       }
     }
     cache?.save();

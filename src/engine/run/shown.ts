@@ -1,9 +1,10 @@
 import { didYouMean } from "../../nearest.js";
 import { applyBaseline } from "../baseline/apply.js";
 import type { LintOptions } from "../options.js";
-import { type BaselineEntry, type LintResult, UsageError } from "../result.js";
+import { UNUSED_SUPPRESSION } from "../own-rules.js";
+import { type BaselineEntry, type Finding, type LintResult, type Remark, UsageError } from "../result.js";
 import { owningRule, type Rule } from "../rule.js";
-import { UNUSED_SUPPRESSION } from "../suppress/unused.js";
+import { uncheckedGroups } from "../unchecked.js";
 import type { Project } from "./project.js";
 
 /** Throws a `UsageError` for an id that is no rule. A policy's id comes from the user's files, so any is accepted. */
@@ -19,19 +20,37 @@ export function rulesToRun(all: readonly Rule[], wanted: readonly string[] = [])
   return all.filter((rule) => wanted.some((id) => owningRule(id) === rule.id));
 }
 
-/** What is left of a result after the baseline, `rules` and `quiet`. */
+function uncheckedAsErrors({ skipped }: LintResult): Remark[] {
+  return uncheckedGroups(skipped).map(({ first, text }) => ({
+    ...first,
+    message: `fail-on-unchecked is set, and this was not checked: ${text}`,
+  }));
+}
+
+/**
+ * What is left of a result after the baseline, `rules` and `quiet`. `inBoth` has the findings that `--since` left out:
+ * they use up their entries of the baseline, so that those cannot hide a new finding.
+ */
 export function shown(
   project: Project,
   result: LintResult,
   baseline: readonly BaselineEntry[] | undefined,
-  { rules = [], quiet }: LintOptions,
+  { rules = [], quiet, failOnUnchecked = project.settings.file.config["fail-on-unchecked"] }: LintOptions,
+  inBoth: readonly Finding[] = [],
 ): LintResult {
   const isAsked = ({ rule }: { rule: string }): boolean =>
     rules.length === 0 || rules.includes(rule) || rules.includes(owningRule(rule));
-  const asked = { ...result, findings: result.findings.filter(isAsked) };
-  const left = baseline ? applyBaseline(project, asked, baseline.filter(isAsked)) : asked;
-  const findings = quiet ? left.findings.filter(({ level }) => level === "error") : left.findings;
+  const asked = result.findings.filter(isAsked);
+  const applied =
+    baseline && applyBaseline(project, { ...result, findings: [...inBoth, ...asked] }, baseline.filter(isAsked));
+  const unaccepted = new Set(applied?.findings ?? asked);
+  const left = asked.filter((finding) => unaccepted.has(finding));
   // A run that leaves findings out cannot tell that an entry matches none.
-  const outcome = left.baseline && result.since && { baseline: { ...left.baseline, stale: [] } };
-  return { ...left, ...outcome, findings };
+  const stale = result.since ? [] : (applied?.baseline?.stale ?? []);
+  return {
+    ...result,
+    findings: quiet ? left.filter(({ level }) => level === "error") : left,
+    errors: [...result.errors, ...(failOnUnchecked ? uncheckedAsErrors(result) : [])],
+    ...(applied && { baseline: { matched: asked.length - left.length, stale } }),
+  };
 }

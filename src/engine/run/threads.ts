@@ -1,5 +1,5 @@
 import type { MessagePort, Worker } from "node:worker_threads";
-import { causeOf, disk } from "../../files/file-system.js";
+import { causeOf, disk, tellingReads } from "../../files/file-system.js";
 import { Loader } from "../../terraform/load/loader.js";
 import { Recorder, type Worked } from "../cache/recorder.js";
 import { Settings } from "../config/settings.js";
@@ -24,9 +24,10 @@ interface Job extends Round {
   readonly project: Omit<Project, "loader" | "settings"> & Record<"loader" | "settings", undefined>;
   readonly configFile: Settings["file"];
   readonly options: LintOptions;
+  readonly records: boolean;
 }
 
-type ThreadOutcome = Worked<RootOutcome> & Pick<DetachedOutcome, "problems">;
+type ThreadOutcome = Worked<RootOutcome> & Pick<DetachedOutcome, "problems"> & { filesRead: readonly string[] };
 type Reply = { readonly index: number; readonly outcome: ThreadOutcome } | { readonly failure: string };
 
 /** Lints the roots of a round that no other thread has taken. With a recorder, their outcomes can be kept. */
@@ -49,17 +50,19 @@ export function* lintShare(
 
 /** What a thread does: it lints roots of each round that it is sent, and posts their outcomes. */
 export function serveRoots(port: MessagePort, rules: readonly Rule[]): void {
-  const loader = new Loader(disk);
+  const filesRead: string[] = [];
+  const loader = new Loader(tellingReads(disk, (file) => filesRead.push(file)));
   port.on("message", (job: Job) => {
     const project = {
       ...job.project,
       loader,
       settings: new Settings(job.configFile, job.options, disk, job.project.cwd),
     };
-    const recorder = job.options.resultCache ? new Recorder(project) : undefined;
+    const recorder = job.records ? new Recorder(project) : undefined;
     try {
       for (const [index, outcome] of lintShare(job, project, rules, recorder)) {
-        port.postMessage({ index, outcome: { ...outcome, problems: loader.problems } } satisfies Reply);
+        port.postMessage({ index, outcome: { ...outcome, problems: loader.problems, filesRead } } satisfies Reply);
+        filesRead.length = 0;
         loader.problems.clear();
       }
     } catch (error) {
@@ -78,6 +81,7 @@ export class Threads {
     private readonly start: StartThreads | undefined,
     private readonly project: Project,
     private readonly options: LintOptions,
+    private readonly records: boolean,
   ) {}
 
   /** Starts them, unless they run already. */
@@ -93,7 +97,8 @@ export class Threads {
       ...round,
       project: { ...this.project, loader: undefined, settings: undefined },
       configFile: this.project.settings.file,
-      options: { ...this.options, onProgress: undefined },
+      options: { ...this.options, onProgress: undefined, onRead: undefined },
+      records: this.records,
     };
     for (const worker of this.workers) worker.postMessage(job);
   }

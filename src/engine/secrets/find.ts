@@ -1,4 +1,4 @@
-import type { Range } from "../../files/source.js";
+import { contains, type Range } from "../../files/source.js";
 import { groupBy } from "../../group-by.js";
 import { connectionsIn } from "../../kubernetes/connection/providers.js";
 import type { Cluster } from "../../kubernetes/model/cluster.js";
@@ -8,8 +8,13 @@ import { nearest } from "../../nearest.js";
 import { isSecretVariable } from "../../terraform/blocks.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import { type ModuleNode, modulesIn } from "../../terraform/load/module-tree.js";
+import { namesCredential } from "../../values/credential-names.js";
+import { credentialsIn } from "../../values/credentials.js";
 import { membersOf, type Value } from "../../values/value.js";
+import { credentialsInCode } from "./by-position.js";
 import { FILE_FUNCTIONS, literalsIn, MAY_HOLD_SECRETS, secretsInCode } from "./in-code.js";
+import { secretsOfRelease } from "./in-releases.js";
+import { credentialsInFile } from "./in-text.js";
 import { secretsInYaml } from "./in-yaml.js";
 
 /** The secrets of one root. */
@@ -48,19 +53,27 @@ function addSources(start: Value, seen: Set<Value>, ranges: Range[]): void {
 /** What is passed to a module's sensitive variables. In a variable file, even a bare word is meant as the value. */
 function secretInputs({ module, caller }: ModuleNode, { inputs }: Configuration): Range[] {
   const names = new Set([...module.variables].filter(([, block]) => isSecretVariable(block)).map(([name]) => name));
-  if (!caller) return inputs.written.filter(({ name }) => names.has(name)).map(({ expression }) => expression);
+  if (!caller)
+    return inputs.files
+      .flatMap(({ attributes }) => attributes)
+      .filter(({ name }) => names.has(name))
+      .map(({ expression }) => expression);
   return caller.call.block.attributes
     .filter(({ name }) => names.has(name))
     .flatMap(({ expression }) => literalsIn(expression, caller.node.module));
 }
 
-/** What a downloaded chart itself puts into a Secret is in no file of the user's. Its mark hides it. */
+/** What a downloaded chart itself puts into a Secret is in no file of the user's. Its mark hides it.
+ * A value that leads back to a key of the user's is left to `secretsOfRelease`: the key is no secret. */
 function secretsIn({ root, origin }: KubeObject): Value[] {
   const secrets = secretsOfObject(root.value, origin.instance);
   if (!origin.template) return secrets;
+  const { release } = origin.template.chart;
+  const isKey = (at: Range | undefined): boolean =>
+    at !== undefined && release.passesKey(at) && !release.settings.some(({ value }) => contains(value.range, at));
   return secrets
     .flatMap((data) => (data.kind === "object" ? [...membersOf(data)] : data))
-    .filter(({ at }) => at !== origin.header);
+    .filter(({ at }) => at !== origin.header && !isKey(at));
 }
 
 function secretValues(cluster: Cluster): Value[] {
@@ -68,14 +81,11 @@ function secretValues(cluster: Cluster): Value[] {
     ...[...cluster.objects()]
       .filter(({ kind, isTyped }) => kind === "Secret" || (!isTyped && kind !== "CustomResourceDefinition"))
       .flatMap(secretsIn),
-    ...connectionsIn(cluster).flatMap(({ settings }) =>
-      ["client_key", "token", "password"].map((name) => settings.get(name).value),
-    ),
-    ...cluster.releases
-      .flatMap(({ settings }) =>
-        settings.filter(({ argument }) => argument === "set_sensitive" || argument === "set_wo"),
-      )
-      .map(({ value }) => value.value),
+    ...[...cluster.objects()]
+      .filter(({ kind, origin }) => !origin.template && kind !== "CustomResourceDefinition")
+      .flatMap(({ root }) => credentialsIn(root.value)),
+    ...connectionsIn(cluster).flatMap(({ allArguments }) => credentialsIn(allArguments.value)),
+    ...[...cluster.releases, ...cluster.templates].flatMap(secretsOfRelease),
     ...cluster.instances
       .filter(({ resource }) => resource.type === "kubernetes_secret_v1_data")
       .flatMap(({ config }) => config.entries.get("data") ?? []),
@@ -109,14 +119,23 @@ function textsIn(value: Value): string[] {
 
 export function findSecrets(cluster: Cluster): FoundSecrets {
   const { configuration } = cluster;
-  const { tree, filesRead } = configuration;
+  const { tree, filesRead, inputs, wrapper } = configuration;
   const values = [...secretValues(cluster), ...wrapperSecrets(configuration)];
+  // A --var has no place in a file.
+  const given = [...inputs.values].flatMap(([name, text]) =>
+    typeof text === "string" && namesCredential(name) ? text : [],
+  );
   const ranges = [
     ...modulesIn(tree).flatMap(secretsInCode),
     ...tree.nodes.flatMap((node) => secretInputs(node, configuration)),
-    ...[...filesRead].flatMap((file) => secretsInYaml({ file, start: 0, end: file.text.length })),
+    ...modulesIn(tree).flatMap((module) => module.files.flatMap((file) => credentialsInCode(file, module))),
+    ...[...inputs.files, ...(wrapper?.files.values() ?? [])].flatMap((file) => credentialsInCode(file)),
+    ...[...filesRead].flatMap((file) => [
+      ...secretsInYaml({ file, start: 0, end: file.text.length }),
+      ...credentialsInFile(file),
+    ]),
   ];
   const seen = new Set<Value>();
   for (const value of values) addSources(value, seen, ranges);
-  return { ranges: groupBy(ranges, ({ file }) => file.path), texts: values.flatMap(textsIn) };
+  return { ranges: groupBy(ranges, ({ file }) => file.path), texts: [...values.flatMap(textsIn), ...given] };
 }

@@ -14,7 +14,7 @@ const SECRET_SETTINGS = /^set_(sensitive|wo)$/;
 export const MAY_HOLD_SECRETS = /secret|sensitive|ephemeral|set_wo/i;
 
 /** What a reference to a local or a variable leads to in the code, as far as its steps go through written objects. */
-function writtenAt(reference: Reference, module: Module): Expression | undefined {
+export function writtenAt(reference: Reference, module: Module): Expression | undefined {
   const [name = "", ...steps] = reference.steps.map((step) => stepName(step) ?? "");
   const variable = reference.name === "var" ? module.variables.get(name) : undefined;
   const local = reference.name === "local" ? module.locals.get(name)?.expression : undefined;

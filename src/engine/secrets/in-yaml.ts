@@ -32,7 +32,7 @@ function mappingAround(lines: readonly Line[], index: number, column: number): L
 }
 
 /** A template's `${…}` is code, which may be shown. */
-function withoutInterpolations(file: SourceFile, start: number, text: string): Range[] {
+export function withoutInterpolations(file: SourceFile, start: number, text: string): Range[] {
   return [...text.matchAll(/\$\{[^}]*\}|((?:(?!\$\{)\S)(?:(?!\$\{).)*)/g)]
     .filter(([, plain]) => plain !== undefined)
     .map(({ 0: piece, index }) => ({ file, start: start + index, end: start + index + piece.trimEnd().length }));

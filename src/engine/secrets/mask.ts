@@ -2,12 +2,16 @@ import { RangeIndex } from "../../files/range-index.js";
 import { lineAround, type Range, textOf } from "../../files/source.js";
 import type { Cluster } from "../../kubernetes/model/cluster.js";
 import type { Plain } from "../../kubernetes/model/plain.js";
+import { isHclFile } from "../../terraform/load/file-names.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
 import { MASK } from "../../values/describe.js";
 import { findSecrets, type FoundSecrets } from "./find.js";
+import { credentialsInFile, credentialsInText } from "./in-text.js";
 
 /** A shorter secret would be found inside ordinary words. It is still masked wherever its value is followed. */
 const SHORTEST_SEARCHED = 6;
+/** Under `secretKey`, such a word names a key. It stands in our own messages too. */
+const COMMON_WORD = /^(password|secret|credentials|username)$/;
 const LONGEST_EXCERPT = 400;
 /** Fields of a result that hold our own words or a path, or that `excerptOf` has masked. */
 const NEVER_SECRET = new Set([
@@ -16,6 +20,7 @@ const NEVER_SECRET = new Set([
   "level",
   "role",
   "kind",
+  "reason",
   "excerpt",
   "root",
   "varFile",
@@ -32,7 +37,7 @@ function formsOf(secret: string): string[] {
     JSON.stringify(bare).slice(1, -1),
     Buffer.from(bare).toString("base64").replace(/=+$/, ""),
     /^[ -~\n]+$/.test(decoded) ? decoded.trim() : "",
-  ].filter(({ length }) => length >= SHORTEST_SEARCHED);
+  ].filter((form) => form.length >= SHORTEST_SEARCHED && !COMMON_WORD.test(form));
 }
 
 /** Stars in the place of the secret stretches of a text. Quotes and line ends stay, and so do all columns. */
@@ -44,6 +49,17 @@ export function starred(line: Range, secrets: readonly Range[]): string {
     if (from < to) text = text.slice(0, from) + text.slice(from, to).replace(/(?!^"|"$)./g, "*") + text.slice(to);
   }
   return text;
+}
+
+/** A value may be a URL with a login, or a whole file of settings. */
+export function withoutCredentials(text: string): string {
+  const found = credentialsInText({ file: { path: "", text }, start: 0, end: text.length });
+  let [masked, from] = ["", 0];
+  for (const { start, end } of found.sort((a, b) => a.start - b.start)) {
+    if (start >= from) masked += text.slice(from, start) + MASK;
+    from = Math.max(from, end);
+  }
+  return masked + text.slice(from);
 }
 
 /**
@@ -94,18 +110,21 @@ export class SecretMask {
 
   /** The same for an object's own data, whose keys are the user's too. */
   inManifest(data: Plain): Plain {
-    return this.byStart.size === 0 ? data : (this.masked(data) as Plain);
+    return this.masked(data) as Plain;
   }
 
   private secretsIn(range: Range): Range[] {
     const { path } = range.file;
-    const index = this.indexes.get(path) ?? new RangeIndex(this.ranges.get(path) ?? [], (secret) => secret);
+    // A finding may point into a file that Terraform does not read, such as a chart's values.yaml.
+    const secrets = (): readonly Range[] =>
+      this.ranges.get(path) ?? (isHclFile(path) ? [] : credentialsInFile(range.file));
+    const index = this.indexes.get(path) ?? new RangeIndex(secrets(), (secret) => secret);
     this.indexes.set(path, index);
     return index.overlapping(range.start, range.end);
   }
 
   private masked(data: unknown, spared?: ReadonlySet<string>): unknown {
-    if (typeof data === "string") return this.inText(data);
+    if (typeof data === "string") return this.inText(spared ? data : withoutCredentials(data));
     if (Array.isArray(data)) return data.map((item) => this.masked(item, spared));
     if (typeof data !== "object" || data === null) return data;
     return Object.fromEntries(

@@ -1,9 +1,8 @@
-import { spawnSync } from "node:child_process";
 import path from "node:path";
-import type { DirectoryEntry, FileSystem } from "../../files/file-system.js";
-import { ancestorsOf, isInside } from "../../files/paths.js";
-import { groupBy } from "../../group-by.js";
+import { disk, type FileSystem } from "../../files/file-system.js";
+import { git, gitFields } from "../../files/git.js";
 import { UsageError } from "../result.js";
+import { type EarlierEntry, EarlierFiles } from "./earlier-files.js";
 
 const SYMLINK_MODE = "120000";
 const SUBMODULE_MODE = "160000";
@@ -11,24 +10,9 @@ const SUBMODULE_MODE = "160000";
 /** A commit, told by how it differs from the working tree. */
 export interface Commit {
   /** Absolute: the files that differ, that are new, or that are gone. */
-  readonly changed: ReadonlySet<string>;
-  /** Those of them that are new or gone. */
-  readonly cameOrWent: ReadonlySet<string>;
+  readonly changed: readonly string[];
   /** The files as they are in the commit. What git ignores, such as downloaded modules, is as it is now. */
   readonly files: FileSystem;
-}
-
-/** Nothing if git fails. It only reads: no lock is taken, and a partial clone fetches nothing. */
-function git(repository: string, ...args: string[]): Buffer | undefined {
-  const settings = ["--no-optional-locks", "-c", "core.fsmonitor=false"];
-  const env = { ...process.env, GIT_NO_LAZY_FETCH: "1" };
-  const { error, status, stdout } = spawnSync("git", [...settings, ...args], {
-    cwd: repository,
-    env,
-    maxBuffer: Infinity,
-  });
-  if (error) throw new UsageError(`--since needs git, which cannot be run: ${error.message}`);
-  return status === 0 ? stdout : undefined;
 }
 
 function idOf(repository: string, ref: string): string {
@@ -38,6 +22,7 @@ function idOf(repository: string, ref: string): string {
       .trim();
   const id = answer("--verify", "--quiet", "--end-of-options", `${ref}^{commit}`);
   if (id) return id;
+  if (!git(repository, "--version")) throw new UsageError("--since needs git, which cannot be run");
   const isShallow = answer("--is-shallow-repository");
   if (isShallow === undefined)
     throw new UsageError(`--since needs a git repository, and git finds none at ${repository}`);
@@ -49,74 +34,44 @@ function idOf(repository: string, ref: string): string {
   );
 }
 
-/** By path: the blob that the commit has there, or nothing if the file is new. */
-function differences(repository: string, id: string): Map<string, string | undefined> {
+type Difference = readonly [file: string, earlier: EarlierEntry];
+
+/** Without the submodule's earlier commit, all that is in it counts as new. */
+function inSubmodule(folder: string, id: string): Difference[] {
+  const hasCommit = disk.kind(path.join(folder, ".git")) && git(folder, "cat-file", "-e", `${id}^{commit}`);
+  return hasCommit ? differences(folder, id) : [[folder, { kind: "absent" }]];
+}
+
+/** What the commit has at each path where the working tree has something else. */
+function differences(repository: string, id: string): Difference[] {
   const fields = (...args: string[]): string[] => {
-    const output = git(repository, ...args);
+    const output = gitFields(repository, ...args);
     if (!output) throw new UsageError(`--since: "git ${args[0]}" fails in ${repository}`);
-    return output.toString().split("\0").slice(0, -1);
+    return output;
+  };
+  const blobOf = (blob: string): Buffer => {
+    const bytes = git(repository, "cat-file", "blob", blob);
+    if (!bytes) throw new Error("this clone lacks its earlier content");
+    return bytes;
   };
   const untracked = fields("ls-files", "-z", "--others", "--exclude-standard");
-  const blobs = new Map<string, string | undefined>(untracked.map((file) => [path.join(repository, file), undefined]));
-  const raw = fields(
-    "diff",
-    "--raw",
-    "-z",
-    "--no-abbrev",
-    "--no-renames",
-    "--no-relative",
-    "--ignore-submodules",
-    id,
-    "--",
-  );
+  const found = untracked.map((file): Difference => [path.resolve(repository, file), { kind: "absent" }]);
+  const options = ["--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules=none"];
+  const raw = fields("diff", ...options, id, "--");
   for (let index = 0; index < raw.length; index += 2) {
-    const [mode = "", , blob, , status] = raw[index]?.slice(1).split(" ") ?? [];
-    // A link that has changed counts as new: its blob is a path, and not the text of a file.
-    const isFile = status !== "A" && mode !== SYMLINK_MODE && mode !== SUBMODULE_MODE;
-    blobs.set(path.join(repository, raw[index + 1] ?? ""), isFile ? blob : undefined);
+    const [mode, , blob = "", , status] = raw[index]?.slice(1).split(" ") ?? [];
+    const file = path.resolve(repository, raw[index + 1] ?? "");
+    let bytes: Buffer | undefined;
+    const read = (): Buffer => (bytes ??= blobOf(blob));
+    if (status === "A") found.push([file, { kind: "absent" }]);
+    else if (mode === SUBMODULE_MODE) for (const inner of inSubmodule(file, blob)) found.push(inner);
+    else found.push([file, { kind: mode === SYMLINK_MODE ? "link" : "file", read }]);
   }
-  return blobs;
-}
-
-function missing(): never {
-  throw Object.assign(new Error("no such file"), { code: "ENOENT" });
-}
-
-function filesAt(repository: string, blobs: ReadonlyMap<string, string | undefined>, now: FileSystem): FileSystem {
-  const kept = [...blobs].flatMap(([file, blob]) => (blob ? file : []));
-  const folders = new Set(
-    kept.flatMap((file) => ancestorsOf(path.dirname(file))).filter((each) => isInside(repository, each)),
-  );
-  const byFolder = groupBy([...kept, ...folders], (file) => path.dirname(file));
-  const contents = new Map<string, Uint8Array>();
-  const kind: FileSystem["kind"] = (file) =>
-    folders.has(file) ? "directory" : blobs.has(file) ? (blobs.get(file) ? "file" : undefined) : now.kind(file);
-  return {
-    kind,
-    read(file) {
-      if (!blobs.has(file)) return now.read(file);
-      const blob = blobs.get(file) ?? missing();
-      const bytes = contents.get(file) ?? git(repository, "cat-file", "blob", blob) ?? missing();
-      contents.set(file, bytes);
-      return bytes;
-    },
-    list(directory) {
-      const existing = folders.has(directory) && now.kind(directory) !== "directory" ? [] : now.list(directory);
-      const unchanged = existing.filter(({ name }) => !blobs.has(path.join(directory, name)));
-      const restored = (byFolder.get(directory) ?? []).map((file): DirectoryEntry => ({
-        name: path.basename(file),
-        kind: kind(file) ?? "other",
-        isSymlink: false,
-      }));
-      return [...new Map([...unchanged, ...restored].map((entry) => [entry.name, entry])).values()];
-    },
-    realPath: (file) => (blobs.get(file) !== undefined || folders.has(file) ? file : now.realPath(file)),
-  };
+  return found;
 }
 
 /** Throws a `UsageError` that says what to do if git does not have the commit. */
-export function readCommit(repository: string, ref: string, now: FileSystem): Commit {
-  const blobs = differences(repository, idOf(repository, ref));
-  const cameOrWent = new Set([...blobs].flatMap(([file, blob]) => (blob && now.kind(file) ? [] : file)));
-  return { changed: new Set(blobs.keys()), cameOrWent, files: filesAt(repository, blobs, now) };
+export function readCommit(repository: string, ref: string): Commit {
+  const entries = new Map(differences(repository, idOf(repository, ref)));
+  return { changed: [...entries.keys()], files: new EarlierFiles(entries) };
 }

@@ -1,110 +1,105 @@
 import path from "node:path";
-import { groupBy } from "../../group-by.js";
-import { CONFIG_NAMES } from "../../terraform/load/file-names.js";
-import { applyBaseline } from "../baseline/apply.js";
-import { codeDigestOf } from "../baseline/fingerprint.js";
+import { Recorder } from "../cache/recorder.js";
+import { mergeFindings, mergeRemarks } from "../findings/merge.js";
 import type { LintOptions } from "../options.js";
-import { type Finding, LEVELS, type LintResult, UsageError } from "../result.js";
+import { type Finding, type LintResult, UsageError } from "../result.js";
 import type { Rule } from "../rule.js";
+import { combineRoots, findingsOf } from "../run/combine.js";
 import { openProject, type Project } from "../run/project.js";
-import { Readers } from "./affected.js";
+import { type LintedRoot, lintRoots } from "../run/schedule.js";
+import type { StartThreads } from "../run/threads.js";
 import { readCommit } from "./commit.js";
+import { newFindings } from "./new-findings.js";
+import { isChanged, uncheckedChanges } from "./unchecked-changes.js";
 
 export interface Linter {
   readonly rules: readonly Rule[];
   readonly ruleIds: readonly string[];
-  readonly lint: (project: Project, options: LintOptions) => Promise<LintResult>;
+  readonly startThreads: StartThreads | undefined;
 }
 
-/** Nothing where the commit has nothing to lint at the given paths, or no config that can be used. */
-function openEarlier(now: Project, options: LintOptions, ruleIds: readonly string[]): Project | undefined {
-  const paths = [...now.folders, ...now.files].filter((file) => options.fileSystem?.kind(file));
+/** A commit, opened as the working tree was. */
+export interface EarlierSide {
+  readonly ref: string;
+  readonly changed: readonly string[];
+  /** Nothing where the commit has nothing to lint at the given paths, or no config that can be used. */
+  readonly project: Project | undefined;
+}
+
+export function openEarlier(now: Project, ref: string, options: LintOptions, ruleIds: readonly string[]): EarlierSide {
+  const { changed, files: fileSystem } = readCommit(now.repository, ref);
+  const { folders, files } = now;
+  const paths = [...folders, ...files].filter((file) => fileSystem.kind(file));
   try {
-    return paths.length > 0 ? openProject({ ...options, paths }, ruleIds) : undefined;
+    const opened = paths.length > 0 && openProject({ ...options, onRead: undefined, fileSystem, paths }, ruleIds);
+    return { ref, changed, project: opened ? { ...opened, folders, files } : undefined };
   } catch (error) {
-    if (error instanceof UsageError) return undefined;
+    if (error instanceof UsageError) return { ref, changed, project: undefined };
     throw error;
   }
 }
 
-/** Findings are matched as a baseline matches them. Those that are alike in all but their lines are paired off first. */
-function withoutEarlier(project: Project, result: LintResult, earlier: readonly Finding[]): Finding[] {
-  const keyOf = (finding: Finding): string => {
-    const { rule, level, resource, message, location, related } = finding;
-    return JSON.stringify([
-      rule,
-      level,
-      resource,
-      message,
-      codeDigestOf(finding),
-      [location, ...related].map(({ file }) => file),
-    ]);
-  };
-  const unpaired = groupBy(earlier, keyOf);
-  const rest = result.findings.filter((finding) => !unpaired.get(keyOf(finding))?.pop());
-  const added = LEVELS.flatMap((level) => {
-    const isAtLevel = (finding: Finding): boolean => finding.level === level;
-    const entries = [...unpaired.values()]
-      .flat()
-      .filter(isAtLevel)
-      .map((finding) => {
-        const { location, rule, resource } = finding;
-        return { file: location.file, rule, resource, code: codeDigestOf(finding), count: 1 };
-      });
-    return applyBaseline(project, { ...result, findings: rest.filter(isAtLevel) }, entries).findings;
-  });
-  const isNew = new Set(added);
-  return rest.filter((finding) => isNew.has(finding));
+/** The roots of the commit. One that finds there all that it has read in the working tree is not linted again. */
+async function lintEarlier(
+  earlier: Project,
+  now: Project,
+  linted: readonly LintedRoot[],
+  rules: readonly Rule[],
+): Promise<{ roots: LintedRoot[]; unchanged: Set<LintedRoot> }> {
+  const hasSameConfig = JSON.stringify(earlier.settings.file.config) === JSON.stringify(now.settings.file.config);
+  const byDefinition = new Map(linted.map((root) => [JSON.stringify(root.definition), root]));
+  const recorder = new Recorder(earlier);
+  const unchanged = new Set<LintedRoot>();
+  const roots = await lintRoots(
+    earlier,
+    rules,
+    {},
+    {
+      recall(definition) {
+        const same = hasSameConfig ? byDefinition.get(JSON.stringify(definition)) : undefined;
+        if (!same?.basis || !recorder.stillHolds(definition, same.basis)) return undefined;
+        unchanged.add(same);
+        return same;
+      },
+    },
+  );
+  return { roots, unchanged };
 }
 
-/** The findings that the working tree has and a commit does not. Only the roots that read a changed file are linted. */
+/** What the roots that a change reaches gave, with only the findings that a commit lacks. */
 export async function lintSince(
   project: Project,
   ref: string,
   options: LintOptions,
-  { rules, ruleIds, lint }: Linter,
-): Promise<LintResult> {
-  const { changed, cameOrWent, files } = readCommit(project.repository, ref, project.loader.files);
-  const earlierOptions = {
-    ...options,
-    fileSystem: files,
-    onProgress: undefined,
-    resultCache: false,
-    confirmSyntaxErrors: false,
-  };
-  const earlier = openEarlier(project, earlierOptions, ruleIds);
-  const givenConfig = typeof options.config === "string" ? path.resolve(project.cwd, options.config) : undefined;
-  const changesAll = [...changed].some((file) => file === givenConfig || CONFIG_NAMES.includes(path.basename(file)));
-  const readersIn = (side: Project, paths: ReadonlySet<string>, among = side.modules): string[] => {
-    const readers = new Readers(side, paths, cameOrWent, rules);
-    return changesAll ? [...among] : among.filter((module) => readers.has(module));
-  };
-  const only = (side: Project, wanted: ReadonlySet<string>): Project => ({
-    ...side,
-    modules: side.modules.filter((module) => wanted.has(module)),
-  });
+  { rules, ruleIds, startThreads }: Linter,
+): Promise<{ result: LintResult; inBoth: Finding[] }> {
+  const { loader, cwd } = project;
+  const side = openEarlier(project, ref, options, ruleIds);
+  const linted = await lintRoots(project, rules, options, { startThreads, records: true });
+  const earlier = side.project && (await lintEarlier(side.project, project, linted, rules));
+  const reached = linted.filter((root) => !earlier?.unchanged.has(root));
+  const resultsOf = (roots: readonly LintedRoot[]): LintedRoot["value"]["result"][] =>
+    roots.map(({ value }) => value.result);
 
-  const current = new Set(project.modules);
-  const gone = earlier?.modules.filter((module) => !current.has(module)) ?? [];
-  const affected = new Set([...readersIn(project, changed), ...gone]);
-  const result = await lint(only(project, affected), options);
-  const newAgainst = async (wanted: ReadonlySet<string>): Promise<Finding[]> => {
-    if (!earlier || result.findings.length === 0) return [...result.findings];
-    return withoutEarlier(project, result, (await lint(only(earlier, wanted), earlierOptions)).findings);
+  const all = findingsOf(project, resultsOf(linted), ruleIds);
+  const old = side.project && earlier ? findingsOf(side.project, resultsOf(earlier.roots), ruleIds) : [];
+  const added = new Set(newFindings(all, old, (file) => !loader.files.kind(path.resolve(cwd, file))));
+
+  // A broken file that only unchanged roots read is no fault of this change.
+  const stillMatter = new Set(reached.flatMap(({ brokenFiles = [] }) => brokenFiles));
+  for (const { brokenFiles = [] } of earlier?.unchanged ?? [])
+    for (const file of brokenFiles) if (!stillMatter.has(file)) loader.problems.delete(file);
+  const unchecked = uncheckedChanges(project, reached, side, earlier?.roots ?? [], added);
+  const passedOver = project.passedOver.filter((remark) => remark.kind === "file" || isChanged(project, side, remark));
+  const findings = [...added, ...unchecked.findings];
+  const combined = await combineRoots({ ...project, passedOver }, resultsOf(reached), findings, options);
+  const matched = mergeFindings(reached.flatMap(({ value }) => value.result.findings).filter((one) => !added.has(one)));
+  return {
+    result: {
+      ...combined,
+      skipped: mergeRemarks([...combined.skipped, ...unchecked.skipped]),
+      since: { ref, matched: matched.length },
+    },
+    inBoth: mergeFindings(all.filter((finding) => !added.has(finding))),
   };
-  let findings = await newAgainst(affected);
-  // A finding in a file that has not changed may have been there already, under a root that was not linted.
-  const unchanged = findings
-    .map(({ location }) => path.resolve(project.cwd, location.file))
-    .filter((file) => !changed.has(file));
-  const others =
-    earlier && unchanged.length > 0
-      ? readersIn(
-          earlier,
-          new Set(unchanged),
-          earlier.modules.filter((module) => !affected.has(module)),
-        )
-      : [];
-  if (others.length > 0) findings = await newAgainst(new Set([...affected, ...others]));
-  return { ...result, findings, since: { ref, matched: result.findings.length - findings.length } };
 }

@@ -8,6 +8,7 @@ import { type Suppression, suppressionsIn } from "./comments.js";
 /** One rule id of one comment. The id is empty if the comment names none. */
 export interface SuppressionUse {
   readonly comment: Range;
+  readonly scope: Range;
   readonly rule: string;
   readonly isUsed: boolean;
 }
@@ -31,7 +32,7 @@ export class Suppressions {
       if (suppressions.length > 0) this.indexes.set(file, new RangeIndex(suppressions, ({ scope }) => scope));
   }
 
-  suppresses({ rule, anchors }: Draft): boolean {
+  suppresses({ rule, anchors }: Pick<Draft, "rule" | "anchors">): boolean {
     let isSuppressed = false;
     for (const anchor of anchors) {
       for (const suppression of this.indexes.get(anchor.file.path)?.around(anchor.start) ?? []) {
@@ -50,6 +51,7 @@ export class Suppressions {
       .flatMap((suppression) =>
         (suppression.rules.length > 0 ? suppression.rules : [""]).map((rule) => ({
           comment: suppression.comment,
+          scope: suppression.scope,
           rule,
           isUsed: this.used.get(suppression)?.has(rule) ?? false,
         })),

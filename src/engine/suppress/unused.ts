@@ -1,14 +1,8 @@
 import { didYouMean } from "../../nearest.js";
 import type { RootFinding } from "../findings/merge.js";
+import { UNUSED_SUPPRESSION } from "../own-rules.js";
 import type { Annotation, Level } from "../result.js";
-import { owningRule, type RuleInfo } from "../rule.js";
-
-/** Only the engine can tell, once every root is done, so this rule has no `check`. */
-export const UNUSED_SUPPRESSION: RuleInfo = {
-  id: "unused-suppression",
-  summary: "A suppression comment should match a finding",
-  level: "note",
-};
+import { owningRule } from "../rule.js";
 
 export function unusedSuppression(
   location: Annotation,

@@ -2,6 +2,7 @@ import { contains, type Range } from "../../files/source.js";
 import type { Expression, TemplatePart } from "../../hcl/ast.js";
 import { expressionsIn, walk } from "../../hcl/walk.js";
 import { LimitError } from "../../limits.js";
+import { withCredentialsMarked } from "../../values/credentials.js";
 import { describe, MASK } from "../../values/describe.js";
 import { assumedNames, deepMarks } from "../../values/marks.js";
 import type { Value } from "../../values/value.js";
@@ -94,9 +95,11 @@ export function inspect(workspace: Workspace, file: string, offset: number, cwd:
     if (!expression) return undefined;
     location = locationOf(expression, cwd);
     try {
+      // First, because this may read files whose secrets must be known.
+      const values = valuesAt(root.cluster.configuration, expression);
       const secrecy = new Secrecy(root.cluster);
-      for (const value of valuesAt(root.cluster.configuration, expression)) {
-        const evaluation = evaluationOf(value, secrecy, cwd);
+      for (const value of values) {
+        const evaluation = evaluationOf(withCredentialsMarked(value), secrecy, cwd);
         if (found.has(evaluation.text)) continue;
         if (found.size === MOST_VALUES) return { location, values: [...found.values()], hasMore: true };
         found.set(evaluation.text, evaluation);

@@ -9,7 +9,10 @@ export interface Recorded<T> {
 export class RecordingFileSystem implements FileSystem {
   private paths: Set<string> | undefined;
 
-  constructor(private readonly base: FileSystem) {}
+  constructor(
+    private readonly base: FileSystem,
+    private readonly onPath: (path: string) => void,
+  ) {}
 
   record<T>(compute: () => T): Recorded<T> {
     const paths = (this.paths = new Set());
@@ -38,6 +41,7 @@ export class RecordingFileSystem implements FileSystem {
 
   private noted(path: string): string {
     this.paths?.add(path);
+    this.onPath(path);
     return path;
   }
 }

@@ -2,9 +2,11 @@ import type { Range } from "../../files/source.js";
 import type { Expression, TemplatePart } from "../../hcl/ast.js";
 import { childrenOf } from "../../hcl/walk.js";
 import type { Cluster } from "../../kubernetes/model/cluster.js";
+import { sketch } from "../../values/describe.js";
 import { shapeMarks } from "../../values/marks.js";
 import { membersOf, type Value } from "../../values/value.js";
 import { findSecrets } from "../secrets/find.js";
+import { withoutCredentials } from "../secrets/mask.js";
 import { valuesAt } from "./values-at.js";
 
 /** A text that failed to decode, or that nothing decodes, gives no Secret whose data could be traced. */
@@ -36,6 +38,7 @@ export class Secrecy {
       return (
         shapeMarks(value)?.sensitive === true ||
         (value.kind === "string" && SECRET_DOCUMENT.test(value.value)) ||
+        (isScalar && withoutCredentials(sketch(value)) !== sketch(value)) ||
         (isScalar && this.overlaps(value.at)) ||
         spans.some(({ at }) => this.overlaps(at)) ||
         (value.from !== undefined && this.isSecret(value.from)) ||

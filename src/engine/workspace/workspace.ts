@@ -1,27 +1,38 @@
 import path from "node:path";
-import { disk } from "../../files/file-system.js";
+import { disk, tellingReads } from "../../files/file-system.js";
 import { ancestorsOf, isInside } from "../../files/paths.js";
-import { CONFIG_NAMES, marksRoot } from "../../terraform/load/file-names.js";
+import { groupBy } from "../../group-by.js";
+import { CONFIG_NAMES, KUSTOMIZATION_NAMES, marksRoot } from "../../terraform/load/file-names.js";
 import { Loader, type ParseCache } from "../../terraform/load/loader.js";
 import { baselinePath, readBaseline } from "../baseline/baseline-file.js";
+import { ConfigError } from "../config/config-file.js";
+import { chartCacheOf, type Settings } from "../config/settings.js";
+import { mergeFindings, mergeRemarks } from "../findings/merge.js";
+import { FixChooser } from "../fix/choose-fixes.js";
 import type { LintOptions } from "../options.js";
-import type { LintResult } from "../result.js";
+import { UNUSED_SUPPRESSION } from "../own-rules.js";
+import type { Fix, LintResult } from "../result.js";
 import { likelyChildren } from "../roots/callers.js";
 import { type RootDefinition, rootsIn } from "../roots/definition.js";
 import { type DetachedOutcome, outcomeOf } from "../roots/outcome.js";
 import { queueOf, type RootQueue } from "../roots/queue.js";
 import { evaluateRoot, type Root } from "../roots/root.js";
 import type { Rule } from "../rule.js";
+import { combineRoots, findingsOf } from "../run/combine.js";
 import { isInFolders, resolvePaths } from "../run/given-paths.js";
-import { combineRoots, ruleIdsOf } from "../run/lint.js";
+import { ruleIdsOf } from "../run/lint.js";
 import { openProject, type Project } from "../run/project.js";
 import { shown } from "../run/shown.js";
+import { ChartCacheWatch } from "./chart-cache-watch.js";
 import { mostTellingFirst } from "./most-telling.js";
+import { NearestConfigs } from "./nearest-config.js";
 import { type Recorded, RecordedValues, RecordingFileSystem } from "./recording.js";
 
 interface KeyedRoot {
   readonly definition: RootDefinition;
   readonly key: string;
+  /** The folder that gives the root. For a unit of a stack, that is the stack's. */
+  readonly folder: string;
 }
 
 /** A root as it was in the last complete result. */
@@ -39,16 +50,22 @@ export class Workspace {
   private readonly children: RecordedValues<readonly string[]>;
   private readonly definitions: RecordedValues<readonly KeyedRoot[]>;
   private readonly outcomes: RecordedValues<DetachedOutcome>;
+  private readonly charts: ChartCacheWatch;
   private opened: Project | undefined;
+  private configs: NearestConfigs | undefined;
+  /** The baselines that the last result asked for. */
+  private readonly baselines = new Set<string | undefined>();
   private roots: LintedRoot[] = [];
 
   constructor(
     options: LintOptions,
     private readonly rules: readonly Rule[],
-    /** The roots under a config file in a subfolder are left to another workspace. */
-    private readonly stopsAtConfigs = false,
+    /** Each root gets the config nearest to it, where a run has one for all. */
+    private readonly usesNearestConfigs = false,
   ) {
-    this.files = new RecordingFileSystem(options.fileSystem ?? disk);
+    this.charts = new ChartCacheWatch(chartCacheOf(options, options.cwd ?? "."));
+    const files = tellingReads(options.fileSystem ?? disk, options.onRead);
+    this.files = new RecordingFileSystem(files, (file) => this.charts.note(file));
     // Half-typed files are common here, and the user would feel the wait for HashiCorp's parser.
     this.options = {
       confirmSyntaxErrors: false,
@@ -69,13 +86,16 @@ export class Workspace {
       this.outcomes.clear();
       return this.close();
     }
-    if (name === ".gitignore") return this.close();
+    if (name === ".gitignore" || KUSTOMIZATION_NAMES.includes(name)) {
+      this.forget(file);
+      return this.close();
+    }
     // A module that is not part of the project may now call one that is.
     if (marksRoot(name) && this.opened?.modules.includes(path.dirname(file)) === false) {
       this.forget(file);
       return this.close();
     }
-    return this.forget(file) || this.opened === undefined || baselinePath(this.opened, this.options.baseline) === file;
+    return this.forget(file) || this.opened === undefined || this.baselines.has(file);
   }
 
   /** A file or folder came or went. Tells whether the result may have changed. */
@@ -85,7 +105,15 @@ export class Workspace {
     let hasChanged = this.edited(file);
     for (const read of [...under, ...ancestorsOf(file)]) hasChanged = this.forget(read) || hasChanged;
     if (this.files.kind(file) === undefined) this.options.cache.delete(file);
-    return affectsModules ? this.close() : hasChanged;
+    // A config may have failed for want of this file.
+    return affectsModules || this.configs?.mistakes.length ? this.close() : hasChanged;
+  }
+
+  /** Looks whether charts have come to the cache or left it. Tells whether the result may have changed. */
+  pollCharts(): boolean {
+    const folders = this.charts.changed();
+    const reads = folders.length > 0 ? this.pathsRead : [];
+    return reads.filter((read) => folders.some((folder) => isInside(folder, read)) && this.forget(read)).length > 0;
   }
 
   /**
@@ -102,12 +130,13 @@ export class Workspace {
       if (performance.now() > end) break;
     }
     if (this.roots.length > 0 && this.roots.every(isFresh)) return undefined;
-    const outcomes = readers.filter(isFresh).map((root) => this.outcomeOf(root).value);
+    const linted = readers.filter(isFresh).map((root) => ({ ...root, last: this.outcomeOf(root) }));
     // A comment may be there for a root that has not been linted yet.
     const isWhole = this.roots.length > 0 && readers.every(isFresh);
-    return this.resultOf(
-      isWhole ? outcomes : outcomes.map((it) => ({ ...it, result: { ...it.result, suppressions: [] } })),
-    );
+    const result = await this.resultOf(linted);
+    return isWhole
+      ? result
+      : { ...result, findings: result.findings.filter(({ rule }) => rule !== UNUSED_SUPPRESSION.id) };
   }
 
   /** Rejects as `lint` does. `pause` is awaited after each root, and must reject if a file has changed meanwhile. */
@@ -115,12 +144,6 @@ export class Workspace {
     const queue = this.queue();
     const roots: LintedRoot[] = [];
     for (const directory of queue) {
-      if (this.isLeftToOthers(directory)) {
-        const reached = new Set(this.childrenOf(directory));
-        for (const module of reached) for (const child of this.childrenOf(module)) reached.add(child);
-        queue.cover([...reached]);
-        continue;
-      }
       for (const root of this.rootsIn(directory)) {
         const isKnown = this.outcomes.known(root.key) !== undefined;
         const last = this.outcomeOf(root);
@@ -130,13 +153,19 @@ export class Workspace {
       }
     }
     this.roots = roots;
-    return this.resultOf(roots.map(({ last }) => last.value));
+    return this.resultOf(roots);
+  }
+
+  /** Those of some fixes that pass their trial as safe ones. */
+  safeAmong(fixes: readonly Fix[]): Fix[] {
+    return new FixChooser(this.fresh(), this.rules, false).choose(fixes);
   }
 
   /** The roots that a Terraform file was last linted under, evaluated one at a time. */
   *rootsWith(file: string): Generator<Root> {
     for (const root of this.roots)
-      if (this.outcomeOf(root).value.result.files.includes(file)) yield evaluateRoot(this.fresh(), root.definition);
+      if (this.outcomeOf(root).value.result.files.includes(file))
+        yield evaluateRoot(this.fresh(this.settingsFor(root.folder)), root.definition);
   }
 
   /** The folders of the repository, outside the given ones, where a change matters: for a config, a caller or a child. */
@@ -156,10 +185,10 @@ export class Workspace {
     return queueOf(this.project, (module) => this.childrenOf(module));
   }
 
-  private isLeftToOthers(directory: string): boolean {
-    return (
-      this.stopsAtConfigs && this.project.configsPassedOver.some((file) => isInside(path.dirname(file), directory))
-    );
+  /** Nothing for a folder that is not linted. */
+  private settingsFor(folder: string): Settings | undefined {
+    if (!this.usesNearestConfigs) return this.project.settings;
+    return (this.configs ??= new NearestConfigs(this.project, this.options, ruleIdsOf(this.rules))).settingsFor(folder);
   }
 
   private lastReadersOf(files: readonly string[]): KeyedRoot[] {
@@ -171,19 +200,55 @@ export class Workspace {
   private rootsBeside(files: readonly string[]): KeyedRoot[] {
     const folders = new Set(files.map((file) => path.dirname(file)));
     const [uncalled = []] = folders.size > 0 ? this.queue().rounds() : [];
-    return uncalled
-      .filter((folder) => folders.has(folder) && !this.isLeftToOthers(folder))
-      .flatMap((folder) => this.rootsIn(folder));
+    return uncalled.filter((folder) => folders.has(folder)).flatMap((folder) => this.rootsIn(folder));
   }
 
-  private async resultOf(outcomes: readonly DetachedOutcome[]): Promise<LintResult> {
-    const project = this.fresh();
-    const baseline = readBaseline(project, this.options.baseline);
+  /** The roots of one config, with its exclusions and its baseline. */
+  private async resultUnder(
+    settings: Settings,
+    own: readonly LintedRoot[],
+    all: readonly LintedRoot[],
+  ): Promise<LintResult> {
+    const project = this.fresh(settings);
+    const outcomes = own.map(({ last }) => last.value);
     for (const { problems } of [this.project.loader, ...outcomes])
       for (const [file, problem] of problems) project.loader.problems.set(file, problem);
     const results = outcomes.map(({ result }) => result);
-    const result = await combineRoots(project, results, ruleIdsOf(this.rules), this.options);
-    return shown(project, result, baseline, this.options);
+    const findings = findingsOf(
+      project,
+      results,
+      ruleIdsOf(this.rules),
+      all.map(({ last }) => last.value.result),
+    );
+    const result = await combineRoots(project, results, findings, this.options);
+    this.baselines.add(baselinePath(project, this.options.baseline));
+    try {
+      return shown(project, result, readBaseline(project, this.options.baseline), this.options);
+    } catch (error) {
+      if (!(error instanceof ConfigError) || !this.usesNearestConfigs) throw error;
+      // All findings are more use than none.
+      return { ...result, errors: [...result.errors, ...error.mistakes] };
+    }
+  }
+
+  private async resultOf(roots: readonly LintedRoot[]): Promise<LintResult> {
+    const { settings } = this.project;
+    const bySettings = groupBy(roots, ({ folder }) => this.settingsFor(folder) ?? settings);
+    const main = await this.resultUnder(settings, bySettings.get(settings) ?? [], roots);
+    const all = [main];
+    for (const [other, own] of bySettings) if (other !== settings) all.push(await this.resultUnder(other, own, roots));
+    const errors = mergeRemarks([...all.flatMap((result) => result.errors), ...(this.configs?.mistakes ?? [])]);
+    if (all.length === 1) return { ...main, errors };
+    // Roots of several configs may share a module. Its findings are merged already, so those that differ stay apart.
+    const findings = all.flatMap((result) =>
+      result.findings.map((finding) => ({ ...finding, variant: finding.message })),
+    );
+    return {
+      ...main,
+      findings: mergeFindings(findings),
+      errors,
+      skipped: mergeRemarks(all.flatMap(({ skipped }) => skipped)),
+    };
   }
 
   private get pathsRead(): string[] {
@@ -200,13 +265,13 @@ export class Workspace {
   }
 
   /** The project with a loader that has read nothing, so that every file that a root needs is recorded. */
-  private fresh(): Project {
-    return { ...this.project, loader: new Loader(this.files, this.options.cache) };
+  private fresh(settings = this.project.settings): Project {
+    return { ...this.project, settings, loader: new Loader(this.files, this.options.cache) };
   }
 
   /** The modules will be searched for again, and the settings read. */
   private close(): true {
-    this.opened = undefined;
+    this.opened = this.configs = undefined;
     this.roots = [];
     return true;
   }
@@ -215,15 +280,22 @@ export class Workspace {
     return typeof option === "string" && path.resolve(this.options.cwd ?? ".", option) === file;
   }
 
-  private rootsIn(directory: string): readonly KeyedRoot[] {
-    return this.definitions.get(directory, () =>
-      rootsIn(this.fresh(), directory).map((definition) => ({ definition, key: JSON.stringify(definition) })),
+  private rootsIn(folder: string): readonly KeyedRoot[] {
+    const settings = this.settingsFor(folder);
+    if (!settings) return [];
+    return this.definitions.get(folder, () =>
+      rootsIn(this.fresh(settings), folder).map((definition) => ({
+        definition,
+        folder,
+        key: JSON.stringify(definition),
+      })),
     ).value;
   }
 
-  private outcomeOf({ definition, key }: KeyedRoot): Recorded<DetachedOutcome> {
+  private outcomeOf({ definition, folder, key }: KeyedRoot): Recorded<DetachedOutcome> {
+    const settings = this.settingsFor(folder);
     return this.outcomes.get(key, () => {
-      const project = this.fresh();
+      const project = this.fresh(settings);
       return { ...outcomeOf(project, definition, this.rules), problems: project.loader.problems };
     });
   }

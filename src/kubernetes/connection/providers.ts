@@ -18,6 +18,7 @@ export interface Connection {
   readonly name: string;
   /** Empty for the default configuration. */
   readonly alias: string;
+  readonly allArguments: Field;
   /** `host`, `exec` and the like. Helm has them under `kubernetes`. */
   readonly settings: Field;
 }
@@ -39,7 +40,15 @@ function connectionsOf(module: ModuleInstance): Connection[] {
     const type = providerTypeOf(module.declarations, name);
     if (!type) return [];
     const all = new Field(argumentsOf(block, module.scope, module.prefix), { header: block.header, when: [] });
-    return { type, module, block, name, alias, settings: type === "helm" ? blockOrObject(all.get("kubernetes")) : all };
+    return {
+      type,
+      module,
+      block,
+      name,
+      alias,
+      allArguments: all,
+      settings: type === "helm" ? blockOrObject(all.get("kubernetes")) : all,
+    };
   });
 }
 

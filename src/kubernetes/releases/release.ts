@@ -5,6 +5,7 @@ import { callContext } from "../../terraform/evaluate/calls.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { providerVersion } from "../../terraform/provider-version.js";
 import { copyWith } from "../../values/copy.js";
+import { withCredentialsMarked } from "../../values/credentials.js";
 import { marked } from "../../values/marks.js";
 import { mapChoice } from "../../values/symbols.js";
 import { NULL, type Value } from "../../values/value.js";
@@ -125,6 +126,7 @@ export class HelmRelease {
       this.root
         .get(argument)
         .items()
+        .map((entry) => entry.with(withCredentialsMarked(entry.value)))
         .map((entry) => ({ argument, entry, name: entry.get("name"), value: entry.get("value") })),
     ));
   }

@@ -19,7 +19,7 @@ export interface FiledDocuments {
   readonly problems: readonly { readonly at: Range; readonly message: string }[];
 }
 
-function filesAt(loader: Loader, place: string): string[] {
+export function filesAt(loader: Loader, place: string): string[] {
   if (loader.files.kind(place) !== "directory") return [place];
   return loader
     .list(place)

@@ -26,7 +26,7 @@ export interface ConfigurationOptions extends InputOptions {
   readonly keepsVariables?: boolean;
 }
 
-const NO_INPUTS: Inputs = { values: new Map(), written: [], files: [], isWhole: false };
+const NO_INPUTS: Inputs = { values: new Map(), files: [], isWhole: false };
 
 /** A root module with its children and its inputs: what one `terraform apply` works on. */
 export class Configuration {

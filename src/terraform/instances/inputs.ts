@@ -16,8 +16,7 @@ export interface InputOptions {
 export interface Inputs {
   /** An expression from a file, the text from the command line, or what a wrapper passes there. */
   readonly values: ReadonlyMap<string, Expression | string | PassedVariable>;
-  /** Every value in the files, those that another replaced too. */
-  readonly written: readonly { readonly name: string; readonly expression: Expression }[];
+  /** The variable files, those whose values another replaced too. */
   readonly files: readonly ParsedFile[];
   /** False if any variable may have a value that is not listed, as when one of the files does not parse. */
   readonly isWhole: boolean;
@@ -46,8 +45,10 @@ export function readInputs(loader: Loader, folders: readonly string[], { assignm
       for (const { name, expression } of file?.attributes ?? []) values.set(name, expression);
     } else values.set(assignment.name, "value" in assignment ? assignment.value : assignment);
   }
-  const written = files.flatMap((file) => file?.attributes ?? []);
   const hasAll = !generatesFile && wrapper?.arguments.isWhole !== false;
-  const isWhole = hasAll && files.every((file) => file?.problems.length === 0);
-  return { values, written, files: files.filter((file) => file !== undefined), isWhole };
+  return {
+    values,
+    files: files.filter((file) => file !== undefined),
+    isWhole: hasAll && files.every((file) => file?.problems.length === 0),
+  };
 }

@@ -1,9 +1,9 @@
 import path from "node:path";
 import type { DirectoryEntry } from "../../files/file-system.js";
 import { ancestorsOf, isInside } from "../../files/paths.js";
-import { CONFIG_NAMES, marksRoot } from "./file-names.js";
-import { type IgnoreFile, ignoreFileIn, isIgnored } from "./git-ignore.js";
-import type { Loader } from "./loader.js";
+import { CONFIG_NAMES, KUSTOMIZATION_NAMES, marksRoot } from "./file-names.js";
+import { type IgnoreFile, ignoreFileIn, isIgnored, trackedModulePaths } from "./git-ignore.js";
+import { Loader } from "./loader.js";
 
 export const SKIPPED_FOLDERS: ReadonlySet<string> = new Set([
   ".git",
@@ -20,9 +20,26 @@ export interface Discovery {
   readonly configFiles: string[];
   /** Symlinks to folders outside the repository, which are not followed. */
   readonly linksOutside: string[];
+  readonly kustomizations: string[];
+  /** Where git cannot be asked what it tracks: a Terraform file of each folder that was left out as ignored. */
+  readonly ignoredFiles: string[];
 }
 
-/** Finds the modules under a folder. The folder itself is searched even if git ignores it: it was asked for. */
+/** The first Terraform file at or under a path. */
+function firstModuleFile(loader: Loader, file: string, isDirectory: boolean): string | undefined {
+  if (!isDirectory) return marksRoot(path.basename(file)) ? file : undefined;
+  for (const { name, kind, isSymlink } of new Loader(loader.files).list(file)) {
+    const isSearched = !isSymlink && !SKIPPED_FOLDERS.has(name);
+    const found = isSearched && firstModuleFile(loader, path.join(file, name), kind === "directory");
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/**
+ * Finds the modules under a folder. What `.gitignore` names is left out, unless git tracks it all the same, or it is
+ * the folder that was asked for.
+ */
 export function discover(
   loader: Loader,
   top: string,
@@ -30,11 +47,19 @@ export function discover(
   isExcluded: (path: string) => boolean,
 ): Discovery {
   const { files } = loader;
-  const found: Discovery = { modules: [], configFiles: [], linksOutside: [] };
+  const found: Discovery = { modules: [], configFiles: [], linksOutside: [], kustomizations: [], ignoredFiles: [] };
+  let tracked: { paths: ReadonlySet<string> | undefined } | undefined;
   const visited = new Set<string>();
   const links: [string, readonly IgnoreFile[]][] = [];
 
-  function visit(directory: string, above: readonly IgnoreFile[]): void {
+  function isTracked(file: string, isDirectory: boolean): boolean {
+    const { paths } = (tracked ??= { paths: trackedModulePaths(files, repository) });
+    const unknown = paths ? undefined : firstModuleFile(loader, file, isDirectory);
+    if (unknown && isDirectory) found.ignoredFiles.push(unknown);
+    return paths?.has(file) === true;
+  }
+
+  function visit(directory: string, above: readonly IgnoreFile[], isOnlyTracked = false): void {
     if (visited.has(directory)) return;
     visited.add(directory);
     const entries = loader.list(directory);
@@ -43,19 +68,23 @@ export function discover(
     const ignoreFiles = entries.some(({ name }) => name === ".gitignore")
       ? [...outer, ...ignoreFileIn(loader, directory)]
       : outer;
-    const isWanted = ({ name, kind }: DirectoryEntry): boolean => {
-      const file = path.join(directory, name);
-      return !isIgnored(ignoreFiles, file, kind === "directory") && !isExcluded(file);
+    const isLeftOut = ({ name, kind }: DirectoryEntry): boolean =>
+      isOnlyTracked || isIgnored(ignoreFiles, path.join(directory, name), kind === "directory");
+    const isWanted = (entry: DirectoryEntry): boolean => {
+      const file = path.join(directory, entry.name);
+      return !isExcluded(file) && (!isLeftOut(entry) || isTracked(file, entry.kind === "directory"));
     };
     if (entries.some((entry) => entry.kind !== "directory" && marksRoot(entry.name) && isWanted(entry))) {
       found.modules.push(directory);
     }
+    const kustomization = entries.find((entry) => KUSTOMIZATION_NAMES.includes(entry.name) && isWanted(entry));
+    if (kustomization) found.kustomizations.push(path.join(directory, kustomization.name));
     const config = CONFIG_NAMES.find((name) => entries.some((entry) => entry.name === name));
     if (config) found.configFiles.push(path.join(directory, config));
     for (const entry of entries) {
       if (entry.kind !== "directory" || SKIPPED_FOLDERS.has(entry.name) || !isWanted(entry)) continue;
       if (entry.isSymlink) links.push([path.join(directory, entry.name), ignoreFiles]);
-      else visit(path.join(directory, entry.name), ignoreFiles);
+      else visit(path.join(directory, entry.name), ignoreFiles, isLeftOut(entry));
     }
   }
 

@@ -3,11 +3,17 @@ const OVERRIDE = /(^|_)override\.(tf|tofu)(\.json)?$/;
 
 export const LOCK_FILE = ".terraform.lock.hcl";
 export const CONFIG_NAMES = [".tfkubelint.yaml", ".tfkubelint.yml", ".tfkubelint.json"];
+export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 export const UNIT_FILE = "terragrunt.hcl";
 export const STACK_FILE = "terragrunt.stack.hcl";
 
 export function isConfigurationFile(name: string): boolean {
   return CONFIGURATION.test(name);
+}
+
+/** A module's file, a variable file or a Terragrunt file, in either syntax. */
+export function isHclFile(name: string): boolean {
+  return /\.(tf|tofu|tfvars|hcl)(\.json)?$/.test(name);
 }
 
 /** Terragrunt runs Terraform in a folder that has such a file. */

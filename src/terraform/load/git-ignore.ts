@@ -1,6 +1,9 @@
 import path from "node:path";
 import ignore, { type Ignore } from "ignore";
+import type { FileSystem } from "../../files/file-system.js";
+import { gitFields } from "../../files/git.js";
 import { ancestorsOf, isInside, relativePath } from "../../files/paths.js";
+import { marksRoot } from "./file-names.js";
 import type { Loader } from "./loader.js";
 
 export interface IgnoreFile {
@@ -36,4 +39,17 @@ export function isIgnoredByGit(loader: Loader, repository: string, file: string)
     file,
     false,
   );
+}
+
+/** The files that git tracks and that make a folder something to lint, with the folders above. Nothing if git fails. */
+export function trackedModulePaths(files: FileSystem, repository: string): Set<string> | undefined {
+  const patterns = ["*.tf", "*.tofu", "*.hcl", "*.json"];
+  const names =
+    files.kind(path.join(repository, ".git")) &&
+    gitFields(repository, "ls-files", "-z", "--recurse-submodules", "--", ...patterns);
+  if (!names) return undefined;
+  const paths = new Set<string>();
+  for (const name of names.filter((each) => marksRoot(path.posix.basename(each))))
+    for (let file = path.join(repository, name); !paths.has(file); file = path.dirname(file)) paths.add(file);
+  return paths;
 }

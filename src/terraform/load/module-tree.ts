@@ -123,11 +123,9 @@ export function loadModuleTree(
           : download
             ? "its download is of another source or version"
             : "it is not downloaded";
-        skip(
-          `module "${call.name}" is not checked: ${state}${isLocal ? "" : '; "terraform get -update" downloads it'}`,
-        );
+        skip(`module "${call.name}" is not checked: ${state}`);
       } else if (callers.some((caller) => caller.module.directory === target)) {
-        skip(`module "${call.name}" calls itself`);
+        skip(`module "${call.name}" is not checked: it calls itself`);
       } else if (callers.length > LIMITS.moduleDepth) {
         skip(new LimitError("the depth of module calls", LIMITS.moduleDepth).message, true);
       } else {

@@ -1,0 +1,106 @@
+import { type Range, textOf } from "../../files/source.js";
+import type { Body, Expression, ParsedFile, TemplatePart } from "../../hcl/ast.js";
+import { attributeOf, childrenOf, itemOf, literalString } from "../../hcl/walk.js";
+import type { Module } from "../../terraform/load/module.js";
+import { isBlank, isHiddenUnder, namesCredential, roleOfKey } from "../../values/credential-names.js";
+import { FILE_FUNCTIONS, writtenAt } from "./in-code.js";
+import { credentialsInText } from "./in-text.js";
+
+/** Only such a text can hold a key with its value, a URL or a private key. */
+const MAY_EMBED = /[:=]|PRIVATE KEY/;
+
+/** Collects the literals that stand under a name of a credential, in whatever block. */
+class Search {
+  readonly found: Range[] = [];
+  private readonly followed = new Set<Expression>();
+
+  /** With a module, references to its locals and defaults are followed. */
+  constructor(private readonly module: Module | undefined) {}
+
+  inBody(body: Body, isHidden = false): void {
+    const name = literalString(attributeOf(body, "name"));
+    for (const { name: key, expression } of body.attributes)
+      this.inExpression(
+        expression,
+        /^(value|default)$/.test(key) ? isHidden || this.isNamed(name) : isHiddenUnder(key, false),
+      );
+    for (const block of body.blocks) {
+      const isDeclaration = block.type === "variable" || block.type === "output";
+      this.inBody(block, isDeclaration && roleOfKey(block.labels[0]?.text ?? "") === "credential");
+    }
+  }
+
+  private isNamed(name: string | undefined): boolean {
+    return name !== undefined && namesCredential(name);
+  }
+
+  /** Without recursion, as a chain of operators can be of any length. */
+  private inExpression(expression: Expression, isHidden: boolean): void {
+    const pending: [TemplatePart, boolean][] = [[expression, isHidden]];
+    for (let next = pending.pop(); next; next = pending.pop()) this.inNode(...next, (...inner) => pending.push(inner));
+  }
+
+  private inNode(
+    node: TemplatePart,
+    isHidden: boolean,
+    visit: (inner: TemplatePart, isHidden: boolean) => unknown,
+  ): void {
+    switch (node.kind) {
+      case "literal":
+      case "text":
+        if (isHidden && !isBlank(String(node.value))) this.found.push(node);
+        else if (node.kind === "literal" && typeof node.value === "string") this.inText(node, node.value);
+        return;
+      case "reference": {
+        const written = isHidden && this.module ? writtenAt(node, this.module) : undefined;
+        if (!written || this.followed.has(written)) return;
+        this.followed.add(written);
+        return void visit(written, true);
+      }
+      case "object": {
+        const isNamed = this.isNamed(literalString(itemOf(node, "name")));
+        for (const { key, value } of node.items) {
+          const name = literalString(key) ?? "";
+          visit(value, (isNamed && name === "value") || isHiddenUnder(name, isHidden) || namesCredential(name));
+        }
+        return;
+      }
+      case "conditional":
+        for (const side of [node.whenTrue, node.whenFalse]) visit(side, isHidden);
+        return;
+      default: {
+        if (node.kind === "template" && !isHidden) this.inText(node, textOf(node));
+        const isFileCall = node.kind === "call" && FILE_FUNCTIONS.test(node.name);
+        for (const [index, child] of childrenOf(node).entries()) visit(child, isHidden && !(isFileCall && index === 0));
+      }
+    }
+  }
+
+  private inText({ file, start, end }: Range, text: string): void {
+    if (!MAY_EMBED.test(text)) return;
+    const quote = file.text[start] === '"' ? 1 : 0;
+    for (const range of credentialsInText({ file, start: start + quote, end: end - quote })) this.found.push(range);
+  }
+}
+
+const byFile = new WeakMap<object, WeakMap<ParsedFile, readonly Range[]>>();
+
+/** The credentials that a Terraform, variable or Terragrunt file shows without being evaluated, in its comments too. */
+export function credentialsInCode(parsed: ParsedFile, module?: Module): readonly Range[] {
+  const known = byFile.get(module ?? parsed) ?? new WeakMap<ParsedFile, readonly Range[]>();
+  byFile.set(module ?? parsed, known);
+  let found = known.get(parsed);
+  if (!found) {
+    const search = new Search(module);
+    search.inBody(parsed);
+    known.set(parsed, (found = [...search.found, ...parsed.comments.flatMap(credentialsInComment)]));
+  }
+  return found;
+}
+
+/** Prose has colons too, so in a comment only a quoted value, a single word or a URL's login counts. */
+function credentialsInComment(comment: Range): Range[] {
+  return MAY_EMBED.test(textOf(comment))
+    ? credentialsInText(comment).filter((it) => /^(["'].*|\S+)$/.test(textOf(it)))
+    : [];
+}

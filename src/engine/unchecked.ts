@@ -1,0 +1,162 @@
+import { groupBy } from "../group-by.js";
+import type { Remark, UncheckedKind } from "./result.js";
+
+interface Reason {
+  readonly kind: UncheckedKind;
+  /** For a summary: what is counted, what follows the count, and the cure in a few words. */
+  readonly noun: string;
+  readonly because: string;
+  readonly cure: string;
+  /** Where an earlier commit had the thing checked, a change that ends this is a warning. */
+  readonly isLoss?: true;
+}
+
+const GIVE_VARIABLES = "write the value out, or give its variable with --var or --var-file";
+const OTHER_TOOL = "check them with another tool";
+
+function release(because: string, cure: string): Reason {
+  return { kind: "chart", noun: "Helm release", because, cure, isLoss: true };
+}
+
+function chartPart(noun: string, because: string, cure: string): Reason {
+  return { kind: "chart-part", noun, because, cure };
+}
+
+/** Every reason why a whole thing is not checked. The ids stand in the JSON report. */
+export const REASONS = {
+  "not-in-cache": release("without a chart", "--fetch downloads charts"),
+  "damaged-cache": release("whose chart in the cache is damaged", "delete it, and run with --fetch"),
+  "unknown-source": release("whose chart, repository or version is not known", GIVE_VARIABLES),
+  "secret-source": release("whose chart has a secret in its address", "use repository_password"),
+  "outside-repository": release("whose chart is outside the repository", "keep the chart in the repository"),
+  "repository-alias": release('whose repository is a name from "helm repo add"', "set repository to the URL"),
+  "not-found": release("whose chart is not at its path", "correct the path"),
+  "unknown-kube-version": release("whose kube_version is not known", GIVE_VARIABLES),
+  "unreadable-chart": release("whose chart cannot be read", "make its files readable"),
+  limit: release("whose chart is past a limit", "make the chart smaller"),
+  bug: release("on which tfkubelint failed", "report it as a bug"),
+  postrender: { ...chartPart("Helm release", "whose objects a postrender program changes", OTHER_TOOL), isLoss: true },
+  "dependency-not-in-cache": { ...chartPart("subchart", "not downloaded", "--fetch downloads charts"), isLoss: true },
+  "missing-dependency": { ...chartPart("subchart", "missing", 'run "helm dependency build"'), isLoss: true },
+  "unknown-values": chartPart("set", "of Helm values that is not known", GIVE_VARIABLES),
+  "unreadable-values": chartPart("set", "of Helm values that cannot be read", "make it plain YAML"),
+  "unknown-document": chartPart("chart template", "whose output is not known", GIVE_VARIABLES),
+  "failing-template": chartPart("chart template", "failing in a subchart that may be off", GIVE_VARIABLES),
+  "unevaluated-function": chartPart("template function", "that we do not evaluate", 'check "helm template" by hand'),
+  "chart-policy": chartPart("admission rule", "of a chart that cannot be evaluated", "let the cluster enforce it"),
+  "no-schema": {
+    kind: "custom-resource",
+    noun: "custom resource",
+    because: "without a schema",
+    cure: 'name the definitions under "crds" in the config',
+  },
+  "module-not-downloaded": {
+    kind: "module",
+    noun: "module",
+    because: "not downloaded",
+    cure: '"terraform get -update" downloads modules',
+    isLoss: true,
+  },
+  "module-missing": {
+    kind: "module",
+    noun: "module",
+    because: "whose source is missing or leads back to itself",
+    cure: "correct the source",
+    isLoss: true,
+  },
+  "unit-not-downloaded": {
+    kind: "terragrunt-unit",
+    noun: "Terragrunt unit",
+    because: "whose source is not downloaded",
+    cure: '"terragrunt init" downloads it',
+    isLoss: true,
+  },
+  "unit-source": {
+    kind: "terragrunt-unit",
+    noun: "Terragrunt unit",
+    because: "whose source is missing or not known",
+    cure: "give it a local source",
+    isLoss: true,
+  },
+  kustomization: {
+    kind: "kustomization",
+    noun: "kustomization",
+    because: "whose objects we do not build",
+    cure: 'check the output of "kustomize build" with another tool',
+  },
+  gitops: {
+    kind: "gitops",
+    noun: "application",
+    because: "whose objects Argo CD, Flux or another controller deploys",
+    cure: OTHER_TOOL,
+  },
+  "unknown-object": {
+    kind: "object",
+    noun: "object",
+    because: "whose content is not known",
+    cure: GIVE_VARIABLES,
+    isLoss: true,
+  },
+  "broken-object": {
+    kind: "object",
+    noun: "object",
+    because: "that could not be read",
+    cure: "correct its text, or the file that holds it",
+  },
+  "encrypted-file": {
+    kind: "file",
+    noun: "file",
+    because: "encrypted or kept in Git LFS",
+    cure: "unlock or pull it first",
+  },
+  "unread-file": { kind: "file", noun: "given file", because: "that no Terraform code reads", cure: "leave it out" },
+  "link-outside": {
+    kind: "folder",
+    noun: "symlink",
+    because: "to a folder outside the repository",
+    cure: "lint that folder by itself",
+  },
+  "ignored-folder": {
+    kind: "folder",
+    noun: "folder",
+    because: "that .gitignore names, and git could not be asked about",
+    cure: "give it as a path",
+  },
+  "newer-kubernetes": {
+    kind: "kubernetes-version",
+    noun: "root module",
+    because: "on a Kubernetes that is newer than our data",
+    cure: "upgrade tfkubelint",
+  },
+} as const satisfies Record<string, Reason>;
+
+export type UncheckedReason = keyof typeof REASONS;
+
+export function reasonFor(id: UncheckedReason): Reason {
+  return REASONS[id];
+}
+
+/** What a remark on a whole thing says besides its place. Without `cure`, it gets its reason's. */
+export function unchecked(
+  reason: UncheckedReason,
+  cause: string,
+  cure: string = REASONS[reason].cure,
+): Omit<Remark, "location"> {
+  return { message: `${cause}; ${cure}`, kind: REASONS[reason].kind, reason, cause, cure };
+}
+
+export interface UncheckedGroup {
+  readonly first: Remark;
+  readonly count: number;
+  /** As `3 Helm releases without a chart (--fetch downloads charts)`. */
+  readonly text: string;
+}
+
+/** The things that were not checked, by their reasons. */
+export function uncheckedGroups(skipped: readonly Remark[]): UncheckedGroup[] {
+  const byReason = groupBy(skipped, ({ reason }) => reason);
+  return Object.entries<Reason>(REASONS).flatMap(([id, { noun, because, cure }]) => {
+    const { 0: first, length: count } = byReason.get(id as UncheckedReason) ?? [];
+    return first ? { first, count, text: `${count} ${noun}${count === 1 ? "" : "s"} ${because} (${cure})` } : [];
+  });
+}
