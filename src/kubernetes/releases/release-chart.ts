@@ -165,7 +165,8 @@ export class ReleaseChart {
       if (!fault) {
         this.stop = stopOf(error);
         const reason = `${this} is not checked: ${this.stop.cause}`;
-        this.release.instance.scope.run.skips.push({ at: this.at.range, reason, isLimit: true });
+        if (this.stop.code !== "sealed-file")
+          this.release.instance.scope.run.skips.push({ at: this.at.range, reason, isLimit: true });
       } else if (this.release.source.kind === "remote") {
         // Others install a published chart, so the fault is in the cached copy, or it needs a newer Helm than we know.
         this.stop = { code: "damaged-cache", cause: `its copy in the cache cannot be read: ${fault.message}` };
