@@ -32,6 +32,7 @@ export const REASONS = {
   "repository-alias": release('whose repository is a name from "helm repo add"', "set repository to the URL"),
   "not-found": release("whose chart is not at its path", "correct the path"),
   "unknown-kube-version": release("whose kube_version is not known", GIVE_VARIABLES),
+  "sealed-file": release("whose chart is encrypted or kept in Git LFS", "unlock or pull it first"),
   "unreadable-chart": release("whose chart cannot be read", "make its files readable"),
   limit: release("whose chart is past a limit", "make the chart smaller"),
   bug: release("on which tfkubelint failed", "report it as a bug"),

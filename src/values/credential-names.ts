@@ -16,7 +16,7 @@ const NO_CREDENTIAL =
   /(^|-)(existing|pull|use|create|enable|automount|generate)-|(^|-)(tls|ssl|ca|cert|certificate|proxy|external|sealed)-secrets?$|^(by|com)pass$|(proxy|fastcgi|grpc|uwsgi)-pass$|\.io\/|ssh-public/;
 /** Beside or under a credential, these say where it is kept or what it is like. */
 const DESCRIPTIVE =
-  /(^|-)(names?|namespace|refs?|from|paths?|mode|type|kind|labels|annotations|items|audience|seconds|interval|enabled|create|optional|description|properties|required|format)$|(^|-)existing-/;
+  /(^|-)(names?|namespace|refs?|from|paths?|mode|type|kind|labels|annotations|items|audience|seconds|interval|enabled|create|optional|description|properties|required|format|algorithm|encoding|size|policy)$|(^|-)existing-/;
 
 /** `adminPassword`, `ADMIN_PASSWORD` and `admin.password` are all `admin-password`. */
 function wordsOf(key: string): string {
@@ -63,7 +63,15 @@ export function namesCredential(path: string): boolean {
   );
 }
 
-/** A value that switches something, or that is left empty, hides nothing. */
+/** `key` or `secretKey` beside a name says which key of a Secret is meant. */
+export function isKeyOfReference(key: string, hasSibling: (name: string) => boolean): boolean {
+  return /^(secret)?key$/i.test(key) && ["name", "secretName", "remoteRef"].some(hasSibling);
+}
+
+/** A value that switches something, is left empty, or is a shell's variable or command, hides nothing. */
 export function isBlank(text: string): boolean {
-  return /^(true|false|null|~|\{\s*\}|\[\s*\]|""|''|)$/i.test(text.trim());
+  return (
+    /^(true|false|null|~|\{\s*\}|\[\s*\]|""|''|)$/i.test(text.trim()) ||
+    /^["']?\$\$?(\([^]*|[A-Z_]+["']?)$/.test(text.trim())
+  );
 }

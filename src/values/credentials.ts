@@ -1,5 +1,5 @@
 import { copyWith } from "./copy.js";
-import { isBlank, isHiddenUnder, namesCredential } from "./credential-names.js";
+import { isBlank, isHiddenUnder, isKeyOfReference, namesCredential } from "./credential-names.js";
 import { marked, SENSITIVE } from "./marks.js";
 import type { ObjectValue, Value } from "./value.js";
 
@@ -9,9 +9,7 @@ function isHiddenMember({ entries }: ObjectValue, key: string, isOuterHidden: bo
   const name = entries.get("name");
   // An environment variable, or an entry of set.
   if (key === "value" && name?.kind === "string" && namesCredential(name.value)) return true;
-  // A reference to a key of a Secret.
-  const isReference = /^(secret)?key$/i.test(key) && ["name", "secretName", "remoteRef"].some((it) => entries.has(it));
-  return !isReference && isHiddenUnder(key, isOuterHidden);
+  return !isKeyOfReference(key, (other) => entries.has(other)) && isHiddenUnder(key, isOuterHidden);
 }
 
 /** Changes each scalar that stands under a key which names a credential. */

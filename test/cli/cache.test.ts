@@ -6,7 +6,7 @@ import { create } from "tar";
 import { expect, test, vi } from "vitest";
 import { lint, type LintOptions } from "../../src/index.js";
 import * as version from "../../src/version.js";
-import { VARIANTS } from "../support/changing-repository.js";
+import { manifest, VARIANTS } from "../support/changing-repository.js";
 import { COMMAND, committed, repositoryWith, run, writeFiles } from "../support/command.js";
 import { Dice } from "../../scripts/fuzz/hcl-text.js";
 
@@ -60,6 +60,11 @@ test.each([1, 2, 3])(
   },
   60_000,
 );
+
+test("a root that asks for a path under a file is kept too", async () => {
+  const { linted } = setUp({ "main.tf": manifest('yamldecode(file("main.tf/m.yaml"))') });
+  expect([await linted(), await linted()]).toEqual([1, 0]);
+});
 
 test("each kind of input makes only its readers run again", async () => {
   const { cwd, chartCache, linted } = setUp();

@@ -50,6 +50,7 @@ test.each<[string, Files]>([
   ["kustomization", { "main.tf": "", "base/kustomization.yaml": "" }],
   ["module-missing", 'module "m" {\n  source = "./gone"\n}\n'],
   ["unknown-object", 'resource "kubectl_manifest" "m" {\n  yaml_body = data.http.m.body\n}\n'],
+  ["encrypted-file", { "main.tf": "", "terraform.tfvars": "\0GITCRYPT\0" }],
   ["ignored-folder", { "main.tf": "", ".gitignore": "env/", "env/prod/main.tf": "" }],
 ])("the reason %s is given, and --fetch is advised only where it helps (%#)", async (reason, files) => {
   const skipped = (await lintFiles(files)).skipped.filter(({ kind }) => kind);

@@ -3,7 +3,8 @@ export type Variants = Record<string, readonly string[]>;
 
 const configMap = (label: string, name: string) =>
   `resource "kubernetes_config_map_v1" "${label}" {\n  metadata {\n    name = ${name}\n  }\n}\n`;
-const manifest = (expression: string) => `resource "kubernetes_manifest" "it" {\n  manifest = ${expression}\n}\n`;
+export const manifest = (expression: string) =>
+  `resource "kubernetes_manifest" "it" {\n  manifest = ${expression}\n}\n`;
 const configMapYaml = (name: string) =>
   `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n  namespace: default\n`;
 const call = (name: string) => `module "app" {\n  source = "../modules/app"\n  name = ${name}\n}\n`;

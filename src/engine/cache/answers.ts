@@ -121,6 +121,7 @@ export class Transcript implements FileSystem {
     const ancestors = ancestorsOf(file);
     const existing = ancestors.findIndex((each, index) => index > 0 && this.files.kind(each));
     const [absent = file, folder = file] = [ancestors[existing - 1], ancestors[existing]];
+    if (this.files.kind(folder) !== "directory") return void this.kind(folder);
     const question = ASK.absent + tagOf(path.basename(absent)) + folder;
     const answer = this.earlier.to(question);
     this.note(question, this.earlier.confirmsAbsence(absent) ? answer : UNSTEADY);

@@ -12,8 +12,10 @@ import { unevaluatedPolicies } from "../../kubernetes/policies/unevaluated.js";
 import { filedDocuments } from "../../kubernetes/sources/filed.js";
 import type { Skip } from "../../terraform/evaluate/run.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
+import { startOf } from "../../terraform/load/loader.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
 import { isLocalSource } from "../../terraform/load/module.js";
+import { sealedFilesIn } from "../../terraform/sealed-files.js";
 import { locationOf } from "../findings/locations.js";
 import type { Remark } from "../result.js";
 import { unchecked } from "../unchecked.js";
@@ -158,6 +160,17 @@ function unreadObjects({ unread, configuration: { run } }: Cluster): Notice[] {
   }));
 }
 
+function sealedFiles({ cluster: { configuration }, unit }: Root): Notice[] {
+  return sealedFilesIn(configuration, unit?.skips).map(({ file, at, cause, cure }) => {
+    const name = file === undefined ? "a file" : relativePath(configuration.repository, file);
+    // Many roots may read one file, and it counts once.
+    return {
+      ...unchecked("encrypted-file", `${name} is not checked: it ${cause}`, cure),
+      at: file ? startOf(file) : at,
+    };
+  });
+}
+
 /** What could not be checked in a root. Ask after the rules have run, as they evaluate more of it. */
 export function notCheckedIn(root: Root): { limits: Notice[]; skips: Notice[] } {
   const { cluster } = root;
@@ -170,6 +183,7 @@ export function notCheckedIn(root: Root): { limits: Notice[]; skips: Notice[] } 
     ...modules(cluster),
     ...unreadObjects(cluster),
     ...policies(cluster, true),
+    ...sealedFiles(root),
     ...newerKubernetes(root),
   ];
   const skips = [...run.skips, ...(root.unit?.skips ?? [])];

@@ -2,7 +2,7 @@ import { type Range, textOf } from "../../files/source.js";
 import type { Body, Expression, ParsedFile, TemplatePart } from "../../hcl/ast.js";
 import { attributeOf, childrenOf, itemOf, literalString } from "../../hcl/walk.js";
 import type { Module } from "../../terraform/load/module.js";
-import { isBlank, isHiddenUnder, namesCredential, roleOfKey } from "../../values/credential-names.js";
+import { isBlank, isHiddenUnder, isKeyOfReference, namesCredential, roleOfKey } from "../../values/credential-names.js";
 import { FILE_FUNCTIONS, writtenAt } from "./in-code.js";
 import { credentialsInText } from "./in-text.js";
 
@@ -61,6 +61,7 @@ class Search {
         const isNamed = this.isNamed(literalString(itemOf(node, "name")));
         for (const { key, value } of node.items) {
           const name = literalString(key) ?? "";
+          if (isKeyOfReference(name, (other) => itemOf(node, other) !== undefined)) continue;
           visit(value, (isNamed && name === "value") || isHiddenUnder(name, isHidden) || namesCredential(name));
         }
         return;

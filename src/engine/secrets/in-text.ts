@@ -42,17 +42,21 @@ function valuesUnder(file: SourceFile, text: string, from: number, column: numbe
 }
 
 /** The value that starts at an offset of a text, after its key. */
-function valueAt(file: SourceFile, keyStart: number, start: number, isTight: boolean): Range[] {
+function valueAt(file: SourceFile, keyStart: number, start: number, separator: string): Range[] {
   const { text } = file;
   const lineStart = Math.max(0, text.lastIndexOf("\n", keyStart) + 1, keyStart - 200);
   const startsLine = /^[ \t]*(- +|#+ *|export +)*["']?$/.test(text.slice(lineStart, keyStart));
   const value =
-    matchAt(QUOTED, text, start) ?? matchAt(startsLine ? TO_LINE_END : isTight ? IN_WORDS : IN_FLOW, text, start) ?? "";
+    matchAt(QUOTED, text, start) ??
+    matchAt(startsLine ? TO_LINE_END : separator.length === 1 ? IN_WORDS : IN_FLOW, text, start) ??
+    "";
   const isText = /^[|>][-+\d]*$/.test(value);
   const own = isBlank(value) || isText ? [] : [{ file, start, end: start + value.length }];
-  // A scalar may go on in the lines under its key, too.
+  // In YAML, a scalar may go on in the lines under its key, too.
   const column = keyStart - lineStart - (/["']/.test(text.charAt(keyStart - 1)) ? 1 : 0);
-  return startsLine ? [...own, ...valuesUnder(file, text, start, column, isText || own.length > 0)] : own;
+  return startsLine && !separator.includes("=")
+    ? [...own, ...valuesUnder(file, text, start, column, isText || own.length > 0)]
+    : own;
 }
 
 /**
@@ -62,11 +66,11 @@ function valueAt(file: SourceFile, keyStart: number, start: number, isTight: boo
 export function credentialsInText(range: Range): Range[] {
   const text = textOf(range);
   const part = { path: range.file.path, text };
-  const byKey = [...text.matchAll(KEY)].flatMap(({ 0: whole, 1: key = "", 2: separator, index }) =>
-    roleOfKey(key) === "credential" ? valueAt(part, index, index + whole.length, separator?.length === 1) : [],
+  const byKey = [...text.matchAll(KEY)].flatMap(({ 0: whole, 1: key = "", 2: separator = "", index }) =>
+    roleOfKey(key) === "credential" ? valueAt(part, index, index + whole.length, separator) : [],
   );
   const byName = [...text.matchAll(NAME_AND_VALUE)].flatMap(({ 0: whole, 1: name = "", index }) =>
-    namesCredential(name) ? valueAt(part, index + whole.lastIndexOf("value"), index + whole.length, false) : [],
+    namesCredential(name) ? valueAt(part, index + whole.lastIndexOf("value"), index + whole.length, ": ") : [],
   );
   const byForm = BY_FORM.flatMap((pattern) => [...text.matchAll(pattern)]).map(({ indices }) => {
     const [start = 0, end = 0] = indices?.[1] ?? [];
