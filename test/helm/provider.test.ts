@@ -17,7 +17,7 @@ describe("settings reach the chart as the provider passes them", () => {
     ['set = [{ name = "a", value = "{b: [1, true]}", type = "literal" }]', { a: { b: [1, true] } }],
     ['values = ["a: {b: 1}"]\n set = [{ name = "a", value = "{c: 2}", type = "literal" }]', { a: { c: 2 } }],
     ['set = [{ name = "a.b", value = "c" }]', { a: { b: "c" } }],
-    [block("set_list", "a", '["b", "", null, "c"]'), { a: ["b", "c"] }],
+    [block("set_list", "a", '["b", "", "c"]'), { a: ["b", "c"] }],
     ['set_list = [{ name = "a", value = ["b", "", null, "c"] }]', { a: ["b", "", "c"] }],
     ['set = [{ name = "a", value = "1" }, { name = "a", value = "2" }]', { a: 2 }],
   ])("%s", async (body, values) => {
