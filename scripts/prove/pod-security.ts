@@ -12,7 +12,7 @@ const STRICT = {
 };
 
 /** Each is laid over a container's security context, and its pod, which meet the restricted level. */
-const CHANGES: readonly { context?: object; container?: object; pod?: object }[] = [
+const CHANGES: readonly { context?: object; container?: object; pod?: object; annotations?: object }[] = [
   {},
   { context: { privileged: true, allowPrivilegeEscalation: true } },
   { context: { runAsUser: 0, procMount: "Default" } },
@@ -30,6 +30,8 @@ const CHANGES: readonly { context?: object; container?: object; pod?: object }[]
     pod: { os: { name: "windows" } },
   },
   { container: { ports: [{ containerPort: 80, hostPort: 80 }] } },
+  { container: { livenessProbe: { httpGet: { port: 80, host: "db" } } } },
+  { annotations: { "container.apparmor.security.beta.kubernetes.io/web": "unconfined" } },
   { pod: { hostNetwork: true } },
   { pod: { hostPID: true, hostIPC: false } },
   { pod: { initContainers: [{ name: "init", image: "busybox", securityContext: STRICT }] } },
@@ -55,10 +57,10 @@ const CHANGES: readonly { context?: object; container?: object; pod?: object }[]
 ];
 
 function podsIn(namespace: string): ApiObject[] {
-  return CHANGES.map(({ context, container, pod }, index) => ({
+  return CHANGES.map(({ context, container, pod, annotations }, index) => ({
     apiVersion: "v1",
     kind: "Pod",
-    metadata: { name: `pod-${index}`, namespace },
+    metadata: { name: `pod-${index}`, namespace, ...(annotations && { annotations }) },
     spec: {
       containers: [{ name: "web", image: "nginx", securityContext: { ...STRICT, ...context }, ...container }],
       ...pod,

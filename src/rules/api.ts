@@ -37,10 +37,11 @@ export {
   isBetaIngress,
   tlsBlocks,
 } from "../kubernetes/links/ingress.js";
+export { isBasicCredentials } from "../kubernetes/links/basic-credentials.js";
 export { madeSecrets, secretsMadeAs } from "../kubernetes/links/made-secrets.js";
 export { applicationName, podsPerhapsMeant } from "../kubernetes/links/meant-pods.js";
 export { type Member, type NamespaceOrder, namespaceOrders } from "../kubernetes/links/namespace-order.js";
-export { type PartialWrite, partialWritesIn, type WrittenPart } from "../kubernetes/links/partial-writes.js";
+export { type PartialWrite, partialWritesIn, undoes, type WrittenPart } from "../kubernetes/links/partial-writes.js";
 export { isBatch, type Pods, podsOf } from "../kubernetes/links/pods.js";
 export { isPortName, lackOfPort, listPorts } from "../kubernetes/links/ports.js";
 export { otherMakerOf } from "../kubernetes/links/preexisting.js";
@@ -67,7 +68,13 @@ export { HelmRelease, type HelmSetting } from "../kubernetes/releases/release.js
 export type { SettingClash } from "../kubernetes/releases/set-order.js";
 
 // What the API server and the providers accept
-export { apiVersionsOfKind, builtInKind, NEWEST_KUBERNETES, versionOf } from "../kubernetes/api/kinds.js";
+export {
+  apiVersionsOfKind,
+  builtInKind,
+  builtInKindsIn,
+  NEWEST_KUBERNETES,
+  versionOf,
+} from "../kubernetes/api/kinds.js";
 export { keyFault, LABEL_VALUE } from "../kubernetes/api/labels.js";
 export { HOLE, LABEL, nameFault, type NameSyntax, nameSyntaxOf, pattern, SUBDOMAIN } from "../kubernetes/api/names.js";
 export { amountOf, canonicalQuantity } from "../kubernetes/api/quantity.js";
@@ -97,7 +104,8 @@ export { type Operator, operatorOf, OPERATORS, type Removal } from "../kubernete
 export { shippedKinds, shippedSchema } from "../kubernetes/custom/shipped.js";
 export { brokenRules } from "../kubernetes/custom/validation-rules.js";
 export { verdictOn, verdictsIn } from "../kubernetes/policies/evaluate.js";
-export { shortfallsOf } from "../kubernetes/policies/pod-security.js";
+export { mayBeNewer, mayBeNewValue } from "../kubernetes/schema/newer.js";
+export { podSecurityLabelFault, shortfallsOf } from "../kubernetes/policies/pod-security.js";
 export { compileMistake, expressionsOf, policiesIn, type Policy } from "../kubernetes/policies/policies.js";
 export { subjectsIn } from "../kubernetes/policies/subjects.js";
 export { builtInSchema, withoutInnerSchemas } from "../kubernetes/schema/built-in.js";
@@ -129,7 +137,7 @@ export { type ModuleNode, modulesIn, type ModuleTree } from "../terraform/load/m
 export { Module, type Resource } from "../terraform/load/module.js";
 export { isRunDirectly, mayAppearLater, nearestPath, startsFromModule } from "../terraform/missing-files.js";
 export { awaitedByDocuments } from "../terraform/plan-time.js";
-export { providerSource, type ProviderVersion } from "../terraform/provider-version.js";
+export { providerSource, providerVersion, type ProviderVersion } from "../terraform/provider-version.js";
 export { admittedRange, type ReleaseSpan, shareIn } from "../terraform/version-constraint.js";
 export type { Unit } from "../terragrunt/unit.js";
 export type { Absence } from "../terragrunt/working-copy.js";

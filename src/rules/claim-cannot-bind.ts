@@ -104,6 +104,8 @@ function deadlock(
   const [mode, waits] = [storageClass.get("volumeBindingMode"), claim.argument("wait_until_bound").or("true")];
   const [user] = users;
   if (!claim.isTyped || mode.text !== "WaitForFirstConsumer" || waits.text !== "true" || !user) return undefined;
+  // The scheduler sets this annotation for the first pod, and a user who sets it needs no pod.
+  if (!claim.get("metadata", "annotations", "volume.kubernetes.io/selected-node").isAbsent) return undefined;
   if (!users.every(({ instance }) => cluster.configuration.graph.orders(claim.instance, instance))) return undefined;
   return {
     at: classOf(claim),
@@ -150,6 +152,22 @@ export default defineRule({
       [...offers.values()].flatMap((alike) => alike.slice(0, 1)),
       (volume) => keyOf(volume, classOf(volume)),
     );
+    const reserved = groupBy(volumes, (volume) => {
+      const holder = volume.get("spec", "claimRef", "name");
+      return holder.isAbsent ? undefined : (holder.text ?? "");
+    });
+    // Such a volume is bound at once, whatever the class says.
+    const mayHaveReservedVolume = ({ name, namespace }: KubeObject): boolean =>
+      (name.text === undefined
+        ? [...reserved.values()].flat()
+        : [name.text, ""].flatMap((key) => reserved.get(key) ?? [])
+      )
+        .map((volume) => volume.get("spec", "claimRef"))
+        .some(
+          (holder) =>
+            holder.get("name").compare(name) !== "different" &&
+            holder.get("namespace").or("default").compare(namespace) !== "different",
+        );
     const users = groupBy(referencesIn(cluster), ({ user, kind, name }) =>
       kind === "PersistentVolumeClaim" ? cluster.resolve(user, kind, name)?.instance.address : undefined,
     );
@@ -159,7 +177,7 @@ export default defineRule({
         cluster.named(claim, kind, field, field.with(NULL))[0];
       let found: Report | undefined;
       if (name.isEmpty) {
-        if (className.isEmpty || !identityOf(className)) continue;
+        if (className.isEmpty || !identityOf(className) || mayHaveReservedVolume(claim)) continue;
         const storageClass = clusterWide("StorageClass", className);
         found =
           classFault(claim, byClass.get(keyOf(claim, className)) ?? [], storageClass) ??

@@ -9,9 +9,12 @@ export default defineRule({
   check({ cluster, report }) {
     for (const [type, relations] of Object.entries(COMBINATIONS)) {
       for (const part of partsOf(cluster, type)) {
-        const { object, field } = part;
+        const { object, field, schema } = part;
+        // A field that we do not know may be a newer way to give what seems to be missing.
+        const hasStranger = (): boolean => field.entries().some(([name]) => schema.fields?.has(name) === false);
         for (const clash of isEmptyBlock(part) ? [] : relations.flatMap((relation) => relation(part) ?? [])) {
           const { at, because, words, isLack } = clash;
+          if (isLack && at === field && hasStranger()) continue;
           const [needed] = isLack ? because : [];
           report({
             at,

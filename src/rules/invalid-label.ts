@@ -1,4 +1,14 @@
-import { defineRule, type Field, keyFault, LABEL_VALUE, nameFault, partsOf, string } from "./api.js";
+import {
+  defineRule,
+  type Field,
+  keyFault,
+  LABEL_VALUE,
+  nameFault,
+  partialWritesIn,
+  partsOf,
+  podSecurityLabelFault,
+  string,
+} from "./api.js";
 import { keyAlone } from "./shared/key-place.js";
 
 /** Where each of the API's types keeps a map of labels. */
@@ -16,7 +26,7 @@ export default defineRule({
   id: "invalid-label",
   summary: "Labels, selectors and the keys of annotations must have the syntax that the API server accepts",
   level: "error",
-  check({ cluster, report }) {
+  check({ cluster, versions, report }) {
     function checkKeys(map: Field, what: "label" | "annotation"): void {
       for (const [key, member] of map.entries()) {
         // Only an annotation's prefix may have capitals.
@@ -44,14 +54,30 @@ export default defineRule({
       });
     }
 
+    function checkLabels(labels: Field, isOfNamespace: boolean): void {
+      checkKeys(labels, "label");
+      const hasPodSecurity = isOfNamespace && versions.kubernetesFrom("1.23");
+      for (const [key, label] of labels.entries()) {
+        const wanted = hasPodSecurity && label.text !== undefined && podSecurityLabelFault(key, label.text);
+        if (wanted)
+          report({
+            at: label,
+            message: `the API server refuses ${label} as the value of a Namespace's label ${label.quotedName}`,
+            help: `use ${wanted}`,
+          });
+        else if (!isOfNamespace || key !== OVERWRITTEN) checkValue(label);
+      }
+    }
+
+    for (const { body, kind, isBuiltIn } of partialWritesIn(cluster)) {
+      checkLabels(body.get("labels"), isBuiltIn && kind === "Namespace");
+      for (const name of ["annotations", "template_annotations"]) checkKeys(body.get(name), "annotation");
+    }
     for (const [type, name] of LABEL_MAPS) {
       for (const { object, field } of partsOf(cluster, type)) {
         // The server checks the metadata of objects and pod templates, but not that of job or claim templates.
         if (type === "ObjectMeta" && field.path.length > 1 && field.parent?.name !== "template") continue;
-        checkKeys(field.get(name), "label");
-        for (const [key, label] of field.get(name).entries()) {
-          if (object.kind !== "Namespace" || key !== OVERWRITTEN) checkValue(label);
-        }
+        checkLabels(field.get(name), object.qualifiedKind === "Namespace");
         if (type === "ObjectMeta") checkKeys(field.get("annotations"), "annotation");
       }
     }

@@ -10,15 +10,17 @@ import {
   isEmptyBlock,
   KEY_CONSTRAINTS,
   matching,
+  mayBeNewValue,
   type Part,
+  partialWritesIn,
   type Report,
   string,
   VALUE_CONSTRAINTS,
   type Versions,
 } from "./api.js";
 import { keyAlone } from "./shared/key-place.js";
-import { isOfNewerRelease } from "./shared/newer-release.js";
 import { fieldLabel } from "./shared/wording.js";
+import { wrongKind } from "./shared/wrong-kind.js";
 
 const BASE64 = matching("base64 text", /^[A-Za-z0-9+/\r\n]*(=[\r\n]*){0,2}$/);
 const ENCODED_MAPS = new Map([
@@ -44,9 +46,9 @@ function* wrongValues({ object, field, schema }: Part, versions: Versions): Gene
     const constraint = allowed ? among(...allowed.map(String)) : type && constraints?.[name];
     if (!constraint) continue;
     for (const at of type?.type === "list" ? member.items() : [member]) {
+      const mayBeNew = allowed && versions.mayBeNewerThanData && mayBeNewValue(at.text ?? "", allowed);
       // An empty text is the same as none.
-      if (at.text === "" || (allowed && isOfNewerRelease(at, allowed, versions)) || (isTyped && isLeftOut(name, at)))
-        continue;
+      if (at.text === "" || mayBeNew || (isTyped && isLeftOut(name, at))) continue;
       // Unless the provider converts them, digits in quotes are sent as a name.
       const isQuotedNumber =
         !origin.convertsScalars &&
@@ -128,13 +130,20 @@ function* targetsWithoutGroup(cluster: Cluster, versions: Versions): Generator<R
   }
 }
 
+/** The object that a resource such as `kubernetes_labels` writes to. */
+function wrongTargets(cluster: Cluster, versions: Versions): Report[] {
+  return partialWritesIn(cluster).flatMap(({ body, isBuiltIn }) =>
+    isBuiltIn ? (wrongKind(body.get("api_version"), body.get("kind"), versions) ?? []) : [],
+  );
+}
+
 export default defineRule({
   id: "invalid-value",
   summary: "A field must have a value that the API server accepts",
   level: "error",
   exactness: "any field",
   check({ cluster, versions, report }) {
-    [...targetsWithoutGroup(cluster, versions)].forEach(report);
+    [...targetsWithoutGroup(cluster, versions), ...wrongTargets(cluster, versions)].forEach(report);
     for (const part of allParts(cluster)) {
       if (!part.schema.name) continue;
       [...wrongValues(part, versions), ...wrongKeys(part), ...plainTexts(part), ...blanks(part)].forEach(report);

@@ -1,20 +1,19 @@
 import {
-  apiVersionsOfKind,
   brokenRules,
-  builtInKind,
   builtInSchema,
   checkManifest,
   definedSchema,
   defineRule,
   definitionFor,
   type KubeObject,
-  nearest,
+  mayBeNewer,
   NEWEST_KUBERNETES,
   operatorOf,
   OPERATORS,
   type Report,
   type RuleContext,
   type Schema,
+  type SchemaFault,
   shippedKinds,
   shippedSchema,
   slipOf,
@@ -25,24 +24,7 @@ import {
 import { replaceLiteral } from "./shared/field-edits.js";
 import { fieldAt, schemaReport, unknownField } from "./shared/schema-reports.js";
 import { fieldLabel } from "./shared/wording.js";
-
-/** A kind of Kubernetes' own under an apiVersion of Kubernetes' own that never had it, such as a Deployment of `v1`. */
-function wrongApiVersion(object: KubeObject, versions: Versions): Report | undefined {
-  const { apiVersion = "", kind } = object;
-  const served = apiVersionsOfKind(kind).filter((version) => !builtInKind(version, kind)?.removed);
-  const meant = nearest(apiVersion, served) ?? served.sort((a, b) => a.length - b.length)[0];
-  // An alpha or beta version may be newer than our data.
-  if (!meant || builtInKind(apiVersion, kind) || !/(^|\/)v1$/.test(apiVersion)) return undefined;
-  // So may the stable version of a kind that we know only as alpha or beta.
-  const mayBeNewer = versions.isNewerThanData || versions.givenKubernetes === undefined;
-  if (mayBeNewer && !served.some((version) => /v\d+$/.test(version))) return undefined;
-  return {
-    at: object.get("apiVersion"),
-    because: [object.get("kind")],
-    message: `${apiVersion} has no kind ${kind}`,
-    help: `use apiVersion ${meant}`,
-  };
-}
+import { wrongKind } from "./shared/wrong-kind.js";
 
 function builtInFaults(object: KubeObject, versions: Versions): Report[] {
   const { root, origin, apiVersion = "", kind } = object;
@@ -50,9 +32,14 @@ function builtInFaults(object: KubeObject, versions: Versions): Report[] {
   // A fault in there would be dropped as the chart's own, after megabytes were decoded to find it.
   const schema =
     whole && origin.hasStockSchema && kind === "CustomResourceDefinition" ? withoutInnerSchemas(whole) : whole;
-  const faults = schema ? checkManifest(root.value, schema, { coerce: origin.convertsScalars }) : [];
-  return faults
-    .filter((fault) => fault.path.join(".") !== "status" && (!versions.isNewerThanData || fault.kind === "wrong-type"))
+  if (!schema) return [];
+  // A newer release may also have made a field optional.
+  const isInDoubt = (fault: SchemaFault): boolean =>
+    fault.kind === "missing-field"
+      ? versions.isNewerThanData
+      : versions.mayBeNewerThanData && mayBeNewer(fault, schema, versions.isNewerThanData);
+  return checkManifest(root.value, schema, { coerce: origin.convertsScalars })
+    .filter((fault) => fault.path.join(".") !== "status" && !isInDoubt(fault))
     .map((fault) => schemaReport(object, fieldAt(root, fault), fault));
 }
 
@@ -111,7 +98,8 @@ function mistypedKind(object: KubeObject): Report | undefined {
 }
 
 function faultsOf(object: KubeObject, { cluster, versions }: RuleContext<object>): (Report | undefined)[] {
-  if (object.isBuiltIn) return [wrongApiVersion(object, versions), ...builtInFaults(object, versions)];
+  if (object.isBuiltIn)
+    return [wrongKind(object.get("apiVersion"), object.get("kind"), versions), ...builtInFaults(object, versions)];
   if (!definitionFor(cluster, object)) return [mistypedKind(object), ...shippedFaults(object)];
   const schema = definedSchema(cluster, object);
   return schema ? definitionFaults(object, schema) : [];

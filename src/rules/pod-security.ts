@@ -14,13 +14,14 @@ const ENFORCE = "pod-security.kubernetes.io/enforce";
 /** The standards asked for less before this version, to which a namespace can pin them. */
 const COMPLETE_FROM = 23;
 
-function enforcedOn(cluster: Cluster, { object }: Pods): Field | undefined {
+/** The label with the level, and the minor to which the namespace pins it. */
+function enforcedOn(cluster: Cluster, { object }: Pods): [label: Field, pinned: number] | undefined {
   const [namespace, other] = cluster.named(object, "Namespace", object.namespace, object.namespace.with(NULL));
   const labels = namespace?.get("metadata", "labels");
   if (!namespace || other || !labels || leavesToOthers(namespace, "metadata", "labels")) return undefined;
   const version = labels.get(`${ENFORCE}-version`).or("latest").text;
-  const isCurrent = version === "latest" || minorOf(version ?? "") >= COMPLETE_FROM;
-  return isCurrent ? labels.get(ENFORCE) : undefined;
+  const pinned = version === "latest" ? Infinity : minorOf(version ?? "");
+  return pinned >= COMPLETE_FROM ? [labels.get(ENFORCE), pinned] : undefined;
 }
 
 export default defineRule({
@@ -29,18 +30,19 @@ export default defineRule({
   level: "error",
   check({ cluster, versions, report }) {
     if (!versions.kubernetesFrom("1.23")) return;
+    const clusterMinor = versions.givenKubernetes ? minorOf(versions.givenKubernetes) : Infinity;
     for (const pods of podsOf(cluster)) {
-      const label = enforcedOn(cluster, pods);
+      const [label, pinned = Infinity] = enforcedOn(cluster, pods) ?? [];
       const level = label?.text;
       if (!label || (level !== "baseline" && level !== "restricted")) continue;
-      const shortfalls = shortfallsOf(pods, level);
-      const first = shortfalls.find(({ isLack }) => !isLack) ?? shortfalls[0];
+      const shortfalls = shortfallsOf(pods, { level, minor: Math.min(pinned, clusterMinor), clusterMinor });
+      const first = shortfalls.find(({ isInDoubt }) => !isInDoubt) ?? shortfalls[0];
       if (!first) continue;
       const { object } = pods;
       const demands = new Set([first, ...shortfalls].map(({ must }) => must));
       report({
         at: first.at,
-        level: first.isLack ? "warning" : "error",
+        level: first.isInDoubt ? "warning" : "error",
         because: [...(first.because ?? []), object.namespace],
         message: `the namespace ${object.namespace} enforces the Pod Security level ${label}, which refuses ${object.kind === "Pod" ? object : `the pods of ${object}, so none of them starts`}`,
         related: [{ at: label, label: "the level is set here" }],

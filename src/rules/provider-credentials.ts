@@ -9,6 +9,8 @@ import {
   type Field,
   isEncodedText,
   type ModuleTree,
+  providerSource,
+  providerVersion,
   type Report,
   type Versions,
 } from "./api.js";
@@ -17,13 +19,30 @@ const EXEC_GROUP = "client.authentication.k8s.io";
 /** The first release of each provider whose client has no v1alpha1. */
 const DROPS_ALPHA = { kubernetes: "2.17.0", helm: "2.6.0" };
 
-function* execFaults({ type, settings }: Connection, versions: Versions): Generator<Report> {
+const KUBECTL_DROPS_ALPHA = new Map([
+  ["gavinbunney/kubectl", "1.15.0"],
+  ["alekc/kubectl", "2.0.0"],
+]);
+
+/** How many of the releases that may be in use refuse v1alpha1. */
+function shareWithoutAlpha({ type, module, name }: Connection, versions: Versions): "all" | "some" | "none" {
+  if (type !== "kubectl")
+    return (type === "helm" ? versions.helm : versions.provider).share({ first: DROPS_ALPHA[type] });
+  const source = providerSource(module.declarations, name);
+  const first = KUBECTL_DROPS_ALPHA.get(source);
+  if (!first) return "some";
+  const version = providerVersion(module.configuration, source);
+  // That one release went back to the older client.
+  return version.exact === "1.16.0" ? "none" : version.share({ first });
+}
+
+function* execFaults(connection: Connection, versions: Versions): Generator<Report> {
+  const { type, settings } = connection;
   const exec = blockOrObject(settings.get("exec"));
   const [at, command] = [exec.get("api_version"), exec.get("command")];
   const help = `write "${EXEC_GROUP}/v1beta1"`;
   if (at.text === `${EXEC_GROUP}/v1alpha1`) {
-    const version = type === "helm" ? versions.helm : versions.provider;
-    const share = type === "kubectl" ? "some" : version.share({ first: DROPS_ALPHA[type] });
+    const share = shareWithoutAlpha(connection, versions);
     yield {
       at,
       level: share === "all" ? "error" : share === "some" ? "warning" : "note",

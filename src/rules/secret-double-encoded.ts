@@ -3,6 +3,7 @@ import {
   defineRule,
   expressionAt,
   type Field,
+  isBasicCredentials,
   isEncodedText,
   originOf,
   type RuleFix,
@@ -53,6 +54,7 @@ export default defineRule({
         if (READ_AS_BASE64.test(key) || isGenerated(field)) continue;
         const isEncoded = isEncodedText(field.text ?? "") || base64Layers(field, cluster.configuration.tree) === 1;
         if (!ENCODERS.has(encoder) && (!isEncoded || secret.origin.template)) continue;
+        if (!READ_AS_TEXT.test(key) && isBasicCredentials(cluster, secret, key, field)) continue;
         report({
           at: field,
           level: READ_AS_TEXT.test(key) ? "error" : "warning",

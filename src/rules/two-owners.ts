@@ -12,8 +12,17 @@ import {
   partialWritesIn,
   type Report,
   spelledPath,
+  undoes,
+  type Versions,
   type WrittenPart,
 } from "./api.js";
+
+/** From 2.25.0 on, the provider hides nothing in the metadata of a pod template. */
+function isReadWhole({ kind }: KubeObject, path: readonly string[], { provider }: Versions): boolean {
+  return (
+    path.includes("template") && kind !== "ReplicationController" && provider.share({ first: "2.25.0" }) !== "none"
+  );
+}
 
 /** What a typed resource does not read back, and so does not plan to remove. */
 function isHiddenFromOwner({ instance }: KubeObject, path: readonly string[], key: string): boolean {
@@ -37,7 +46,11 @@ function ownedValue(target: KubeObject, body: Field, path: readonly string[], ke
   return variable?.get("value") ?? (variables?.isComplete ? variables.with(NULL) : undefined);
 }
 
-function ownerFault({ instance, name, target }: PartialWrite, { path, entries }: WrittenPart): Report | undefined {
+function ownerFault(
+  { instance, name, target }: PartialWrite,
+  { path, entries }: WrittenPart,
+  versions: Versions,
+): Report | undefined {
   if (!target?.isCreated || target.origin.template) return undefined;
   // A typed Secret without data takes whatever it finds.
   if (path[0] === "stringData" && target.get("stringData").isEmpty) return undefined;
@@ -47,13 +60,13 @@ function ownerFault({ instance, name, target }: PartialWrite, { path, entries }:
   for (const [key, field] of entries) {
     const owned = ownedValue(target, fieldIn(instance), path, key);
     if (!owned || (owned.isAbsent ? !target.isTyped : owned.compare(field) !== "different")) continue;
-    const isHidden = owned.isAbsent && isHiddenFromOwner(target, path, key);
+    const isHidden = owned.isAbsent && !isReadWhole(target, path, versions) && isHiddenFromOwner(target, path, key);
     // The provider replaces an Ingress whole, and patches most other kinds.
     if (isHidden && target.kind !== "Ingress") continue;
     return {
       at: field.key,
       because: [name, owned],
-      message: `${instance.resource.address} sets ${spelled.at(-1)} of ${target}, and ${isHidden ? "the next update" : "every apply"} of ${address} undoes that`,
+      message: `${instance.resource.address} sets ${spelled.at(-1)} of ${path.includes("template") && path.at(-1) !== "env" ? "the pod template of " : ""}${target}, and ${isHidden ? "the next update" : "every apply"} of ${address} undoes that`,
       related: [{ at: target.name, label: "also managed here" }],
       help: `move the entries to ${address}${isHidden || !target.isTyped ? "" : `, or add its ${spelled.at(-1)} to ignore_changes`}`,
     };
@@ -71,12 +84,14 @@ export default defineRule({
   id: "two-owners",
   summary: "A resource that sets labels, annotations, variables or data must not fight another over them",
   level: "warning",
-  check({ cluster, report }) {
+  check({ cluster, versions, report }) {
     const writes = partialWritesIn(cluster);
-    for (const write of writes) write.parts.flatMap((part) => ownerFault(write, part) ?? []).forEach(report);
+    for (const write of writes) write.parts.flatMap((part) => ownerFault(write, part, versions) ?? []).forEach(report);
     for (const [first, ...others] of groupBy(writes, managerOf).values()) {
-      for (const { instance, name } of others) {
+      for (const other of others) {
+        const { instance, name } = other;
         if (!first || first.instance.address === instance.address) continue;
+        if (!undoes(first, other) && !undoes(other, first)) continue;
         report({
           at: name,
           message: `${first.instance.address} and ${instance.address} write to ${name} with one field_manager, so each removes what the other set`,

@@ -1,5 +1,6 @@
 import type { Block, Expression, Reference } from "../hcl/ast.js";
 import { attributeOf, childrenOf, expressionAt, expressionsIn, flatSteps, referencesIn } from "../hcl/walk.js";
+import { nestedType } from "./blocks.js";
 import { addressOf } from "./instances/names.js";
 import type { ModuleNode } from "./load/module-tree.js";
 import type { Resource } from "./load/module.js";
@@ -39,7 +40,7 @@ function definitionOf(node: ModuleNode, reference: Reference): Written | undefin
 /** Visits expressions and those that `next` leads on to, each once, until `find` gives something. */
 function search(
   start: readonly Written[],
-  next: (expression: Expression) => readonly Expression[],
+  next: (expression: Expression, node: ModuleNode) => readonly Expression[],
   find: (written: Written) => Written | undefined,
 ): Written | undefined {
   const queue = [...start];
@@ -51,7 +52,7 @@ function search(
     const found = find(written);
     if (found) return found;
     const definition = expression.kind === "reference" ? definitionOf(node, expression) : undefined;
-    queue.push(...(definition ? [definition] : next(expression).map((inner) => ({ node, expression: inner }))));
+    queue.push(...(definition ? [definition] : next(expression, node).map((inner) => ({ node, expression: inner }))));
   }
   return undefined;
 }
@@ -60,18 +61,37 @@ function isManaged({ module }: ModuleNode, reference: Reference): boolean {
   return module.resource(addressOf(reference).address)?.mode === "resource";
 }
 
+/** The argument that a path into a block starts with, and whether the path ends there. */
+function argumentAt(block: Block, [name = "", ...rest]: readonly string[]): [Expression, isWhole: boolean] | undefined {
+  const argument = attributeOf(block, name);
+  if (argument) return [argument, rest.length === 0];
+  const nested = block.blocks.find((inner) => nestedType(inner) === name);
+  const content = nested?.type === "dynamic" ? nested.blocks.find(({ type }) => type === "content") : nested;
+  return content && argumentAt(content, rest);
+}
+
+/** What the configuration writes for the attribute that a reference reads, whatever that is named. */
+function writtenArgument({ module }: ModuleNode, reference: Reference): ReturnType<typeof argumentAt> {
+  const resource = module.resource(addressOf(reference).address);
+  const found =
+    resource?.mode === "resource" ? argumentAt(resource.block, attributeNames(reference).slice(1)) : undefined;
+  return found?.[0].kind === "literal" && found[0].value === null ? undefined : found;
+}
+
 /** A value in these expressions that only the apply gives. */
 function computedIn(node: ModuleNode, expressions: readonly Expression[]): Written | undefined {
   return search(
     expressions.map((expression) => ({ node, expression })),
-    // One side of a condition may never be taken.
-    (expression) =>
-      expression.kind === "conditional" || expression.kind === "reference"
-        ? []
-        : childrenOf(expression).flatMap((child) => expressionAt(child) ?? []),
+    (expression, where) => {
+      // One side of a condition may never be taken.
+      if (expression.kind === "conditional") return [];
+      if (expression.kind !== "reference") return childrenOf(expression).flatMap((child) => expressionAt(child) ?? []);
+      const [argument, isWhole] = writtenArgument(where, expression) ?? [];
+      return argument && isWhole ? [argument] : [];
+    },
     (written) => {
       const { node: where, expression } = written;
-      if (expression.kind !== "reference") return undefined;
+      if (expression.kind !== "reference" || writtenArgument(where, expression)) return undefined;
       const names = attributeNames(expression);
       const isRemoteOutput =
         expression.name === "module" &&

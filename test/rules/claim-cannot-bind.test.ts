@@ -35,3 +35,18 @@ test.each([
 ])("%s", async (_, files, levels) => {
   expect(await levelsOf("claim-cannot-bind", files)).toEqual(levels);
 });
+
+test.each([
+  ['claim_ref { name = "it" }', []],
+  ["claim_ref { name = var.claim }", []],
+  ['claim_ref { name = "other" }', ["error"]],
+  ['claim_ref {\nname = "it"\nnamespace = "other"\n}', ["error"]],
+])("a class that waits for a pod, and a volume with %j", async (reservation, levels) => {
+  const waiting = typedBlock("storage_class_v1", 'volume_binding_mode = "WaitForFirstConsumer"', "local");
+  const user = typedBlock(
+    "pod_v1",
+    "spec {\nvolume {\npersistent_volume_claim { claim_name = kubernetes_persistent_volume_claim_v1.it.metadata[0].name }\n}\n}",
+  );
+  const files = waiting + volume(reservation) + claim('"1Gi"', LOCAL) + user;
+  expect(await levelsOf("claim-cannot-bind", files)).toEqual(levels);
+});

@@ -36,3 +36,19 @@ describe("what the server or the provider lets pass", () => {
     expect(await levelsOf("invalid-label", spell("kubectl heredoc", { it }))).toEqual([]);
   });
 });
+
+test.each([
+  ["enforce", "restrictive", "Namespace", ["error"]],
+  ["warn", "Baseline", "Namespace", ["error"]],
+  ["audit-version", "1.30", "Namespace", ["error"]],
+  ["enforce", "restricted", "Namespace", []],
+  ["audit-version", "v1.30", "Namespace", []],
+  ["enforce", UNKNOWN, "Namespace", []],
+  ["enforce", "restrictive", "ConfigMap", []],
+])("the Pod Security label %s = %s of a %s", async (mode, value, kind, levels) => {
+  const labels = { [`pod-security.kubernetes.io/${mode}`]: value };
+  const it = { apiVersion: "v1", kind, metadata: { name: "shop", labels } };
+  const writer = `resource "kubernetes_labels" "it" {\napi_version = "v1"\nkind = "${kind}"\nmetadata { name = "shop" }\nlabels = ${JSON.stringify(labels)}\n}\n`;
+  expect(await levelsOf("invalid-label", spell("kubectl heredoc", { it }))).toEqual(levels);
+  expect(await levelsOf("invalid-label", writer)).toEqual(levels);
+});

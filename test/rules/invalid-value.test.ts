@@ -42,3 +42,14 @@ describe("what the server or the provider lets pass", () => {
     expect(await levelsOf("invalid-value", spell("manifest", { it }))).toEqual(["error"]);
   });
 });
+
+test.each([
+  ["v1", "configmap", ["write ConfigMap"]],
+  ["v1", "pods", ["write Pod"]],
+  ["v1", "Deployment", ["use api_version apps/v1"]],
+  ["v1", "ConfigMap", []],
+  ["example.com/v1", "configmap", []],
+])("labels for %s %s", async (version, kind, helps) => {
+  const text = `resource "kubernetes_labels" "it" {\napi_version = "${version}"\nkind = "${kind}"\nmetadata { name = "a" }\nlabels = { a = "b" }\n}\n`;
+  expect((await findingsOf("invalid-value", text)).map(({ help }) => help)).toEqual(helps);
+});

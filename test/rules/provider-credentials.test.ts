@@ -61,3 +61,15 @@ test("a key and a token are not printed, wherever they are written", async () =>
   expect(JSON.stringify(findings)).toContain("client_key = var.key");
   expect(JSON.stringify(findings)).not.toMatch(new RegExp(`hunter2|${key}`));
 });
+
+test.each([
+  ["gavinbunney", "1.14.0", "note"],
+  ["gavinbunney", "1.19.0", "error"],
+  ["gavinbunney", ">= 1.14.0", "warning"],
+  ["alekc", "2.1.3", "error"],
+])("v1alpha1 in %s/kubectl %s", async (owner, version, level) => {
+  const required = requiring(version, "kubectl").replace("hashicorp", owner);
+  expect(await levelsOf("provider-credentials", required + provider(`exec {\n${ALPHA}\n}`, "kubectl"))).toEqual([
+    level,
+  ]);
+});

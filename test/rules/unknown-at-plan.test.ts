@@ -26,3 +26,16 @@ test.each([
 ])("%s", async (_, files, levels) => {
   expect(await levelsOf("unknown-at-plan", files)).toEqual(levels);
 });
+
+test.each([
+  ['cluster_id = "blue"', "cluster_id", []],
+  ['tags = { cluster_id = "blue" }', "tags.cluster_id", []],
+  ['network {\nvpc_id = "blue"\n}', "network[0].vpc_id", []],
+  ['network {\nname = "blue"\n}', "network[0].vpc_id", ["warning"]],
+  ["cluster_id = aws_vpc.it.id", "cluster_id", ["warning"]],
+  ["cluster_id = null", "cluster_id", ["warning"]],
+])("a resource with %j, and its %s", async (body, path, levels) => {
+  const files = called(`role = aws_thing.it.${path}`, app("var.role"));
+  files["main.tf"] += `resource "aws_vpc" "it" {}\nresource "aws_thing" "it" {\n${body}\n}\n`;
+  expect(await levelsOf("unknown-at-plan", files)).toEqual(levels);
+});

@@ -52,6 +52,13 @@ export function apiVersionsOfKind(kind: string): string[] {
     .map((key) => key.slice(0, -kind.length - 1));
 }
 
+/** The names of the kinds that an apiVersion has or had. */
+export function builtInKindsIn(apiVersion: string): string[] {
+  return Object.keys(kinds()).flatMap((key) =>
+    key.startsWith(`${apiVersion} `) ? [key.slice(apiVersion.length + 1)] : [],
+  );
+}
+
 /** The kinds of an apiVersion, or the one of that name. */
 export function builtInApis(apiVersion: string, kind: string | undefined): BuiltInKind[] {
   const matches = (key: string): boolean => (kind ? key === `${apiVersion} ${kind}` : key.startsWith(`${apiVersion} `));

@@ -24,6 +24,10 @@ export class Versions {
   }
 
   /** The cluster may have kinds, fields and values that we do not know. */
+  get mayBeNewerThanData(): boolean {
+    return this.givenKubernetes === undefined || this.isNewerThanData;
+  }
+
   get isNewerThanData(): boolean {
     return minorOf(this.kubernetes) > minorOf(NEWEST_KUBERNETES);
   }

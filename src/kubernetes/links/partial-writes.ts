@@ -8,6 +8,10 @@ import { worldOf } from "../model/world.js";
 /** A resource such as `kubernetes_annotations`, which sets some entries of an object that is already there. */
 export interface PartialWrite {
   readonly instance: ResourceInstance;
+  /** Its arguments. */
+  readonly body: Field;
+  readonly kind: string;
+  readonly isBuiltIn: boolean;
   /** Equal for those that write to one object. Nothing if its name is not known. */
   readonly identity: string | undefined;
   readonly name: Field;
@@ -57,13 +61,30 @@ export function partialWritesIn(cluster: Cluster): PartialWrite[] {
     const [metadata] = body.get("metadata").items();
     if (!kind || !metadata) return [];
     const group = groupOf(body.get("api_version").text ?? "v1");
-    const qualified = isBuiltInGroup(group) ? kind : `${kind}.${group}`;
+    const isBuiltIn = isBuiltInGroup(group);
+    const qualified = isBuiltIn ? kind : `${kind}.${group}`;
     const [name, written] = [metadata.get("name"), metadata.get("namespace")];
     const world = worldOf(instance);
     const [target] = [written.or("default"), written].flatMap((namespace) =>
       cluster.named({ world, namespace }, qualified, name),
     );
     const identity = identityOf(name, written.or("default"))?.concat(` ${world} ${qualified}`);
-    return { instance, identity, name, target, parts: writtenParts(body, kind) };
+    return { instance, body, kind, isBuiltIn, identity, name, target, parts: writtenParts(body, kind) };
+  });
+}
+
+/** Whether one write certainly leaves out, or changes, an entry that the other sets. */
+export function undoes(write: PartialWrite, other: PartialWrite): boolean {
+  const { body } = write;
+  const variables = body.get("env");
+  const isWhole =
+    ["annotations", "template_annotations", "labels", "data"].every((name) => body.get(name).isComplete) &&
+    variables.isComplete &&
+    variables.items().every((variable) => variable.get("name").text !== undefined);
+  if (body.get("container").compare(other.body.get("container")) === "different") return true;
+  if (body.get("init_container").compare(other.body.get("init_container")) === "different") return true;
+  return other.parts.some(({ path, entries }) => {
+    const own = new Map(write.parts.find((part) => part.path.join() === path.join())?.entries);
+    return entries.some(([key, value]) => (own.has(key) ? own.get(key)?.compare(value) === "different" : isWhole));
   });
 }

@@ -71,10 +71,13 @@ function keptMember({ schema: typed }: KubeObject, type: string, name: string, m
 
 const SENT_AS_FALSE =
   /^(SecurityContext\.(privileged|readOnlyRootFilesystem|runAsNonRoot)|PodSecurityContext\.runAsNonRoot)$/;
+const SENT_AS_EMPTY =
+  /^(GRPCAction\.service|PodDNSConfigOption\.value|(CSI|AzureDisk)VolumeSource\.fsType|EndpointPort\.(name|appProtocol))$/;
 
-/** What the provider sends for a switch or a number that a block leaves out. */
+/** What the provider sends for a scalar that a block leaves out. */
 function unwrittenInTyped({ name = "", fields }: Schema, field: string): Value | undefined {
   if (SENT_AS_FALSE.test(`${name}.${field}`)) return bool(false);
+  if (SENT_AS_EMPTY.test(`${name}.${field}`)) return unknown();
   const isScalar = ["boolean", "integer"].includes(fields?.get(field)?.type ?? "");
   return isScalar && !DROPPED_WHEN_ZERO[name]?.includes(field) && !name.endsWith("SecurityContext")
     ? unknown()
@@ -87,12 +90,15 @@ function admittedFields(owner: KubeObject, value: ObjectValue, schema: Schema, i
   const entries = new Map<string, Value>();
   for (const [name, written] of value.entries) {
     const inner = fields.get(name);
+    // A field that we do not know may be newer than our data.
+    if (!inner && written.kind !== "null") entries.set(name, inPlaceOf(written, unknown()));
     const member = inner && keptMember(owner, type, name, admitted(owner, written, inner));
     const isEmpty =
       member && inner.type !== "object" && "extent" in member && member.extent === "exact" && member.size === 1;
     if (member && !isEmpty) entries.set(name, member);
   }
   if (value.extent === "open" || TYPES_WITH_OTHER_DEFAULTS.test(type)) return withEntries(value, entries, true);
+  const isSentEmpty = type === "PodSecurityContext" && value.entries.size === 0;
   for (const [name, inner] of fields) {
     const fallback = SERVER_DEFAULTS[type]?.[name];
     if (owner.kind === "Pod" && ADDED_TO_PODS[type]?.includes(name)) {
@@ -105,7 +111,7 @@ function admittedFields(owner: KubeObject, value: ObjectValue, schema: Schema, i
     else if (fallback !== undefined)
       entries.set(name, typeof fallback === "string" ? string(fallback) : number(fallback));
     else {
-      const sent = owner.isTyped && isWritten ? unwrittenInTyped(schema, name) : undefined;
+      const sent = owner.isTyped && isWritten && !isSentEmpty ? unwrittenInTyped(schema, name) : undefined;
       if (sent) entries.set(name, sent);
     }
   }

@@ -8,6 +8,7 @@ import type { Field } from "../model/field.js";
 import { perCluster } from "../model/per-cluster.js";
 import { builtInSchema } from "../schema/built-in.js";
 import { checkManifest } from "../schema/check.js";
+import { mayBeNewer } from "../schema/newer.js";
 import { type FiledDocuments, filedDocuments } from "../sources/filed.js";
 
 const POLICY = "ValidatingAdmissionPolicy";
@@ -65,18 +66,18 @@ export function compileMistake(expression: Field, policy: Field): string | undef
 
 function shapeProblems(document: Field, kind: string): Problem[] {
   const schema = builtInSchema(NEWEST_KUBERNETES, "admissionregistration.k8s.io/v1", kind);
-  const faults = (schema ? checkManifest(document.value, schema, { coerce: false }) : []).map(
-    ({ kind: fault, path, value, ...rest }) => {
-      const meant = "nearest" in rest && rest.nearest ? `; did you mean "${rest.nearest}"?` : "";
-      const words =
-        fault === "unknown-field"
-          ? `is not a field${meant}`
-          : fault === "missing-field"
-            ? "is missing"
-            : "has a wrong value";
-      return { at: value.key ?? value.at ?? document.range, message: `${path.join(".")} ${words}` };
-    },
-  );
+  const faults = (
+    schema ? checkManifest(document.value, schema, { coerce: false }).filter((fault) => !mayBeNewer(fault, schema)) : []
+  ).map(({ kind: fault, path, value, ...rest }) => {
+    const meant = "nearest" in rest && rest.nearest ? `; did you mean "${rest.nearest}"?` : "";
+    const words =
+      fault === "unknown-field"
+        ? `is not a field${meant}`
+        : fault === "missing-field"
+          ? "is missing"
+          : "has a wrong value";
+    return { at: value.key ?? value.at ?? document.range, message: `${path.join(".")} ${words}` };
+  });
   const needed = kind === POLICY ? ["metadata.name", "spec.matchConstraints.resourceRules"] : ["spec.policyName"];
   const lacking = needed.filter((path) => document.get(...path.split(".")).isEmpty);
   return faults.length > 0
