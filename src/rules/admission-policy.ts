@@ -1,4 +1,4 @@
-import { compileMistake, defineRule, expressionsOf, type Field, type Level, verdictsIn } from "./api.js";
+import { compileMistake, defineRule, expressionsOf, type Field, type Level, verdictsIn, webhookFor } from "./api.js";
 
 /** A policy from a file, without a binding, denies. */
 function levelUnder(binding: Field | undefined): Level {
@@ -15,14 +15,16 @@ export default defineRule({
   level: "error",
   check({ cluster, report }) {
     for (const { policy, binding, subject, violations } of verdictsIn(cluster)) {
+      const webhook = violations.length > 0 ? webhookFor(cluster, subject) : undefined;
+      const aside = webhook ? `, unless ${webhook} changes it first` : "";
       for (const { validation, message, at, reads } of violations)
         report({
           at,
           policy: policy.name,
-          level: levelUnder(binding),
+          level: webhook ? "note" : levelUnder(binding),
           because: [...reads, validation, ...(binding ? [binding] : [])],
           variant: String(validation.name),
-          message: `${subject.source} breaks the policy ${policy.name}: ${message}`,
+          message: `${subject.source} breaks the policy ${policy.name}${aside}: ${message}`,
           related: [{ at: { range: validation.get("expression").range }, label: "the policy asks for this" }],
           help: "change the object to meet the policy, or ask those who own the policy for an exception",
         });

@@ -105,6 +105,7 @@ export { shippedKinds, shippedSchema } from "../kubernetes/custom/shipped.js";
 export { brokenRules } from "../kubernetes/custom/validation-rules.js";
 export { verdictOn, verdictsIn } from "../kubernetes/policies/evaluate.js";
 export { mayBeNewer, mayBeNewValue } from "../kubernetes/schema/newer.js";
+export { podsAfterMutations, webhookFor } from "../kubernetes/policies/mutations.js";
 export { podSecurityLabelFault, shortfallsOf } from "../kubernetes/policies/pod-security.js";
 export { compileMistake, expressionsOf, policiesIn, type Policy } from "../kubernetes/policies/policies.js";
 export { subjectsIn } from "../kubernetes/policies/subjects.js";

@@ -6,6 +6,7 @@ import {
   minorOf,
   NULL,
   type Pods,
+  podsAfterMutations,
   podsOf,
   shortfallsOf,
 } from "./api.js";
@@ -35,7 +36,11 @@ export default defineRule({
       const [label, pinned = Infinity] = enforcedOn(cluster, pods) ?? [];
       const level = label?.text;
       if (!label || (level !== "baseline" && level !== "restricted")) continue;
-      const shortfalls = shortfallsOf(pods, { level, minor: Math.min(pinned, clusterMinor), clusterMinor });
+      const shortfalls = shortfallsOf(podsAfterMutations(cluster, pods), {
+        level,
+        minor: Math.min(pinned, clusterMinor),
+        clusterMinor,
+      });
       const first = shortfalls.find(({ isInDoubt }) => !isInDoubt) ?? shortfalls[0];
       if (!first) continue;
       const { object } = pods;

@@ -159,6 +159,14 @@ describe("a policy", () => {
     expect(await found(looping, SHOP)).toEqual([]);
   });
 
+  test("shows no key of a secret map in its message", async () => {
+    const keys = `'object.metadata.labels.map(key, key).join()'`;
+    const telling = policy("false").replace("}]\n  \n", `, messageExpression: ${keys} }]\n`);
+    const messageFor = async (labels: string) => (await lintUnder(telling, namespace(labels))).findings[0]?.message;
+    expect(await messageFor('{ hunter2 = "a" }')).toContain("hunter2");
+    expect(await messageFor('sensitive({ hunter2 = "a" })')).toContain("failed expression");
+  });
+
   test("shows no secret in its message", async () => {
     const telling = policy("false").replace("}]\n  \n", ", messageExpression: object.metadata.labels.team }]\n");
     const result = await lintUnder(telling, namespace('{ team = sensitive("hunter2hunter2") }'));
@@ -223,6 +231,36 @@ spec:
   ])("%#", async (mutating, count) => {
     expect(await found(OWNED + mutating, SHOP)).toHaveLength(count);
   });
+});
+
+test.each([
+  ["namespaces", "5 note policy/own"],
+  ["pods", "5 error policy/own"],
+])("a mutating webhook for %s", async (resource, finding) => {
+  const rule = `{ apiGroups = [""], apiVersions = ["v1"], operations = ["CREATE"], resources = ["${resource}"] }`;
+  const webhook = `resource "kubernetes_manifest" "hook" {
+    manifest = { apiVersion = "admissionregistration.k8s.io/v1", kind = "MutatingWebhookConfiguration", webhooks = [{ rules = [${rule}] }] }\n}`;
+  const owned = policy('object.kind != "Namespace" || "owner" in object.metadata.labels');
+  expect(await found(owned, namespace('{ team = "a" }') + webhook)).toEqual([finding]);
+});
+
+test("a label that kubernetes_labels adds to a namespace may be there", async () => {
+  const owned = policy('object.kind == "Namespace" || "owner" in namespaceObject.metadata.labels');
+  const adding = (key: string) =>
+    `${namespace('{ team = "a" }') + service("shop")}\nresource "kubernetes_labels" "it" {\napi_version = "v1"\nkind = "Namespace"\nmetadata { name = "shop" }\nlabels = { ${key} = "a" }\n}`;
+  expect(await found(owned, adding("owner"))).toEqual([]);
+  expect(await found(owned, adding("other"))).toHaveLength(1);
+});
+
+test.each([
+  ['!("token" in object.data)', 'data = { token = "hunter2" }', 1],
+  ['!("token" in object.data)', 'data = { other = "hunter2" }', 0],
+  ['object.data.token == ""', 'data = { token = "hunter2" }', 0],
+  ["has(object.data)", "", 1],
+  ["has(object.data)", 'data_wo = { token = "hunter2" }', 0],
+])("a policy sees the keys of a Secret: %s with %s", async (expression, data, count) => {
+  const secret = `resource "kubernetes_secret_v1" "it" {\nmetadata { name = "it" }\n${data}\n}`;
+  expect(await found(policy(expression), secret)).toHaveLength(count);
 });
 
 test("render can mark unknowns and secrets, so that they are not taken for text", async () => {

@@ -86,3 +86,18 @@ describe("the provider sends runAsNonRoot = false unasked", () => {
     expect(await levelsOf("pod-security", typed("", NON_ROOT))).toEqual([]);
   });
 });
+
+test.each([
+  ["pods", []],
+  ["configmaps", ["warning"]],
+])("a MutatingAdmissionPolicy for %s that sets the seccomp profile", async (resource, levels) => {
+  const expression = 'Object{spec: Object.spec{securityContext: {"seccompProfile": {"type": "RuntimeDefault"}}}}';
+  const rule = { apiGroups: [""], apiVersions: ["v1"], operations: ["CREATE"], resources: [resource] };
+  const spec = { matchConstraints: { resourceRules: [rule] }, mutations: [{ applyConfiguration: { expression } }] };
+  const files = {
+    "main.tf": namespace("restricted") + pod({}, { securityContext: { ...STRICT, seccompProfile: null } }),
+    "policy.yaml": JSON.stringify({ kind: "MutatingAdmissionPolicy", metadata: { name: "it" }, spec }),
+    ".tfkubelint.yaml": "policies: [policy.yaml]",
+  };
+  expect(await levelsOf("pod-security", files)).toEqual(levels);
+});

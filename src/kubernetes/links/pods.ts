@@ -22,13 +22,15 @@ export interface Pods {
   readonly containers: readonly Field[];
 }
 
+export function podsFrom(object: KubeObject, template: Field): Pods {
+  const spec = template.get("spec");
+  const containers = [...spec.get("initContainers").items(), ...spec.get("containers").items()];
+  return { object, template, labels: template.get("metadata", "labels"), spec, containers };
+}
+
 export function* podsOf(cluster: Cluster): Generator<Pods> {
-  for (const object of cluster.objects(...TEMPLATE_PATHS.keys())) {
-    const template = object.get(...(TEMPLATE_PATHS.get(object.kind) ?? []));
-    const spec = template.get("spec");
-    const containers = [...spec.get("initContainers").items(), ...spec.get("containers").items()];
-    yield { object, template, labels: template.get("metadata", "labels"), spec, containers };
-  }
+  for (const object of cluster.objects(...TEMPLATE_PATHS.keys()))
+    yield podsFrom(object, object.get(...(TEMPLATE_PATHS.get(object.kind) ?? [])));
 }
 
 /** Its pods run to an end, and serve nothing. */

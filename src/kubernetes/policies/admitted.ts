@@ -167,6 +167,29 @@ function changedAt(
   );
 }
 
+/** The server moves a Secret's `stringData` into `data`. A policy is shown the keys, and none of the values. */
+function withStoredData(body: Value, owner: KubeObject): Value {
+  const maps = [owner.get("data"), owner.get("stringData")];
+  const isWriteOnly = ["data_wo", "binary_data_wo"].some((name) => !owner.argument(name).isAbsent);
+  const isOpen = isWriteOnly || maps.some(({ isComplete }) => !isComplete);
+  const entries = maps
+    .flatMap((map) => map.entries())
+    .map(([key, { value, isSet }]): [string, Value] => [
+      key,
+      { kind: "unknown", at: value.at, key: value.key, marks: value.marks, parts: isSet ? [unknown()] : undefined },
+    ]);
+  const written = maps.find(({ isAbsent }) => !isAbsent)?.value ?? NULL;
+  const data = inPlaceOf<Value>(
+    written,
+    entries.length > 0 ? object(new Map(entries), "map", isOpen) : isOpen ? unknown() : NULL,
+  );
+  return withMember(
+    withMember(body, "stringData", () => NULL),
+    "data",
+    () => data,
+  );
+}
+
 function bodyOf(cluster: Cluster, owner: KubeObject): Value {
   const { value } = owner.root;
   const layout = layoutOf(owner);
@@ -174,14 +197,7 @@ function bodyOf(cluster: Cluster, owner: KubeObject): Value {
     const body = admitted(owner, value, layout);
     // The server adds labels to the pods of a Job.
     if (owner.kind === "Job") return changedAt(body, ["spec", "template", "metadata", "labels"], extended);
-    // The server moves `stringData` into `data`.
-    return owner.kind === "Secret"
-      ? withMember(
-          withMember(body, "stringData", () => NULL),
-          "data",
-          () => unknown(),
-        )
-      : body;
+    return owner.kind === "Secret" ? withStoredData(body, owner) : body;
   }
   const schema = definedSchema(cluster, owner);
   const body = schema ? withDefaults(value, schema, owner.origin.convertsScalars) : opened(value, owner.isBuiltIn);

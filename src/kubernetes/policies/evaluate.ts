@@ -1,4 +1,3 @@
-import { deepMarks } from "../../values/marks.js";
 import { decidingField, type Outcome, Stop } from "../cel/evaluation.js";
 import type { Scope } from "../cel/interpret.js";
 import { evaluateProgram } from "../cel/program.js";
@@ -55,10 +54,7 @@ function resultOf(item: Field, scope: Scope): Result {
 
 function messageOf(validation: Field, scope: Scope): string {
   const { value, reads } = evaluated(validation.get("messageExpression"), scope);
-  const isShown =
-    typeof value === "string" &&
-    value.trim() !== "" &&
-    !reads.some((read) => deepMarks(read.value)?.sensitive && read.text !== undefined);
+  const isShown = typeof value === "string" && value.trim() !== "" && !reads.some(({ marks }) => marks?.sensitive);
   const text = isShown
     ? value
     : (validation.get("message").text ?? `failed expression: ${validation.get("expression").text}`);

@@ -96,9 +96,9 @@ function maySelect(selector: Field, object: () => Field): boolean {
     });
 }
 
-/** Whether the same may take in a subject. */
-export function mayMatch(cluster: Cluster, match: Field, subject: Subject): boolean {
-  const rules = match.get("resourceRules");
+/** Whether the same, or a webhook with its `rules`, may take in a subject. */
+export function mayMatch(cluster: Cluster, match: Field, subject: Subject, rulesName = "resourceRules"): boolean {
+  const rules = match.get(rulesName);
   const isInNamespace = (): boolean =>
     !subject.isNamespaced || maySelect(match.get("namespaceSelector"), () => namespaceObjectOf(cluster, subject));
   return (

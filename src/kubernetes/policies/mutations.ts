@@ -1,13 +1,13 @@
-import { inPlaceOf } from "../../values/convert.js";
-import { unknown, type Value } from "../../values/value.js";
 import { type FieldPath, mutatedPaths } from "../cel/mutated-paths.js";
+import { type Pods, podsFrom } from "../links/pods.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Field } from "../model/field.js";
+import type { KubeObject } from "../model/object.js";
 import { perCluster } from "../model/per-cluster.js";
 import { filedDocuments } from "../sources/filed.js";
-import { withMember } from "../typed/collections.js";
+import { unknownAt } from "../typed/collections.js";
 import { mayMatch } from "./matching.js";
-import { once, RELEASE_GROUP, type Subject } from "./subjects.js";
+import { once, RELEASE_GROUP, type Subject, subjectOf } from "./subjects.js";
 
 const POLICY = "MutatingAdmissionPolicy";
 
@@ -46,12 +46,6 @@ const mutationsIn = perCluster((cluster): Mutation[] => {
   });
 });
 
-function unknownAt(value: Value | undefined, [name, ...rest]: FieldPath): Value {
-  if (value?.kind === "object" && name !== undefined)
-    return withMember(value, name, (member) => unknownAt(member, rest));
-  return value ? inPlaceOf(value, unknown()) : unknown();
-}
-
 /** Mutation comes before validation. What a MutatingAdmissionPolicy may change in a subject is unknown afterwards. */
 export function afterMutations(cluster: Cluster, subject: Subject): Subject {
   const mutations = mutationsIn(cluster);
@@ -69,4 +63,32 @@ export function afterMutations(cluster: Cluster, subject: Subject): Subject {
     return changed;
   });
   return { ...subject, object };
+}
+
+/** The same for pods: first their workload may be changed, and then each of them. */
+export function podsAfterMutations(cluster: Cluster, pods: Pods): Pods {
+  if (mutationsIn(cluster).length === 0) return pods;
+  const { object, template } = pods;
+  const workload = { ...subjectOf(cluster, object), object: () => object.root };
+  const changed = afterMutations(cluster, workload)
+    .object()
+    .get(...template.path.map(String));
+  const pod = { ...workload, group: "", version: "v1", kind: "Pod", resource: "pods", object: () => changed };
+  return podsFrom(object, afterMutations(cluster, pod).object());
+}
+
+/**
+ * A mutating webhook of the configuration's own that may change a subject. Those of charts do not count: they take in
+ * whole kinds, and change little.
+ */
+export function webhookFor(cluster: Cluster, subject: Subject): KubeObject | undefined {
+  const takesIn = (webhook: Field): boolean =>
+    !webhook.get("rules").isEmpty && mayMatch(cluster, webhook, subject, "rules");
+  return [...cluster.objects("MutatingWebhookConfiguration")].find(
+    (object) =>
+      !object.origin.template &&
+      object.world === subject.source.world &&
+      subject.group !== RELEASE_GROUP &&
+      object.get("webhooks").items().some(takesIn),
+  );
 }

@@ -2,12 +2,13 @@ import { groupBy } from "../../group-by.js";
 import { object, string, unknown, type Value } from "../../values/value.js";
 import { versionOf } from "../api/kinds.js";
 import { definitionFor, isNamespacedIn } from "../custom/definitions.js";
+import { partialWritesIn } from "../links/partial-writes.js";
 import { type Cluster, identityOf } from "../model/cluster.js";
 import { coexist, Field } from "../model/field.js";
-import type { KubeObject } from "../model/object.js";
+import { KubeObject } from "../model/object.js";
 import { perCluster } from "../model/per-cluster.js";
 import type { HelmRelease } from "../releases/release.js";
-import { withEntries } from "../typed/collections.js";
+import { unknownAt, withEntries } from "../typed/collections.js";
 import { asAdmitted } from "./admitted.js";
 
 /** The group under which a Helm release is offered to policies. No cluster has it. */
@@ -37,7 +38,7 @@ export function once<T>(compute: () => T): () => T {
   return () => (result ??= compute());
 }
 
-function subjectOf(cluster: Cluster, source: KubeObject): Subject {
+export function subjectOf(cluster: Cluster, source: KubeObject): Subject {
   const { group = "", apiVersion = "", kind } = source;
   return {
     source,
@@ -101,10 +102,24 @@ const namespaces = perCluster((cluster) =>
   ),
 );
 
+const namespaceWrites = perCluster((cluster) => groupBy(partialWritesIn(cluster), ({ target }) => target));
+
+/** A resource such as `kubernetes_labels` may or may not have written to a Namespace before an object goes into it. */
+function withLaterEntries(cluster: Cluster, { source, object: shown }: Subject): Field {
+  const writes = source instanceof KubeObject ? (namespaceWrites(cluster).get(source) ?? []) : [];
+  const paths = writes.flatMap(({ body }) =>
+    ["labels", "annotations"].flatMap((name) => {
+      const map = body.get(name);
+      return map.isComplete ? map.entries().map(([key]) => ["metadata", name, key]) : [["metadata", name]];
+    }),
+  );
+  return shown().with(paths.reduce(unknownAt, shown().value));
+}
+
 /** The Namespace that a subject lives in. Of one that is made elsewhere, only the name is known. */
 export function namespaceObjectOf(cluster: Cluster, { source: { namespace, world } }: Subject): Field {
   const [only, other] = namespaces(cluster).get(identityOf(namespace)?.concat(world) ?? "") ?? [];
-  if (only && !other && coexist(only.source.root, namespace)) return only.object();
+  if (only && !other && coexist(only.source.root, namespace)) return withLaterEntries(cluster, only);
   const name = namespace.isAbsent ? unknown() : namespace.value;
   const open = (...entries: [string, Value][]): Value => object(new Map(entries), "object", true);
   const metadata = open(["name", name], ["labels", open(["kubernetes.io/metadata.name", name])]);

@@ -1,5 +1,6 @@
+import { inPlaceOf } from "../../values/convert.js";
 import { copyOf, copyWith } from "../../values/copy.js";
-import { list, type ListValue, object, type ObjectValue, type Value } from "../../values/value.js";
+import { list, type ListValue, object, type ObjectValue, unknown, type Value } from "../../values/value.js";
 import { convertedScalar, withSides } from "./scalars.js";
 import type { Conversion, Fields } from "./schema.js";
 
@@ -79,4 +80,11 @@ export function withMember(
   return changed && changed !== member
     ? copyWith(value, { entries: new Map(value.entries).set(name, changed) })
     : value;
+}
+
+/** The same value, of which nothing is known at a path of names: not even whether something is there. */
+export function unknownAt(value: Value | undefined, [name, ...rest]: readonly string[]): Value {
+  if (value?.kind === "object" && name !== undefined)
+    return withMember(value, name, (member) => unknownAt(member, rest));
+  return value ? inPlaceOf(value, unknown()) : unknown();
 }
