@@ -25,7 +25,7 @@ import { WorkingCopy } from "./working-copy.js";
 import { isChangedInCopy, workingModule } from "./working-module.js";
 
 const NOT_CHECKED: Partial<Record<Source["kind"], string>> = {
-  "not downloaded": 'its source is not downloaded; "terragrunt init" downloads it',
+  "not downloaded": "its source is not downloaded",
   archive: "its source is an archive",
   unknown: "its source is not known before Terragrunt runs",
   missing: "the folder of its source is missing",

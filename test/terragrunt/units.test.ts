@@ -366,3 +366,8 @@ test("a broken unit that only uses the given module does not fail the run", asyn
   });
   expect([errors, skipped]).toMatchObject([[], [{ location: { file: UNIT } }]]);
 });
+
+test("the cure of a remote source is given once", async () => {
+  const { skipped } = await lintFiles({ [UNIT]: REMOTE });
+  expect(skipped.map(({ message }) => message.split("terragrunt init").length - 1)).toEqual([1]);
+});
