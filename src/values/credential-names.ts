@@ -1,7 +1,9 @@
 /** The last words of a key whose value is a credential, or holds some. */
 const CREDENTIAL_WORDS = [
   "(pass(word|wd|phrase)|secret|token|credential|htpasswd|dockerconfigjson|apikey)s?",
-  "(^|-)(pass|pwd|pw|psk|creds|dsn|sig|signature|salt)",
+  "(password|token|api-?key)-(prod(uction)?|stag(e|ing)|dev|test|qa|ro|rw|old|new|admin|root)",
+  "(^|-)(pass|pwd|pw|psk|pat|creds|dsn|sig|signature|salt)",
+  "(db|require|admin|root|user|bind|store|key)(pass|pw)|masterauth|basic-?auth|erlang-cookie|gossip-key",
   "(api|app|access|secret|private|priv|client|licen[cs]e|encryption|signing|master|account|auth|ssh|tls)-?keys?",
   "(shared|admin|session|fernet|jwt|hmac|routing|service|integration|storage|primary|secondary)-?keys?",
   "connection-?strings?|webhook-url|slack-(api-)?url|authorization|kube-?config|string-data",
@@ -13,7 +15,9 @@ const CREDENTIAL = new RegExp(
 );
 /** These name a Secret, or switch something on. */
 const NO_CREDENTIAL =
-  /(^|-)(existing|pull|use|create|enable|automount|generate)-|(^|-)(tls|ssl|ca|cert|certificate|proxy|external|sealed)-secrets?$|^(by|com)pass$|(proxy|fastcgi|grpc|uwsgi)-pass$|\.io\/|ssh-public/;
+  /(^|-)(existing|use|automount)-|(^|-)(pull|create|enable|generate)-(.*-)?secrets?$|(^|-)(tls|ssl|ca|cert|certificate|proxy|external|sealed)-secrets?$|^(by|com)pass$|(proxy|fastcgi|grpc|uwsgi)-pass$|\.io\/|ssh-public/;
+/** An environment variable such as `STRIPE_KEY`. In other spellings, most keys that end so are those of a map. */
+const KEY_VARIABLE = /^(?!.*(PUBLIC|PUB|LABEL|ANNOTATION|TAG|TOPOLOGY|CACHE|PARTITION|SORT)_KEY$)[A-Z\d_]+_KEY$/;
 /** Beside or under a credential, these say where it is kept or what it is like. */
 const DESCRIPTIVE =
   /(^|-)(names?|namespace|refs?|from|paths?|mode|type|kind|labels|annotations|items|audience|seconds|interval|enabled|create|optional|description|properties|required|format|algorithm|encoding|size|policy)$|(^|-)existing-/;
@@ -39,7 +43,7 @@ export function roleOfKey(key: string): KeyRole {
   if (role === undefined) {
     const words = wordsOf(key.slice(-LONGEST_KEY));
     role =
-      CREDENTIAL.test(words) && !NO_CREDENTIAL.test(words)
+      (CREDENTIAL.test(words) || KEY_VARIABLE.test(key.slice(-LONGEST_KEY))) && !NO_CREDENTIAL.test(words)
         ? "credential"
         : DESCRIPTIVE.test(words)
           ? "descriptive"
@@ -63,9 +67,32 @@ export function namesCredential(path: string): boolean {
   );
 }
 
-/** `key` or `secretKey` beside a name says which key of a Secret is meant. */
+/** An option such as `--password`, whose value is the next word of the command. `--kubeconfig` takes a path. */
+export function isCredentialOption(word: string): boolean {
+  return /^--[\w.-]+$/.test(word) && word !== "--kubeconfig" && roleOfKey(word) === "credential";
+}
+
+/**
+ * The entries of `set` that give a credential which another entry names: `env[0].value` beside `env[0].name`.
+ * `read` gives the text of a member, or "" if it has none.
+ */
+export function namedByOthers<T>(settings: readonly T[], read: (setting: T, member: "name" | "value") => string): T[] {
+  const paths = new Set(
+    settings
+      .filter((setting) => read(setting, "name").endsWith("].name") && namesCredential(read(setting, "value")))
+      .map((setting) => read(setting, "name").replace(/name$/, "value")),
+  );
+  return paths.size === 0 ? [] : settings.filter((setting) => paths.has(read(setting, "name")));
+}
+
+/** The members that may name the `value` beside them, as in an environment variable or an entry of `set`. */
+export const NAMING_KEYS = ["name", "key"];
+
+/** `key` or `secretKey` beside a name says which key of a Secret is meant, unless it is one half of an S3 login. */
 export function isKeyOfReference(key: string, hasSibling: (name: string) => boolean): boolean {
-  return /^(secret)?key$/i.test(key) && ["name", "secretName", "remoteRef"].some(hasSibling);
+  return (
+    /^(secret)?key$/i.test(key) && ["name", "secretName", "remoteRef"].some(hasSibling) && !hasSibling("accessKey")
+  );
 }
 
 /** A value that switches something, is left empty, or is a shell's variable or command, hides nothing. */

@@ -1,15 +1,39 @@
 import { copyWith } from "./copy.js";
-import { isBlank, isHiddenUnder, isKeyOfReference, namesCredential } from "./credential-names.js";
+import {
+  isBlank,
+  isCredentialOption,
+  isHiddenUnder,
+  isKeyOfReference,
+  namedByOthers,
+  namesCredential,
+  NAMING_KEYS,
+} from "./credential-names.js";
 import { marked, SENSITIVE } from "./marks.js";
 import type { ObjectValue, Value } from "./value.js";
 
 type Change = (credential: Value) => Value;
 
+function textOf(value: Value | undefined): string {
+  return value?.kind === "string" ? value.value : "";
+}
+
 function isHiddenMember({ entries }: ObjectValue, key: string, isOuterHidden: boolean): boolean {
-  const name = entries.get("name");
-  // An environment variable, or an entry of set.
-  if (key === "value" && name?.kind === "string" && namesCredential(name.value)) return true;
+  if (key === "value" && NAMING_KEYS.some((name) => namesCredential(textOf(entries.get(name))))) return true;
+  // A whole Secret among a chart's values, as in extraObjects.
+  if (key === "data" && textOf(entries.get("kind")) === "Secret") return true;
   return !isKeyOfReference(key, (other) => entries.has(other)) && isHiddenUnder(key, isOuterHidden);
+}
+
+/** The indexes of the items that another item shows to be credentials. */
+function toldByNeighbours(items: readonly Value[]): Set<number> {
+  const indexes = [...items.keys()];
+  const memberAt = (index: number, key: string): string => {
+    const item = items[index];
+    return item?.kind === "object" ? textOf(item.entries.get(key)) : "";
+  };
+  const followsOption = (index: number): boolean =>
+    isCredentialOption(textOf(items[index - 1])) && !textOf(items[index]).startsWith("-");
+  return new Set([...indexes.filter(followsOption), ...namedByOthers(indexes, memberAt)]);
 }
 
 /** Changes each scalar that stands under a key which names a credential. */
@@ -24,7 +48,8 @@ export function atCredentials(value: Value, change: Change, isHidden = false): V
       return entries ? copyWith(value, { entries }) : value;
     }
     case "list": {
-      const items = value.items.map((item) => atCredentials(item, change, isHidden));
+      const told = toldByNeighbours(value.items);
+      const items = value.items.map((item, index) => atCredentials(item, change, isHidden || told.has(index)));
       return items.every((item, index) => item === value.items[index]) ? value : copyWith(value, { items });
     }
     case "unknown": {

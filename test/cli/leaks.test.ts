@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { main } from "../../src/cli/main.js";
+import { credentialsInText } from "../../src/engine/secrets/in-text.js";
 import { inspect } from "../../src/engine/workspace/inspect.js";
 import { Workspace } from "../../src/engine/workspace/workspace.js";
 import { baselineOf, lint } from "../../src/index.js";
@@ -211,6 +212,14 @@ const VALUES: ((secret: string) => string)[] = [
   (secret) => `args: ["--token=${secret}"]\n`,
   (secret) => `tls:\n  key: |\n    -----BEGIN PRIVATE KEY-----\n    ${secret}\n    -----END PRIVATE KEY-----\n`,
   (secret) => `password: ${secret}: does not parse\n`,
+  (secret) => `imagePullPassword: ${secret}1\ncreateUserPassword: ${secret}2\nbindpw: ${secret}3\n`,
+  (secret) => `env:\n  DB_PASSWORD_PROD: ${secret}1\n  STRIPE_KEY: ${secret}2\n  GITHUB_PAT: ${secret}3\n`,
+  (secret) => `env:\n- key: DB_PASSWORD\n  value: ${secret}\n`,
+  (secret) => `a: ["--password", "${secret}1"]\nb:\n- --token\n- ${secret}2\nc: redis --requirepass ${secret}3\n`,
+  (secret) => `a: <password>${secret}1</password>\nb: CREATE USER a PASSWORD '${secret}2'\n`,
+  (secret) => `a: app:${secret}1@tcp(db)/app\nb: postgres://app:${secret.slice(0, 20)}/2@db/app\n`,
+  (secret) => `a: https://hooks.slack.com/services/T0/B0/${secret}1\nb: ghp_${secret}${"2".repeat(20)}\n`,
+  (secret) => `tls:\n  key: ${base64(`-----BEGIN RSA PRIVATE KEY-----\n\n${secret}`)}\n`,
 ];
 
 test.each(VALUES.map((values, index) => [index, values] as const))(
@@ -233,6 +242,15 @@ const POSITIONS: ((value: string) => string)[] = [
   (value) => release(`repository_password = ${value} ${SHOW}\n  ${OLD_SET}`, REMOTE),
   (value) => release(`set {\n    name = "auth.password"\n    value = ${value} ${SHOW}\n  }`, REMOTE),
   (value) => release(`values = [yamlencode({ a = { token = ${value} } })] ${SHOW}\n  ${OLD_SET}`, REMOTE),
+  (value) =>
+    release(
+      `set {\n    name = "env[0].name"\n    value = "DB_PASSWORD"\n  }\n  set {\n    name = "env[0].value"\n    value = ${value} ${SHOW}\n  }`,
+      REMOTE,
+    ),
+  (value) =>
+    release(`set = [{ name = "env[0].value", value = ${value} }, { name = "env[0].name", value = "TOKEN" }]`, REMOTE),
+  (value) => release(`values = [yamlencode({ args = ["--password", ${value}] })] ${SHOW}`, REMOTE),
+  (value) => release(`values = [yamlencode({ s3 = { name = "a", accessKey = "b", secretKey = ${value} } })]`, REMOTE),
   (value) => `provider "helm" {\n  registry {\n    password = ${value} ${SHOW}\n  }\n}\n${release(OLD_SET, REMOTE)}`,
   (value) => `resource "aws_db_instance" "a" {\n  password = ${value} ${SHOW}\n}\n`,
   (value) =>
@@ -292,12 +310,25 @@ test("what only names a Secret, or switches something on, is shown", async () =>
     passwordKey: "pw-key",
     useToken: "always",
     token: false,
+    imagePullSecret: "registry-login",
+    SSH_PUBLIC_KEY: "ssh-ed25519",
+    command: "login --password --verbose",
+    image: "http://registry:5000/web@sha256",
   };
   const output = await everyOutput({
     "main.tf": release(`values = [${JSON.stringify(JSON.stringify(values))}]`, REMOTE),
   });
   for (const [key, value] of Object.entries(values)) expect(output).toContain(`${key}: ${value}`);
 });
+
+test.each(["password=a ".repeat(60_000), `password: a${" ".repeat(200_000)}b`])(
+  "a long line is searched in linear time, way %#",
+  (text) => {
+    const before = process.cpuUsage();
+    expect(credentialsInText({ file: { path: "", text }, start: 0, end: text.length })).not.toEqual([]);
+    expect(process.cpuUsage(before).user).toBeLessThan(3e6);
+  },
+);
 
 test("render prints no line that a CI runner would obey, and its YAML still holds the text", async () => {
   const cwd = repositoryWith({

@@ -2,12 +2,26 @@ import { type Range, textOf } from "../../files/source.js";
 import type { Body, Expression, ParsedFile, TemplatePart } from "../../hcl/ast.js";
 import { attributeOf, childrenOf, itemOf, literalString } from "../../hcl/walk.js";
 import type { Module } from "../../terraform/load/module.js";
-import { isBlank, isHiddenUnder, isKeyOfReference, namesCredential, roleOfKey } from "../../values/credential-names.js";
+import {
+  isBlank,
+  isCredentialOption,
+  isHiddenUnder,
+  isKeyOfReference,
+  namedByOthers,
+  namesCredential,
+  NAMING_KEYS,
+  roleOfKey,
+} from "../../values/credential-names.js";
 import { FILE_FUNCTIONS, writtenAt } from "./in-code.js";
-import { credentialsInText } from "./in-text.js";
+import { credentialsInText, mayHoldCredentials } from "./in-text.js";
 
-/** Only such a text can hold a key with its value, a URL or a private key. */
-const MAY_EMBED = /[:=]|PRIVATE KEY/;
+/** An entry of a release's `set`, as a block or an object. */
+type Setting = (member: "name" | "value") => Expression | undefined;
+
+function valuesOfCredentialNames(settings: readonly Setting[]): Expression[] {
+  const named = namedByOthers(settings, (setting, member) => literalString(setting(member)) ?? "");
+  return named.flatMap((setting) => setting("value") ?? []);
+}
 
 /** Collects the literals that stand under a name of a credential, in whatever block. */
 class Search {
@@ -24,6 +38,9 @@ class Search {
         expression,
         /^(value|default)$/.test(key) ? isHidden || this.isNamed(name) : isHiddenUnder(key, false),
       );
+    const settings = body.blocks.filter(({ type }) => type === "set");
+    for (const value of valuesOfCredentialNames(settings.map((block) => (member) => attributeOf(block, member))))
+      this.inExpression(value, true);
     for (const block of body.blocks) {
       const isDeclaration = block.type === "variable" || block.type === "output";
       this.inBody(block, isDeclaration && roleOfKey(block.labels[0]?.text ?? "") === "credential");
@@ -58,11 +75,21 @@ class Search {
         return void visit(written, true);
       }
       case "object": {
-        const isNamed = this.isNamed(literalString(itemOf(node, "name")));
+        const isNamed = NAMING_KEYS.some((name) => this.isNamed(literalString(itemOf(node, name))));
         for (const { key, value } of node.items) {
           const name = literalString(key) ?? "";
           if (isKeyOfReference(name, (other) => itemOf(node, other) !== undefined)) continue;
           visit(value, (isNamed && name === "value") || isHiddenUnder(name, isHidden) || namesCredential(name));
+        }
+        return;
+      }
+      case "tuple": {
+        const objects = node.items.filter((item) => item.kind === "object");
+        for (const value of valuesOfCredentialNames(objects.map((object) => (member) => itemOf(object, member))))
+          visit(value, true);
+        for (const [index, item] of node.items.entries()) {
+          const followsOption = isCredentialOption(literalString(node.items[index - 1]) ?? "");
+          visit(item, isHidden || (followsOption && !literalString(item)?.startsWith("-")));
         }
         return;
       }
@@ -78,7 +105,7 @@ class Search {
   }
 
   private inText({ file, start, end }: Range, text: string): void {
-    if (!MAY_EMBED.test(text)) return;
+    if (!mayHoldCredentials(text)) return;
     const quote = file.text[start] === '"' ? 1 : 0;
     for (const range of credentialsInText({ file, start: start + quote, end: end - quote })) this.found.push(range);
   }
@@ -101,7 +128,7 @@ export function credentialsInCode(parsed: ParsedFile, module?: Module): readonly
 
 /** Prose has colons too, so in a comment only a quoted value, a single word or a URL's login counts. */
 function credentialsInComment(comment: Range): Range[] {
-  return MAY_EMBED.test(textOf(comment))
+  return mayHoldCredentials(textOf(comment))
     ? credentialsInText(comment).filter((it) => /^(["'].*|\S+)$/.test(textOf(it)))
     : [];
 }

@@ -1,20 +1,36 @@
 import { type Range, type SourceFile, textOf } from "../../files/source.js";
-import { isBlank, namesCredential, roleOfKey } from "../../values/credential-names.js";
+import { isBlank, isCredentialOption, namesCredential, roleOfKey } from "../../values/credential-names.js";
 import { withoutInterpolations } from "./in-yaml.js";
 
 const KEY = /(?<![\w./-])([\w./-]{2,120})\\?["']?([ \t]*[:=][ \t]*)/g;
 const QUOTED = /"(?:\\.|[^"\\\n])*"|'(?:''|[^'\n])*'|\\".*?\\"/y;
 /** How far a value without quotes goes: on a line of its own, in braces, and in a URL or a command. */
-const TO_LINE_END = /.*?(?=[ \t]+#|[ \t]*$)/my;
+const TO_LINE_END = /(?:.*?[^ \t\r\n](?=[ \t]+#|[ \t]*$))?/my;
 const IN_FLOW = /\{[^}\n]*\}?|\[[^\]\n]*\]?|(?:\$\{[^}\n]*\}|[^,}\]\r\n])*/y;
 const IN_WORDS = /(?:\$\{[^}\n]*\}|[^\s&;"'\\])*/y;
-const NAME_AND_VALUE = /\bname["']?[ \t]*:[ \t]*["']?([\w.-]{1,120})["']?,?\s*["']?value["']?[ \t]*:[ \t]*/g;
-/** Credentials that show by their form: the login in a URL, and a private key. */
+const NAME_AND_VALUE = /\b(?:name|key)["']?[ \t]*:[ \t]*["']?([\w.-]{1,120})["']?,?\s*["']?value["']?[ \t]*:[ \t]*/g;
+/** An option and what leads to its value: in a command, in a list in brackets, and in a list of YAML. */
+const OPTION = /(?<![\w-])(--[\w.-]{2,120})(?:["'],\s*|["']?\r?\n[ \t]*- +| +)(?![-\s\\|<>])/g;
+const ELEMENT = /<([\w.-]{2,120})>([^<]+)<\//dg;
+/** "-----BEGIN " in base64, and the rest of that text. */
+const ENCODED_PEM = /LS0tLS1CRUdJTi[\w+/]+=*/g;
+/** Credentials that show by their form: a login in an address or in SQL, a service's token, and a private key. */
 const BY_FORM = [
   /:\/\/[^\s/:@"']*:([^\s/"']{1,500})@/dg,
+  // A generated password may hold a slash. Digits before one are a port.
+  /:\/\/[\w.-]+:(?!\d+\/)([\w+=]{0,100}\/[\w+/=]{0,100})@/dg,
   /:\/\/([\w-]{16,500})@/dg,
+  /:([^\s:"']{1,200})@(?:tcp|unix)\(/dg,
+  /\b(?:PASSWORD|IDENTIFIED BY) '([^'\n]{1,500})'/dg,
+  /\/\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]+)/dg,
+  /\b((?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|hvs\.)[\w-]{20,})/dg,
   /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:(?!-----)[^])*)/dg,
 ];
+
+/** Whether any of the patterns above could match. Most texts in code are plain words. */
+export function mayHoldCredentials(text: string): boolean {
+  return /[:=<']|--|[\w-]{20}/.test(text);
+}
 
 function matchAt(pattern: RegExp, text: string, start: number): string | undefined {
   pattern.lastIndex = start;
@@ -44,7 +60,9 @@ function valuesUnder(file: SourceFile, text: string, from: number, column: numbe
 /** The value that starts at an offset of a text, after its key. */
 function valueAt(file: SourceFile, keyStart: number, start: number, separator: string): Range[] {
   const { text } = file;
-  const lineStart = Math.max(0, text.lastIndexOf("\n", keyStart) + 1, keyStart - 200);
+  // A line may be long and hold many keys, so only its last part is searched.
+  const near = Math.max(0, keyStart - 200);
+  const lineStart = near + text.slice(near, keyStart).lastIndexOf("\n") + 1;
   const startsLine = /^[ \t]*(- +|#+ *|export +)*["']?$/.test(text.slice(lineStart, keyStart));
   const value =
     matchAt(QUOTED, text, start) ??
@@ -76,7 +94,19 @@ export function credentialsInText(range: Range): Range[] {
     const [start = 0, end = 0] = indices?.[1] ?? [];
     return { start, end };
   });
-  return [...byKey, ...byName, ...byForm].flatMap(({ start, end }) =>
+  const byOption = [...text.matchAll(OPTION)].flatMap(({ 0: whole, 1: option = "", index }) => {
+    const start = index + whole.length;
+    const value = isCredentialOption(option) ? (matchAt(QUOTED, text, start) ?? matchAt(IN_WORDS, text, start)) : "";
+    return !value || isBlank(value) || /^["']-/.test(value) ? [] : { start, end: start + value.length };
+  });
+  const byElement = [...text.matchAll(ELEMENT)].flatMap(({ 1: name = "", 2: value = "", indices }) => {
+    const [start = 0, end = 0] = indices?.[2] ?? [];
+    return roleOfKey(name) === "credential" && !isBlank(value) ? { start, end } : [];
+  });
+  const encodedKeys = [...text.matchAll(ENCODED_PEM)]
+    .filter(([pem]) => Buffer.from(pem.slice(0, 60), "base64").includes("PRIVATE KEY"))
+    .map(({ 0: pem, index }) => ({ start: index, end: index + pem.length }));
+  return [...byKey, ...byName, ...byOption, ...byElement, ...byForm, ...encodedKeys].flatMap(({ start, end }) =>
     withoutInterpolations(range.file, range.start + start, text.slice(start, end)),
   );
 }
