@@ -1,5 +1,6 @@
 import type { Range } from "../files/source.js";
 import type { Seal } from "../files/sealed.js";
+import type { ParsedFile } from "../hcl/ast.js";
 import type { Skip } from "./evaluate/run.js";
 import type { Configuration } from "./instances/configuration.js";
 import { startOf } from "./load/loader.js";
@@ -13,10 +14,18 @@ export interface SealedFile extends Seal {
   readonly at: Range;
 }
 
-/** Those of one root. Ask after the rules have run. `moreSkips` are those of a Terragrunt unit. */
-export function sealedFilesIn({ tree, inputs, run }: Configuration, moreSkips: readonly Skip[] = []): SealedFile[] {
-  const whole = [...modulesIn(tree).flatMap(({ files }) => files), ...inputs.files].flatMap(({ file }) =>
-    file.seal ? [{ ...file.seal, file: file.path, at: startOf(file.path) }] : [],
-  );
-  return [...whole, ...[...run.skips, ...moreSkips].flatMap(({ at, sealed }) => (sealed ? [{ ...sealed, at }] : []))];
+/** What a Terragrunt unit read for itself. */
+interface UnitReads {
+  readonly files: ReadonlyMap<string, ParsedFile>;
+  readonly skips: readonly Skip[];
+}
+
+/** Those of one root. Ask after the rules have run. */
+export function sealedFilesIn({ tree, inputs, run }: Configuration, unit?: UnitReads): SealedFile[] {
+  const parsed = [...modulesIn(tree).flatMap(({ files }) => files), ...inputs.files, ...(unit?.files.values() ?? [])];
+  const skips = [...run.skips, ...(unit?.skips ?? [])];
+  return [
+    ...parsed.flatMap(({ file }) => (file.seal ? [{ ...file.seal, file: file.path, at: startOf(file.path) }] : [])),
+    ...skips.flatMap(({ at, sealed }) => (sealed ? [{ ...sealed, at }] : [])),
+  ];
 }

@@ -113,3 +113,17 @@ test("the files that were passed over are listed, each with its place and cause"
     ["name", "main.tf", "is encrypted by git-crypt"],
   ]);
 });
+
+test.each([
+  'include "secrets" { path = "../secrets.hcl" }',
+  'inputs = read_terragrunt_config("../secrets.hcl").inputs',
+])("a sealed file that a Terragrunt unit reads is named: %s", async (reading) => {
+  const cwd = checkout({
+    "module/main.tf": `variable "name" { default = "Bad" }\n${named("var.name")}`,
+    "unit/terragrunt.hcl": `terraform { source = "../module" }\n${reading}\n`,
+    "secrets.hcl": GIT_CRYPT,
+  });
+  const result = await lint({ cwd });
+  expect([...result.findings, ...result.errors]).toEqual([]);
+  expect(JSON.stringify(result)).toContain("secrets.hcl is not checked: it is encrypted by git-crypt");
+});

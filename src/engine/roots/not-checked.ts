@@ -161,7 +161,7 @@ function unreadObjects({ unread, configuration: { run } }: Cluster): Notice[] {
 }
 
 function sealedFiles({ cluster: { configuration }, unit }: Root): Notice[] {
-  return sealedFilesIn(configuration, unit?.skips).map(({ file, at, cause, cure }) => {
+  return sealedFilesIn(configuration, unit).map(({ file, at, cause, cure }) => {
     const name = file === undefined ? "a file" : relativePath(configuration.repository, file);
     // Many roots may read one file, and it counts once.
     return {
