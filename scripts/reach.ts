@@ -28,7 +28,7 @@ for (const cwd of process.argv.slice(2)) {
   for (const { cluster } of rootsOf(openProject({ cwd, config: false }, []))) {
     const declared = cluster.configuration.tree.nodes.flatMap(({ module }) => module.resources);
     for (const resource of declared) if (resource.mode === "resource" && syntaxOf(resource)) seen(resource);
-    for (const { instance } of cluster.unread) seen(instance.resource).unread += 1;
+    for (const { owner } of cluster.unread) if (owner.instance) seen(owner.instance.resource).unread += 1;
     for (const { instance, name, namespace } of cluster.objects()) {
       seen(instance.resource).instances += 1;
       if (isMerelyUnknown(name) || isMerelyUnknown(namespace)) seen(instance.resource).unnamed += 1;

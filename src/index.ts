@@ -1,15 +1,13 @@
 import type { LintOptions } from "./engine/options.js";
-import { OWN_RULES } from "./engine/own-rules.js";
-import { renderProject, type RenderResult } from "./engine/render.js";
+import { withOwnRules } from "./engine/own-rules.js";
+import { type RenderOptions, renderProject, type RenderResult } from "./engine/render.js";
 import type { LintResult } from "./engine/result.js";
 import type { RuleInfo } from "./engine/rule.js";
-import { lintProject, ruleIdsOf } from "./engine/run/lint.js";
-import { openProject } from "./engine/run/project.js";
-import type { Notation } from "./kubernetes/model/plain.js";
+import { lintProject } from "./engine/run/lint.js";
 import { RULES } from "./rules/index.js";
 
 export { baselineOf } from "./engine/baseline/baseline-file.js";
-export type { Notation } from "./kubernetes/model/plain.js";
+export type { Notation } from "./engine/snapshot/fields.js";
 export type { LintOptions } from "./engine/options.js";
 export type { RenderedObject, RenderedRelease, RenderResult } from "./engine/render.js";
 export type { Annotation, Edit, Finding, Fix, Level, LintResult, Location, Remark, Summary } from "./engine/result.js";
@@ -20,8 +18,8 @@ export { type DirectoryEntry, disk, type FileSystem } from "./files/file-system.
 export { overlay } from "./files/memory-file-system.js";
 
 /** Every rule, in the order of their ids. */
-export const rules: readonly RuleInfo[] = [...RULES, ...OWN_RULES]
-  .map(({ id, summary, level, fixable = false }) => ({ id, summary, level, fixable }))
+export const rules: readonly RuleInfo[] = withOwnRules(RULES)
+  .map(({ id, summary, level, fixable = false, group, idPrefix }) => ({ id, summary, level, fixable, group, idPrefix }))
   .sort((a, b) => (a.id < b.id ? -1 : 1));
 
 /** Lints the Terraform under some paths. Rejects with a `UsageError` when the run cannot start. */
@@ -30,6 +28,6 @@ export function lint(options: LintOptions = {}): Promise<LintResult> {
 }
 
 /** The Kubernetes objects that the Terraform under some paths would make, as far as they can be known. */
-export async function render(options: LintOptions & { readonly unknowns?: Notation } = {}): Promise<RenderResult> {
-  return renderProject(openProject(options, ruleIdsOf(RULES)), options.unknowns);
+export function render(options: RenderOptions = {}): Promise<RenderResult> {
+  return renderProject(options, RULES);
 }

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { owningRule } from "../src/engine/rule.js";
 import { rules } from "../src/index.js";
 import { pretty } from "../src/report/pretty.js";
+import { pageNameOf } from "../src/report/rule-page.js";
 import { RULES } from "../src/rules/index.js";
 import { lintFiles } from "./support/lint.js";
 
@@ -38,7 +38,7 @@ describe.each(RULES)("$id", ({ id }) => {
     const result = await lintFiles(Object.fromEntries(withoutHints), { kubernetesVersion });
     const { findings, errors } = result;
     const places = findings
-      .filter(({ rule }) => owningRule(rule) === id)
+      .filter(({ rule }) => pageNameOf(rule) === id)
       .map(({ location }) => `${location.file}:${location.line}`);
     expect(errors).toEqual([]);
     expect(new Set(places)).toEqual(new Set(expected));

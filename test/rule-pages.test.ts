@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { owningRule } from "../src/engine/rule.js";
 import { lint, rules } from "../src/index.js";
-import { rulePage } from "../src/report/rule-page.js";
+import { pageNameOf, rulePage } from "../src/report/rule-page.js";
 import { committed, writeFiles } from "./support/command.js";
 import { lintFiles } from "./support/lint.js";
 
@@ -28,7 +27,7 @@ function lintExample(id: string, heading: string) {
 describe.each(rules)("the page of $id", ({ id }) => {
   test("its failing example draws a finding", async () => {
     const { findings, errors } = await lintExample(id, "Failing");
-    expect([errors, findings.map(({ rule }) => owningRule(rule))]).toEqual([[], expect.arrayContaining([id])]);
+    expect([errors, findings.map(({ rule }) => pageNameOf(rule))]).toEqual([[], expect.arrayContaining([id])]);
   });
 
   test("its corrected example has objects, and draws none", async () => {

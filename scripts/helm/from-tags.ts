@@ -6,7 +6,7 @@ import { disk } from "../../src/files/file-system.js";
 import { loadChart } from "../../src/helm/chart/load.js";
 import { compareVersions, parseVersion, satisfies } from "../../src/helm/versions.js";
 import { cacheFolderOf } from "../../src/kubernetes/releases/chart-cache.js";
-import type { RemoteChart } from "../../src/kubernetes/releases/chart-source.js";
+import type { RemoteChart } from "../../src/kubernetes/releases/remote-chart.js";
 import { remoteDependency } from "../../src/kubernetes/releases/chart-store.js";
 
 /** The git folder that holds the source of each chart repository, by its URL. */

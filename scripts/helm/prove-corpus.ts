@@ -9,7 +9,7 @@ import { type Data, Dict, Unknown } from "../../src/helm/data/data.js";
 import { plain } from "../../src/helm/data/inspect.js";
 import { lint, rules, UsageError } from "../../src/index.js";
 import { cachedArchive } from "../../src/kubernetes/releases/chart-cache.js";
-import { isPinned } from "../../src/kubernetes/releases/chart-source.js";
+import { isPinned } from "../../src/kubernetes/releases/remote-chart.js";
 import type { ReleaseChart } from "../../src/kubernetes/releases/release-chart.js";
 import { packageFromTag } from "./from-tags.js";
 import { changesNothing, type Tree } from "./without-keys.js";
@@ -35,10 +35,7 @@ function overlaid(base: unknown, over: unknown): unknown {
 }
 
 function* chartsIn(cwd: string): Generator<ReleaseChart> {
-  const project = openProject(
-    { cwd, chartCache },
-    rules.map(({ id }) => id),
-  );
+  const project = openProject({ cwd, chartCache }, rules);
   for (const { cluster } of rootsOf(project)) yield* cluster.charts;
 }
 

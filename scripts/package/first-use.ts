@@ -6,7 +6,7 @@ import { build, type OnResolveArgs, type Plugin } from "esbuild";
 import { libraryFile } from "../../src/cli/launcher.js";
 
 /** Packages that read files of their own, and so load from node_modules. */
-export const UNBUNDLED: readonly string[] = ["@cdktf/hcl2json", "yargs"];
+export const UNBUNDLED: readonly string[] = ["@cdktf/hcl2json"];
 
 export interface FirstUseOptions {
   /** Folders or files of our own. They stay in the main bundle, because they share its classes and tables. */

@@ -20,12 +20,12 @@ const VERDICTS = defineRule({
   summary: "",
   level: "note",
   check({ cluster, report }) {
-    const subject = subjectsIn(cluster).find(({ source }) => source.instance.resource.address.endsWith(".it0"));
+    const subject = subjectsIn(cluster).find(({ source }) => source.owner.name.endsWith(".it0"));
     for (const policy of subject ? policiesIn(cluster).all : []) {
       const verdict = subject && verdictOn(cluster, policy, policy.bindings[0], subject);
       const word = verdict?.violations.length ? "fails" : !verdict || verdict.open.length > 0 ? "unknown" : "passes";
       if (subject)
-        report({ at: subject.source.root, variant: policy.name, message: `${policy.name} ${word}`, help: "" });
+        report({ at: subject.source.root, mistake: { name: policy.name }, message: `${policy.name} ${word}`, help: "" });
     }
   },
 });

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
 import { lintProject } from "../../src/engine/run/lint.js";
 import { type Finding, overlay } from "../../src/index.js";
-import type { Rule } from "../../src/rules/api.js";
+import type { Rule } from "../../src/engine/rule.js";
 import { RULES } from "../../src/rules/index.js";
 import { type ApiServer, DEFAULT_KUBERNETES, type Reply } from "../lab/api-server.js";
 import { type ApiObject, collectionOf } from "../lab/discovery.js";

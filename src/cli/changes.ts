@@ -2,7 +2,6 @@ import type { Changes } from "../engine/fix/changes.js";
 import { finishInterruptedRun, interruptedRun, type WriteContext } from "../engine/fix/transaction.js";
 import { UsageError } from "../engine/result.js";
 import { resolvePaths } from "../engine/run/given-paths.js";
-import { ruleIdsOf } from "../engine/run/lint.js";
 import { patchOf } from "../engine/secrets/patch.js";
 import { logLine } from "../report/escape.js";
 import { RULES } from "../rules/index.js";
@@ -11,7 +10,7 @@ import type { Terminal } from "./terminal.js";
 
 /** Prints a patch. Tabs and line ends stay, so that it applies; other control characters become escapes. */
 export function printPatch(changes: Changes, args: Arguments, terminal: Terminal): void {
-  const { text, isMasked } = patchOf(changes, { ...args.lintOptions, cwd: terminal.cwd }, ruleIdsOf(RULES));
+  const { text, isMasked } = patchOf(changes, { ...args.lintOptions, cwd: terminal.cwd }, RULES);
   terminal.out(text.replace(/[^\t\r\n]+|\r(?!\n)/g, logLine));
   if (isMasked)
     terminal.err("Secrets in this patch are masked, so git apply cannot use it. Let tfkubelint write the changes.\n");

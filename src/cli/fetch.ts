@@ -1,5 +1,4 @@
 import { fetchCharts } from "../engine/charts/fetch.js";
-import { ruleIdsOf } from "../engine/run/lint.js";
 import { openProject } from "../engine/run/project.js";
 import { openEarlier } from "../engine/since/lint-since.js";
 import { logLine } from "../report/escape.js";
@@ -10,8 +9,8 @@ import type { Terminal } from "./terminal.js";
 /** `--fetch`: the only way to the network. A chart that cannot be downloaded is then counted as not checked. */
 export async function fetchMissingCharts(args: Arguments, terminal: Terminal): Promise<void> {
   const options = { ...args.lintOptions, cwd: terminal.cwd };
-  const project = openProject(options, ruleIdsOf(RULES));
-  const earlier = options.since && openEarlier(project, options.since, options, ruleIdsOf(RULES)).project;
+  const project = openProject(options, RULES);
+  const earlier = options.since && openEarlier(project, options.since, options, RULES).project;
   // What both sides lack and cannot get is told once.
   const failures = new Set<string>();
   for (const side of earlier ? [project, earlier] : [project]) await fetchCharts(side, (line) => failures.add(line));

@@ -10,7 +10,7 @@ export interface Flag {
 }
 
 export interface Command {
-  /** The arguments after its name, as yargs writes them. */
+  /** The arguments after its name, for the help. */
   readonly positionals: string;
   readonly describe: string;
   readonly flags: Readonly<Record<string, Flag>>;
@@ -48,6 +48,22 @@ const CHART_FLAGS: Command["flags"] = {
   },
 };
 
+const SPEED_FLAGS: Command["flags"] = {
+  jobs: {
+    type: "string",
+    alias: "j",
+    describe: "How many threads work at once [default: one for every 50 modules, up to 4]",
+  },
+  cache: {
+    type: "boolean",
+    describe: "Keep each root's result, and work again only on the roots whose inputs changed",
+  },
+  "cache-dir": {
+    type: "string",
+    describe: "As --cache, in this folder outside the repository [default: ~/.cache/tfkubelint/results]",
+  },
+};
+
 const OUTPUT: Flag = { type: "string", alias: "o", describe: "Write to a file instead of standard output" };
 
 /** `lint` is what runs when no command is named. */
@@ -80,19 +96,7 @@ export const COMMANDS = {
       quiet: { type: "boolean", alias: "q", describe: "Show only errors" },
       baseline: { type: "string", describe: "Leave out the findings that this file lists [default: from the config]" },
       "write-baseline": { type: "string", describe: "Accept today's findings: list them in this file" },
-      jobs: {
-        type: "string",
-        alias: "j",
-        describe: "How many threads lint at once [default: one for every 50 modules, up to 4]",
-      },
-      cache: {
-        type: "boolean",
-        describe: "Keep each root's result, and lint again only the roots whose inputs changed",
-      },
-      "cache-dir": {
-        type: "string",
-        describe: "As --cache, in this folder outside the repository [default: ~/.cache/tfkubelint/results]",
-      },
+      ...SPEED_FLAGS,
       watch: { type: "boolean", alias: "w", describe: "Lint again whenever a file changes" },
       ...CHART_FLAGS,
       ...INPUT_FLAGS,
@@ -104,6 +108,7 @@ export const COMMANDS = {
     flags: {
       format: { type: "string", alias: "f", choices: ["yaml", "json"], describe: "[default: yaml]" },
       output: OUTPUT,
+      ...SPEED_FLAGS,
       ...CHART_FLAGS,
       ...INPUT_FLAGS,
     },

@@ -43,7 +43,7 @@ export async function main(argv: readonly string[], terminal: Terminal): Promise
     refuseMistypedCommand(argv[0] ?? "", terminal.cwd);
     const args = new Arguments(argv);
     if (args.has("help") || args.has("version")) {
-      terminal.out(`${args.has("help") ? await helpFor(args.command) : version()}\n`);
+      terminal.out(`${args.has("help") ? helpFor(args.command) : version()}\n`);
       return EXIT.clean;
     }
     if (args.has("fetch")) await fetchMissingCharts(args, terminal);

@@ -20,3 +20,7 @@ export const UNCHECKED_CHANGE: RuleInfo = {
 
 /** Only the engine can tell these, once every root is done, so they have no `check`. */
 export const OWN_RULES: readonly RuleInfo[] = [UNUSED_SUPPRESSION, UNUSED_SETTING, UNCHECKED_CHANGE];
+
+export function withOwnRules(rules: readonly RuleInfo[]): RuleInfo[] {
+  return [...rules, ...OWN_RULES.map((rule) => ({ ...rule, group: "tfkubelint" }))];
+}

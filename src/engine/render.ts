@@ -1,20 +1,18 @@
-import { relativePath } from "../files/paths.js";
-import { type Notation, type Plain, toPlain } from "../kubernetes/model/plain.js";
-import type { HelmRelease } from "../kubernetes/releases/release.js";
-import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
-import { withCredentialsMarked } from "../values/credentials.js";
-import { MASK } from "../values/describe.js";
-import { assumedNames, deepMarks } from "../values/marks.js";
-import type { Value } from "../values/value.js";
-import { locationOf } from "./findings/locations.js";
 import { mergeRemarks } from "./findings/merge.js";
+import type { LintOptions } from "./options.js";
 import type { Location, Remark } from "./result.js";
-import { notCheckedIn, remarkOf } from "./roots/not-checked.js";
-import { type Root, rootsOf } from "./roots/root.js";
-import { isGiven, isInFolders } from "./run/given-paths.js";
+import { SNAPSHOT } from "./roots/tasks.js";
+import type { Rule } from "./rule.js";
 import { loadProblems } from "./run/load-problems.js";
-import type { Project } from "./run/project.js";
-import { SecretMask } from "./secrets/mask.js";
+import { openProject } from "./run/project.js";
+import { workOnRoots } from "./run/schedule.js";
+import type { StartThreads } from "./run/threads.js";
+import { type Notation, type Plain, plainOf } from "./snapshot/fields.js";
+import type { Snapshot, ThingSnapshot } from "./snapshot/snapshot.js";
+
+export interface RenderOptions extends LintOptions {
+  readonly unknowns?: Notation;
+}
 
 export interface RenderedSource {
   /** The instance's address in its root module. */
@@ -46,84 +44,40 @@ export interface RenderResult {
   readonly skipped: readonly Remark[];
 }
 
-function sourceOf(instance: ResourceInstance, value: Value, root: Root, cwd: string): RenderedSource {
+function sourceOf({ root, varFile }: Snapshot, { owner, isConditional, assumptions }: ThingSnapshot): RenderedSource {
+  return { address: owner.address, root, varFile, location: owner.location, conditional: isConditional, assumptions };
+}
+
+export async function renderProject(
+  options: RenderOptions,
+  rules: readonly Rule[],
+  startThreads?: StartThreads,
+): Promise<RenderResult> {
+  const { unknowns = "text" } = options;
+  const project = openProject(options, rules);
+  const snapshots = (await workOnRoots(project, SNAPSHOT, rules, options, { startThreads })).map(
+    ({ value }) => value.result,
+  );
   return {
-    address: instance.address,
-    root: relativePath(cwd, root.directory),
-    varFile: root.environment && relativePath(cwd, root.environment),
-    location: locationOf(instance.resource.block.header, cwd),
-    conditional: instance.placement.when.length > 0 || value.when !== undefined,
-    assumptions: assumedNames(deepMarks(value)?.assumed),
-  };
-}
-
-function withoutPassword(url: Plain): Plain {
-  return JSON.parse(JSON.stringify(url).replace(/(?<=:\/\/)[^/"]*@/, `${MASK}@`)) as Plain;
-}
-
-function plainRelease(
-  { name, namespace, root, createsNamespace, settings, documents }: HelmRelease,
-  notation: Notation,
-): Plain {
-  const plain = (value: Value, isSensitive?: boolean): Plain =>
-    toPlain(withCredentialsMarked(value), isSensitive, notation);
-  return {
-    name: plain(name.value),
-    namespace: plain(namespace.value),
-    chart: withoutPassword(plain(root.get("chart").value)),
-    repository: withoutPassword(plain(root.get("repository").value)),
-    version: plain(root.get("version").value),
-    createNamespace:
-      createsNamespace.text === undefined ? plain(createsNamespace.value) : createsNamespace.text === "true",
-    set: settings.map((setting) => ({
-      name: plain(setting.name.value),
-      value: plain(setting.value.value, /sensitive|wo/.test(setting.argument) || setting.value.marks?.sensitive),
-    })),
-    values: documents.map(({ value, marks }) => plain(value, marks?.sensitive)),
-  };
-}
-
-export async function renderProject(project: Project, notation: Notation = "text"): Promise<RenderResult> {
-  const { cwd } = project;
-  const result = {
-    objects: [] as RenderedObject[],
-    releases: [] as RenderedRelease[],
-    errors: [] as Remark[],
-    skipped: [] as Remark[],
-  };
-  for (const root of rootsOf(project)) {
-    const mask = new SecretMask(root.cluster);
-    const isWanted = ({ instance }: { instance: ResourceInstance }): boolean =>
-      isInFolders(project, root.directory) || isGiven(project, instance.resource.block.file.path);
-    for (const {
-      instance,
-      kind,
-      origin,
-      root: { value },
-    } of [...root.cluster.objects()].filter(isWanted)) {
-      result.objects.push({
-        ...mask.inResult(sourceOf(instance, value, root, cwd)),
-        manifest: mask.inManifest(
-          toPlain(kind === "CustomResourceDefinition" ? value : withCredentialsMarked(value), false, notation),
-        ),
-        template: origin.template?.document.template,
-      });
-    }
-    for (const release of root.cluster.releases.filter(isWanted)) {
-      result.releases.push({
-        ...mask.inResult(sourceOf(release.instance, release.root.value, root, cwd)),
-        release: mask.inManifest(plainRelease(release, notation)),
-      });
-    }
-    const { limits, skips } = notCheckedIn(root);
-    for (const notice of limits) result.errors.push(mask.inResult(remarkOf(notice, cwd)));
+    objects: snapshots.flatMap((snapshot) =>
+      snapshot.objects.map((object) => ({
+        ...sourceOf(snapshot, object),
+        manifest: plainOf(object.fields, unknowns),
+        template: object.template,
+      })),
+    ),
+    releases: snapshots.flatMap((snapshot) =>
+      snapshot.releases.map((release) => ({
+        ...sourceOf(snapshot, release),
+        release: plainOf(release.fields, unknowns),
+      })),
+    ),
+    errors: mergeRemarks([...(await loadProblems(project, true)), ...snapshots.flatMap(({ errors }) => errors)]),
     // An object is rendered whether or not its fields can be checked.
-    for (const notice of skips.filter(({ kind }) => kind !== "custom-resource" && kind !== "kubernetes-version"))
-      result.skipped.push(mask.inResult(remarkOf(notice, cwd)));
-  }
-  return {
-    ...result,
-    errors: mergeRemarks([...(await loadProblems(project, true)), ...result.errors]),
-    skipped: mergeRemarks(result.skipped),
+    skipped: mergeRemarks(
+      snapshots
+        .flatMap(({ skipped }) => skipped)
+        .filter(({ kind }) => kind !== "custom-resource" && kind !== "kubernetes-version"),
+    ),
   };
 }

@@ -1,8 +1,10 @@
 import type { Range } from "../files/source.js";
-import type { Versions } from "../kubernetes/api/versions.js";
+import type { ProviderVersions, Versions } from "../kubernetes/api/versions.js";
 import type { Cluster } from "../kubernetes/model/cluster.js";
 import type { Field } from "../kubernetes/model/field.js";
+import type { Owner } from "../kubernetes/model/owner.js";
 import type { ReleaseChart } from "../kubernetes/releases/release-chart.js";
+import type { TerraformCluster } from "../kubernetes/sources/terraform.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 import type { ModuleNode } from "../terraform/load/module-tree.js";
 import type { Unit } from "../terragrunt/unit.js";
@@ -28,12 +30,35 @@ export interface RuleFix {
   readonly edits: readonly RangeEdit[];
 }
 
-/** Names a mistake that several rules can see, so that the engine reports it once. */
+/**
+ * Says which mistake a report is about. Reports of one mistake are shown once. Without it, that is all reports of a
+ * rule at a place.
+ */
 export interface Mistake {
-  readonly kind: "missing" | "wrong value" | "unreachable" | "removed API" | "empty tls";
-  readonly field: Field;
-  /** The value is right, but for its type: in quotes it would do. */
-  readonly needsQuotes?: boolean;
+  readonly name: string;
+  /**
+   * How far the name reaches.
+   * - nothing: it tells this mistake from others of the rule at the same place;
+   * - a field: any rule may report it of that field, and the most exact one is kept;
+   * - "many places": each place gets a finding, and a terminal shows them as one entry.
+   */
+  readonly of?: Field | "many places";
+}
+
+const MISSING = "missing";
+const WRONG_VALUE = "wrong value";
+
+export function missing(field: Field): Mistake {
+  return { name: MISSING, of: field };
+}
+
+export function wrongValue(field: Field): Mistake {
+  return { name: WRONG_VALUE, of: field };
+}
+
+/** Whether it is a mistake that the user's values can mend. */
+export function isOfValue(mistake: Mistake | undefined): boolean {
+  return mistake?.name === MISSING || mistake?.name === WRONG_VALUE;
 }
 
 /** Where rules that are on report one mistake, the finding of the rule that comes last in this list is kept. */
@@ -60,27 +85,32 @@ export interface Report {
   readonly because?: readonly Field[];
   /** It holds whatever the defaults are, as when both sides come from the same variable. */
   readonly isCertain?: boolean;
-  /** The mistake is that of the module, whatever value a call passes, so one finding stands for all calls. */
-  readonly blamesNoCall?: boolean;
+  /** The user's cluster causes it, by its version or its policies. So it is shown for a downloaded chart's own text too. */
+  readonly isCausedByCluster?: boolean;
   readonly fix?: RuleFix;
-  /** The name of the team's policy that it comes from. The finding gets the id `policy/NAME`. */
-  readonly policy?: string;
+  /** For a rule with an `idPrefix`: the finding's id is the prefix and this. */
+  readonly idSuffix?: string;
   readonly mistake?: Mistake;
-  /** Names what several findings have in common, so that `pretty` can show them as one. See `Finding.cause`. */
-  readonly cause?: string;
   /** The chart whose files it rests on. Without a pinned version, the finding is at most a warning. */
   readonly chart?: ReleaseChart;
-  /** Findings of one rule at one place are shown as one, unless this tells them apart. */
-  readonly variant?: string;
 }
 
-export interface RuleContext<Options> {
+/** What a rule on objects sees. They may come from Terraform or from anywhere else. */
+export interface RuleContext<Options = object> {
   readonly cluster: Cluster;
-  /** Where the root is a Terragrunt unit. */
-  readonly unit?: Unit;
   readonly versions: Versions;
   readonly options: Partial<Options>;
   readonly report: (report: Report) => void;
+  /** For a rule that has a part for Terraform alone. Nothing where the root has none. */
+  readonly terraform?: TerraformContext<Options>;
+}
+
+/** What a rule that needs Terraform sees: only Terraform's objects, each with its resource. */
+export interface TerraformContext<Options = object> extends RuleContext<Options> {
+  readonly cluster: TerraformCluster;
+  readonly versions: ProviderVersions;
+  /** Where the root is a Terragrunt unit. */
+  readonly unit?: Unit;
 }
 
 export interface RuleInfo {
@@ -92,28 +122,35 @@ export interface RuleInfo {
   readonly level: Level;
   /** It offers a fix for some of its findings. */
   readonly fixable?: boolean;
+  /** Its subject, and the name of its folder. */
+  readonly group?: string;
+  /** Its findings may have ids of their own that start with this. Its page and its settings hold for them too. */
+  readonly idPrefix?: string;
 }
 
 /** A rule with options also lists them in data/config.schema.json. */
-export interface Rule<Options = object> extends RuleInfo {
+export interface Rule<Context = RuleContext> extends RuleInfo {
   /** How closely its findings describe a `Mistake`. Default: "one kind". */
   readonly exactness?: (typeof EXACTNESS)[number];
-  /** Runs once for each root module. */
-  check(context: RuleContext<Options>): void;
+  /** Runs once for each root. */
+  check(context: Context): void;
 }
 
-export function defineRule<Options = object>(rule: Rule<Options>): Rule<Options> {
+export function defineRule<Options = object>(rule: Rule<RuleContext<Options>>): Rule {
   return rule;
 }
 
-/** The header of an instance's block. */
-export function blockOf(instance: ResourceInstance): Place {
-  return { range: instance.resource.block.header, instance };
+/** For a rule that needs Terraform. It does not run on a root without any. */
+export function defineTerraformRule<Options = object>(rule: Rule<TerraformContext<Options>>): Rule {
+  return { ...rule, check: ({ terraform }: RuleContext<Options>) => terraform && rule.check(terraform) };
 }
 
-export const POLICY_PREFIX = "policy/";
+/** Where an owner is declared: for a resource, the header of its block. */
+export function placeOf({ header, instance }: Owner): Place {
+  return { range: header, instance };
+}
 
-/** The rule that gives the findings of an id, and whose page and settings also hold for them. */
-export function owningRule(id: string): string {
-  return id.startsWith(POLICY_PREFIX) ? "admission-policy" : id;
+/** The rule that gives the findings of an id. */
+export function ruleOf<T extends RuleInfo>(id: string, rules: readonly T[]): T | undefined {
+  return rules.find((rule) => rule.id === id || (rule.idPrefix !== undefined && id.startsWith(rule.idPrefix)));
 }

@@ -1,9 +1,8 @@
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node.js";
 import type { Finding, Level, Remark } from "../engine/result.js";
-import { owningRule } from "../engine/rule.js";
 import { printable } from "../report/escape.js";
 import { NOT_CHECKED } from "../report/not-checked.js";
-import { rulePage, rulePagePath } from "../report/rule-page.js";
+import { pageNameOf, rulePage, rulePagePath } from "../report/rule-page.js";
 import { messageOf } from "../report/text.js";
 import { uriOf } from "./buffers.js";
 import { type Places, rangeOf, remembered } from "./places.js";
@@ -23,7 +22,7 @@ const pageUris = new Map<string, string>();
 function pageUri(rule: string): string {
   const index = rulePage(rule)
     .split("\n")
-    .indexOf(`# ${owningRule(rule)}`);
+    .indexOf(`# ${pageNameOf(rule)}`);
   return uriOf(rulePagePath(rule)) + (index > 0 ? `#L${index + 1}` : "");
 }
 

@@ -5,8 +5,8 @@ import { applyEdits } from "../hcl/layout.js";
 import { parseExpression } from "../hcl/parser.js";
 import { SyntaxFailure } from "../hcl/scanner.js";
 import { attributeOf, walk } from "../hcl/walk.js";
-import { type Field, fieldIn } from "../kubernetes/model/field.js";
-import { leavesToOthers } from "../kubernetes/model/ignored-changes.js";
+import { type Field } from "../kubernetes/model/field.js";
+import { fieldIn } from "../kubernetes/sources/resource-owner.js";
 import { KubeObject } from "../kubernetes/model/object.js";
 import { resourceOrigin } from "../kubernetes/origins/resources.js";
 import { objectValue } from "../kubernetes/sources/object-value.js";
@@ -125,7 +125,7 @@ export function importByExpressions(
   const isFrozen = (argument: string): boolean =>
     evaluated.get(argument).value.kind === "unknown" &&
     symbolOf(evaluated.get(argument).value) === undefined &&
-    leavesToOthers(object, "metadata", argument);
+    object.leavesToOthers("metadata", argument);
   if (["name", "namespace"].some(isFrozen)) return undefined;
   // Terraform takes no sensitive id, and a heredoc cannot stand inside the expressions below.
   if (["name", "namespace"].some((argument) => deepMarks(evaluated.get(argument).value)?.sensitive)) return undefined;

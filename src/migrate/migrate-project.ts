@@ -8,14 +8,14 @@ import { type Remark, UsageError } from "../engine/result.js";
 import { type Root, rootsOf } from "../engine/roots/root.js";
 import { unitAt } from "../engine/roots/units.js";
 import type { RangeEdit, Rule } from "../engine/rule.js";
-import { lintProject, ruleIdsOf } from "../engine/run/lint.js";
+import { lintProject } from "../engine/run/lint.js";
 import { openGivenPaths, type Project } from "../engine/run/project.js";
 import { disk } from "../files/file-system.js";
 import { relativePath } from "../files/paths.js";
 import { startKey } from "../files/source.js";
 import { groupBy } from "../group-by.js";
 import { builtInKind } from "../kubernetes/api/kinds.js";
-import { minorOf, Versions } from "../kubernetes/api/versions.js";
+import { minorOf, ProviderVersions } from "../kubernetes/api/versions.js";
 import { kubernetesProviders } from "../kubernetes/sources/provider-model.js";
 import { typedSchema } from "../kubernetes/typed/schema.js";
 import { Configuration } from "../terraform/instances/configuration.js";
@@ -63,7 +63,7 @@ class ModuleUsage {
   add(root: Root): void {
     const { cluster, directory, settings, unitAddress } = root;
     this.units.add(root);
-    const { provider, kubernetes } = new Versions(
+    const { provider, kubernetes } = new ProviderVersions(
       cluster.configuration,
       settings.kubernetesVersion,
       settings.providerVersion,
@@ -217,13 +217,13 @@ export async function migrateProject(
   rules: readonly Rule[],
   subject: "types" | "helm" = "types",
 ): Promise<Migration> {
-  const { cwd, files } = openGivenPaths(options, ruleIdsOf(rules));
+  const { cwd, files } = openGivenPaths(options, rules);
   if (files.size > 0)
     throw new UsageError("migrate takes folders, not files: a resource and the references to it change together");
   const changes = new Changes(options.fileSystem ?? disk, cwd);
   const inMemory = { ...options, fileSystem: changes.fileSystem, failOnUnchecked: false };
   const before = await lintProject(inMemory, rules);
-  const migration = (subject === "helm" ? planHelm : planTypes)(openGivenPaths(inMemory, ruleIdsOf(rules)), changes);
+  const migration = (subject === "helm" ? planHelm : planTypes)(openGivenPaths(inMemory, rules), changes);
   if (migration.moved > 0) changes.check(before, await lintProject(inMemory, rules));
   return { ...migration, changes, errors: before.errors };
 }

@@ -1,7 +1,7 @@
 import { contains, startKey, textOf } from "../files/source.js";
 import type { Attribute } from "../hcl/ast.js";
 import { attributeOf } from "../hcl/walk.js";
-import type { Cluster } from "../kubernetes/model/cluster.js";
+import type { TerraformCluster } from "../kubernetes/sources/terraform.js";
 import type { Module } from "../terraform/load/module.js";
 import { isAssumed } from "../values/marks.js";
 import { membersOf, originOf, type Value } from "../values/value.js";
@@ -37,7 +37,7 @@ function fieldFor(port: Value, root: Module): PortField | undefined {
 export class PortKinds {
   private readonly seen = new Map<string, Set<PortField | undefined>>();
 
-  learn(cluster: Cluster): void {
+  learn(cluster: TerraformCluster): void {
     const visit = (value: Value): void => {
       const port = value.kind === "object" ? value.entries.get("service_port") : undefined;
       if (port?.key)

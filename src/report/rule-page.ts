@@ -1,9 +1,15 @@
 import { readFileSync } from "node:fs";
-import { owningRule } from "../engine/rule.js";
+import { ruleOf } from "../engine/rule.js";
 import { pathOfShipped } from "../package-files.js";
+import { RULES } from "../rules/index.js";
+
+/** The rule whose page explains the findings of an id. */
+export function pageNameOf(id: string): string {
+  return ruleOf(id, RULES)?.id ?? id;
+}
 
 export function rulePagePath(id: string): string {
-  return pathOfShipped(`#docs/rules/${owningRule(id)}.md`);
+  return pathOfShipped(`#docs/rules/${pageNameOf(id)}.md`);
 }
 
 /** A rule's page from the manual, in Markdown. */

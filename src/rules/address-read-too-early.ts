@@ -1,16 +1,16 @@
 import {
   attributeOf,
-  type Cluster,
   contains,
-  defineRule,
+  defineTerraformRule,
   expressionAt,
   type Field,
   gateOf,
   groupBy,
-  type KubeObject,
   type Place,
   type Report,
   resourceVertex,
+  type TerraformCluster,
+  type TerraformObject,
   textOf,
   vertexOf,
 } from "./api.js";
@@ -20,7 +20,7 @@ const INDEXES_ADDRESS = /\.ingress(\[\d+\]|\.\d+)/;
 
 /** Why an object has no address when its resource is done. */
 function lackOfAddress(
-  object: KubeObject,
+  object: TerraformObject,
 ): (Pick<Report, "level" | "help"> & { field: Field; words: string }) | undefined {
   const [type, waits] = [object.get("spec", "type").or("ClusterIP"), object.argument("wait_for_load_balancer")];
   if (object.kind === "Service" && type.compare("LoadBalancer") === "different") {
@@ -40,14 +40,13 @@ function lackOfAddress(
 }
 
 /** The object that a data source reads, if it comes straight after the resource that makes it. */
-function justMade(cluster: Cluster, read: KubeObject): KubeObject | undefined {
+function justMade(cluster: TerraformCluster, read: TerraformObject): TerraformObject | undefined {
   const made = cluster.resolve(read, read.kind, read.name);
   const { graph } = cluster.configuration;
   const awaited = attributeOf(read.instance.resource.block, "depends_on");
   const awaitsOthers =
-    awaited &&
-    (awaited.kind !== "tuple" || awaited.items.some((item) => textOf(item) !== made?.instance.resource.address));
-  return made?.isTyped && !awaitsOthers && graph.orders(made.instance, read.instance) ? made : undefined;
+    awaited && (awaited.kind !== "tuple" || awaited.items.some((item) => textOf(item) !== made?.owner.name));
+  return made?.schema && !awaitsOthers && graph.orders(made.instance, read.instance) ? made : undefined;
 }
 
 /** The variable that sets the field may also switch off the block that reads the address. */
@@ -57,12 +56,12 @@ function mayBeSwitchedOff({ range, node }: Place, field: Field): boolean {
   return holder !== undefined && (gateOf(holder) !== undefined || textOf(holder).includes('dynamic "'));
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "address-read-too-early",
   summary: "The address of a load balancer can be read only from a resource that waits for it",
   level: "warning",
   check({ cluster, report }) {
-    const typed = cluster.all.filter(({ kind, isTyped }) => isTyped && (kind === "Service" || kind === "Ingress"));
+    const typed = cluster.all.filter(({ kind, schema }) => schema && (kind === "Service" || kind === "Ingress"));
     if (typed.length === 0) return;
     const byBlock = groupBy(typed, ({ instance }) => resourceVertex(instance));
     for (const { at, resource, isConditional } of attributeReads(cluster.configuration, "load_balancer")) {

@@ -1,5 +1,7 @@
 import { compileMistake, defineRule, expressionsOf, type Field, type Level, verdictsIn, webhookFor } from "./api.js";
 
+export const POLICY_PREFIX = "policy/";
+
 /** A policy from a file, without a binding, denies. */
 function levelUnder(binding: Field | undefined): Level {
   const actions = binding
@@ -13,6 +15,7 @@ export default defineRule({
   id: "admission-policy",
   summary: "An object must meet the ValidatingAdmissionPolicies that the config names or the configuration binds",
   level: "error",
+  idPrefix: POLICY_PREFIX,
   check({ cluster, report }) {
     for (const { policy, binding, subject, violations } of verdictsIn(cluster)) {
       const webhook = violations.length > 0 ? webhookFor(cluster, subject) : undefined;
@@ -20,10 +23,11 @@ export default defineRule({
       for (const { validation, message, at, reads } of violations)
         report({
           at,
-          policy: policy.name,
+          idSuffix: policy.name,
+          isCausedByCluster: true,
           level: webhook ? "note" : levelUnder(binding),
           because: [...reads, validation, ...(binding ? [binding] : [])],
-          variant: String(validation.name),
+          mistake: { name: String(validation.name) },
           message: `${subject.source} breaks the policy ${policy.name}${aside}: ${message}`,
           related: [{ at: { range: validation.get("expression").range }, label: "the policy asks for this" }],
           help: "change the object to meet the policy, or ask those who own the policy for an exception",

@@ -4,17 +4,17 @@ import {
   attributeOf,
   callContext,
   callFunction,
-  defineRule,
+  defineTerraformRule,
   fieldIn,
   indentationAt,
   isOnOneLine,
   keyReads,
-  type KubeObject,
   type Range,
   type ReleaseSpan,
   type RuleFix,
   shareIn,
   string,
+  type TerraformObject,
 } from "./api.js";
 import { exposureTo } from "./shared/provider-release.js";
 
@@ -27,7 +27,7 @@ const EXEMPTED = new Map<string, ReleaseSpan>([
   ["service.beta.kubernetes.io", { last: "2.9.0", next: "2.10.0" }],
 ]);
 
-function isIgnoredByProvider({ instance }: KubeObject, map: string, key: string): boolean {
+function isIgnoredByProvider({ instance }: TerraformObject, map: string, key: string): boolean {
   const { block, module } = instance.provider;
   if (!block) return false;
   const { run } = module.scope;
@@ -43,7 +43,7 @@ function isIgnoredByProvider({ instance }: KubeObject, map: string, key: string)
 }
 
 /** The releases in which the object hides the key unless it declares it. */
-function hidingReleases(object: KubeObject, map: string, key: string): ReleaseSpan | undefined {
+function hidingReleases(object: TerraformObject, map: string, key: string): ReleaseSpan | undefined {
   const prefix = key.replace(/\/.*/s, "");
   const widest = object.instance.resource.mode === "data" ? DATA_SOURCES_HIDE : ALWAYS;
   if (isIgnoredByProvider(object, map, key)) return widest;
@@ -53,7 +53,7 @@ function hidingReleases(object: KubeObject, map: string, key: string): ReleaseSp
 }
 
 /** Adds the key, with an empty value, to a data source's `metadata` block. */
-function declaration({ instance }: KubeObject, map: string, key: string): RuleFix | undefined {
+function declaration({ instance }: TerraformObject, map: string, key: string): RuleFix | undefined {
   const metadata = instance.resource.block.blocks.find(({ type }) => type === "metadata");
   const last = metadata?.attributes.at(-1);
   if (!metadata || !last || isOnOneLine(metadata) || !/^[\w./-]+$/.test(key)) return undefined;
@@ -73,14 +73,14 @@ function declaration({ instance }: KubeObject, map: string, key: string): RuleFi
   return fix(afterLineOf(final.value), `\n${indentationAt(final.key)}${item}`);
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "annotation-read-back",
   summary: "The provider hides kubernetes.io annotations and labels that a block does not declare",
   level: "error",
   fixable: true,
   check({ cluster, versions, report }) {
     const { configuration } = cluster;
-    if (!cluster.all.some(({ isTyped }) => isTyped)) return;
+    if (!cluster.all.some(({ schema }) => schema)) return;
     for (const { from, key, at } of keyReads(configuration, READS_METADATA)) {
       const [block, , map = "", ...deeper] = from.path;
       if (
@@ -93,7 +93,7 @@ export default defineRule({
       const instance = configuration.instanceAt(from.address);
       const [object] = instance ? cluster.objectsOf(instance) : [];
       const declared = object?.get("metadata", map, key.value);
-      const span = object?.isTyped && declared?.isAbsent && hidingReleases(object, map, key.value);
+      const span = object?.schema && declared?.isAbsent && hidingReleases(object, map, key.value);
       if (!object || !declared || !span) continue;
       const exposure = span === ALWAYS ? undefined : exposureTo(versions.provider, span);
       if (span !== ALWAYS && !exposure) continue;

@@ -2,13 +2,24 @@
 
 // Declaring a rule, and reporting
 export type { Level } from "../engine/result.js";
-export { blockOf, defineRule, type Place, type Report, type RuleContext, type RuleFix } from "../engine/rule.js";
+export {
+  defineRule,
+  defineTerraformRule,
+  missing,
+  type Place,
+  placeOf,
+  type Report,
+  type RuleContext,
+  type RuleFix,
+  type TerraformContext,
+  wrongValue,
+} from "../engine/rule.js";
 
 // Objects and their fields
 export { alternativesOf } from "../kubernetes/model/alternatives.js";
 export { Cluster, identityOf } from "../kubernetes/model/cluster.js";
-export { coexist, Field, fieldIn } from "../kubernetes/model/field.js";
-export { leavesToOthers } from "../kubernetes/model/ignored-changes.js";
+export { coexist, Field } from "../kubernetes/model/field.js";
+export { fieldIn } from "../kubernetes/sources/resource-owner.js";
 export { KubeObject } from "../kubernetes/model/object.js";
 export {
   allParts,
@@ -64,8 +75,9 @@ export type { Step } from "../helm/values/set-parser.js";
 export { type ChartSource, nearestFolder } from "../kubernetes/releases/chart-source.js";
 export { shipsDefinition } from "../kubernetes/releases/known-charts.js";
 export { ReleaseChart, templateName } from "../kubernetes/releases/release-chart.js";
-export { HelmRelease, type HelmSetting } from "../kubernetes/releases/release.js";
-export type { SettingClash } from "../kubernetes/releases/set-order.js";
+export { type HelmSetting } from "../kubernetes/sources/helm/helm-release.js";
+export { HelmRelease } from "../kubernetes/sources/helm/helm-release.js";
+export type { SettingClash } from "../kubernetes/sources/helm/set-order.js";
 
 // What the API server and the providers accept
 export {
@@ -154,3 +166,10 @@ export { MASK } from "../values/describe.js";
 export { isAssumed } from "../values/marks.js";
 export { membersOf, NULL, originOf, string, type Value } from "../values/value.js";
 export { countYamlDocuments, SEVERAL_DOCUMENTS } from "../values/yaml/decode.js";
+export { ownerOf } from "../kubernetes/sources/resource-owner.js";
+export { renderedBy } from "../kubernetes/origins/origin.js";
+export { type TerraformCluster, TerraformObject } from "../kubernetes/sources/terraform.js";
+export { Release } from "../kubernetes/releases/release.js";
+export type { ProviderVersions } from "../kubernetes/api/versions.js";
+export { areInOneModule, comesBefore } from "../kubernetes/sources/resource-owner.js";
+export { terraformIn } from "../kubernetes/sources/terraform.js";

@@ -1,4 +1,5 @@
 import {
+  areInOneModule,
   type Cluster,
   defineRule,
   isSubjectOf,
@@ -10,10 +11,15 @@ import {
 
 /** The account of that name beside the binding, where the provider filled in "default" for the subject. */
 function forgottenAccount(cluster: Cluster, { user, kind, name, namespace }: ObjectReference): KubeObject | undefined {
-  if (!user.isTyped || namespace.isWritten || name.text === "default" || cluster.mayHave(kind, name, namespace))
+  if (
+    !user.origin.rebuildsObject ||
+    namespace.isWritten ||
+    name.text === "default" ||
+    cluster.mayHave(kind, name, namespace)
+  )
     return undefined;
   return [...cluster.objects(kind)].find(
-    (account) => account.instance.module === user.instance.module && account.name.compare(name) === "same",
+    (account) => areInOneModule(account.owner, user.owner) && account.name.compare(name) === "same",
   );
 }
 
@@ -33,7 +39,7 @@ export default defineRule({
         at: isOwn ? namespace : name,
         level: referenced ? "error" : "warning",
         because: [namespace, name],
-        mistake: { kind: "unreachable", field: name },
+        mistake: { name: "unreachable", of: name },
         message: `${user} grants its role to ${name} in ${namespace}, but ${account} is in ${account.namespace}`,
         label: isOwn ? undefined : `without a namespace, the subject is in ${namespace}`,
         related: [{ at: account.namespace, label: `the ServiceAccount is in ${account.namespace}` }],

@@ -1,6 +1,7 @@
 import {
   amountOf,
   type Cluster,
+  comesBefore,
   defineRule,
   type Field,
   groupBy,
@@ -10,6 +11,7 @@ import {
   referencesIn,
   type Report,
   slipOf,
+  TerraformObject,
 } from "./api.js";
 
 /** A field of a claim, the field of a volume that does not satisfy it, and what the volume does, in words. */
@@ -95,18 +97,14 @@ function classFault(claim: KubeObject, volumes: readonly KubeObject[], storageCl
 }
 
 /** Such a class binds a claim only once a pod uses it, and the pods wait for the claim. */
-function deadlock(
-  cluster: Cluster,
-  claim: KubeObject,
-  storageClass: KubeObject,
-  users: readonly KubeObject[],
-): Report | undefined {
+function deadlock(claim: KubeObject, storageClass: KubeObject, users: readonly KubeObject[]): Report | undefined {
+  if (!(claim instanceof TerraformObject) || !claim.schema) return undefined;
   const [mode, waits] = [storageClass.get("volumeBindingMode"), claim.argument("wait_until_bound").or("true")];
   const [user] = users;
-  if (!claim.isTyped || mode.text !== "WaitForFirstConsumer" || waits.text !== "true" || !user) return undefined;
+  if (mode.text !== "WaitForFirstConsumer" || waits.text !== "true" || !user) return undefined;
   // The scheduler sets this annotation for the first pod, and a user who sets it needs no pod.
   if (!claim.get("metadata", "annotations", "volume.kubernetes.io/selected-node").isAbsent) return undefined;
-  if (!users.every(({ instance }) => cluster.configuration.graph.orders(claim.instance, instance))) return undefined;
+  if (!users.every(({ owner }) => comesBefore(claim.owner, owner))) return undefined;
   return {
     at: classOf(claim),
     because: [waits],
@@ -169,7 +167,7 @@ export default defineRule({
             holder.get("namespace").or("default").compare(namespace) !== "different",
         );
     const users = groupBy(referencesIn(cluster), ({ user, kind, name }) =>
-      kind === "PersistentVolumeClaim" ? cluster.resolve(user, kind, name)?.instance.address : undefined,
+      kind === "PersistentVolumeClaim" ? cluster.resolve(user, kind, name)?.owner.address : undefined,
     );
     for (const claim of claims) {
       const [name, className] = [claim.get("spec", "volumeName"), classOf(claim)];
@@ -183,10 +181,9 @@ export default defineRule({
           classFault(claim, byClass.get(keyOf(claim, className)) ?? [], storageClass) ??
           (storageClass &&
             deadlock(
-              cluster,
               claim,
               storageClass,
-              (users.get(claim.instance.address) ?? []).map(({ user }) => user),
+              (users.get(claim.owner.address) ?? []).map(({ user }) => user),
             ));
       } else {
         const volume = clusterWide("PersistentVolume", name);

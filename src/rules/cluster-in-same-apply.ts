@@ -1,6 +1,6 @@
-import { attributeOf, clusterBehind, defineRule, groupBy, isAssumed } from "./api.js";
+import { attributeOf, clusterBehind, defineTerraformRule, groupBy, isAssumed } from "./api.js";
 
-export default defineRule({
+export default defineTerraformRule({
   id: "cluster-in-same-apply",
   summary: "kubernetes_manifest needs the cluster at plan time, so the same apply cannot create that cluster",
   level: "warning",
@@ -18,7 +18,7 @@ export default defineRule({
       if (!made) continue;
       report({
         at: { range: host, node },
-        message: `${first.instance.resource.address}${others.length > 0 ? ` and ${others.length} more` : ""} cannot be planned until the cluster exists, which this configuration creates`,
+        message: `${first.owner.name}${others.length > 0 ? ` and ${others.length} more` : ""} cannot be planned until the cluster exists, which this configuration creates`,
         label: "not known at the first plan",
         related: [
           { at: { range: made.header }, label: "the cluster" },

@@ -1,6 +1,6 @@
-import { coexist, defineRule, definitionsOf, isGatedOnInput, shipsDefinition } from "./api.js";
+import { coexist, defineTerraformRule, definitionsOf, isGatedOnInput, shipsDefinition } from "./api.js";
 
-export default defineRule({
+export default defineTerraformRule({
   id: "crd-in-same-apply",
   summary: "kubernetes_manifest cannot plan a custom kind whose definition comes in the same apply",
   level: "error",
@@ -18,11 +18,12 @@ export default defineRule({
           .map((source) => ({ source, at: source.root.get("chart") })),
       ];
       const found = sources.find(({ source, at }) => source.world === manifest.world && coexist(at, manifest.root));
-      if (!found || isGatedOnInput(instance, found.source.instance)) continue;
+      const definer = found?.source.owner.instance;
+      if (!found || !definer || isGatedOnInput(instance, definer)) continue;
       report({
         at: manifest.get("kind"),
-        message: `${manifest} cannot be planned on a fresh cluster: its definition comes in the same apply, from ${found.source.instance.resource.address}`,
-        cause: found.source.instance.resource.address,
+        message: `${manifest} cannot be planned on a fresh cluster: its definition comes in the same apply, from ${found.source.owner.name}`,
+        mistake: { name: found.source.owner.name, of: "many places" },
         label: "the plan looks this kind up in the cluster",
         related: [{ at: found.at, label: "the definition is installed here" }],
         help: "depends_on cannot help: install the definition in an earlier apply, or write this object as a kubectl_manifest or in a chart",

@@ -12,7 +12,7 @@ export default defineRule({
       if (!target) continue;
       report({
         at: name,
-        mistake: { kind: "unreachable", field: name },
+        mistake: { name: "unreachable", of: name },
         message: `${user} looks for ${target} in ${namespace}, but it is in ${target.namespace}`,
         label: `looked up in ${namespace}`,
         related: [

@@ -1,7 +1,7 @@
-import { defineRule } from "./api.js";
+import { defineTerraformRule } from "./api.js";
 import { attributeReads } from "./shared/attribute-reads.js";
 
-export default defineRule({
+export default defineTerraformRule({
   id: "default-secret-name",
   summary: "From Kubernetes 1.24 on a service account gets no token Secret, so default_secret_name is empty",
   level: "warning",

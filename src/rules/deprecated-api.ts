@@ -1,4 +1,4 @@
-import { apiVersionsOfKind, blockOf, builtInKind, defineRule, type KubeObject, minorOf, type Versions } from "./api.js";
+import { apiVersionsOfKind, builtInKind, defineRule, type KubeObject, minorOf, placeOf, type Versions } from "./api.js";
 import { remedy } from "./shared/api-remedy.js";
 
 /** An API is deprecated when its successor comes. One without a successor is deprecated about this many releases before it goes. */
@@ -21,7 +21,7 @@ export default defineRule({
   exactness: "schema",
   check({ cluster, versions, report }) {
     for (const object of cluster.objects()) {
-      const { apiVersion = "", kind, schema, instance } = object;
+      const { apiVersion = "", kind, schema, owner } = object;
       const { removed, replacement } = builtInKind(apiVersion, kind) ?? {};
       if (!removed || versions.kubernetesFrom(removed)) continue;
       // Such a resource picks its API version by the blocks that it has, and a `dynamic` one may be empty.
@@ -30,10 +30,11 @@ export default defineRule({
       const isNear = minorOf(removed) - minorOf(versions.kubernetes) <= RELEASES_OF_NOTICE;
       if (!successor && (replacement || !isNear)) continue;
       report({
-        at: schema ? blockOf(instance) : object.get("apiVersion"),
-        mistake: { kind: "removed API", field: object.root },
+        at: schema ? placeOf(owner) : object.get("apiVersion"),
+        isCausedByCluster: true,
+        mistake: { name: "removed API", of: object.root },
         because: [object.get("kind")],
-        message: `${schema ? instance.resource.address : object} uses ${apiVersion}, which Kubernetes ${removed} removes`,
+        message: `${schema ? owner.name : object} uses ${apiVersion}, which Kubernetes ${removed} removes`,
         help: `before you upgrade to ${removed}, ${remedy(object, successor)}`,
       });
     }

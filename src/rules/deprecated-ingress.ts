@@ -1,4 +1,4 @@
-import { blockOf, defineRule, isBetaIngress } from "./api.js";
+import { defineRule, isBetaIngress, placeOf } from "./api.js";
 
 const RESOURCE_HELP = `use kubernetes_ingress_v1, which needs provider 2.7.0 or later; "tfkubelint migrate" converts it and keeps the live object
 spec.backend becomes default_backend, and every backend takes this shape:
@@ -25,31 +25,28 @@ export default defineRule({
     const removal = `which Kubernetes 1.22 ${isRemoved ? "removed" : "removes"}`;
     for (const ingress of cluster.all) {
       if (ingress.kind !== "Ingress" || !isBetaIngress(ingress)) continue;
-      const { instance, apiVersion } = ingress;
-      const mistake = { kind: "removed API", field: ingress.root } as const;
-      if (!ingress.isTyped) {
+      const { owner, schema, apiVersion } = ingress;
+      const common = { level, isCausedByCluster: true, mistake: { name: "removed API", of: ingress.root } } as const;
+      if (!schema) {
         report({
           at: ingress.get("apiVersion"),
-          level,
-          mistake,
+          ...common,
           message: `${ingress} uses ${apiVersion}, ${removal}`,
           help: MANIFEST_HELP,
         });
-      } else if (instance.resource.mode === "data") {
+      } else if (owner.mode === "reads") {
         report({
-          at: blockOf(instance),
-          level,
-          mistake,
-          message: `${instance.resource.address} reads ${apiVersion}, ${removal}`,
+          at: placeOf(owner),
+          ...common,
+          message: `${owner.name} reads ${apiVersion}, ${removal}`,
           label: "from then on it finds nothing, with no error",
           help: 'use data "kubernetes_ingress_v1", which needs provider 2.7.0 or later',
         });
       } else {
         report({
-          at: blockOf(instance),
-          level,
-          mistake,
-          message: `${instance.resource.address} uses ${apiVersion}, ${removal}`,
+          at: placeOf(owner),
+          ...common,
+          message: `${owner.name} uses ${apiVersion}, ${removal}`,
           help: RESOURCE_HELP,
         });
       }

@@ -1,13 +1,4 @@
-import {
-  coexist,
-  defineRule,
-  groupBy,
-  type HelmRelease,
-  identityOf,
-  KubeObject,
-  type Member,
-  otherMakerOf,
-} from "./api.js";
+import { coexist, defineRule, groupBy, identityOf, KubeObject, otherMakerOf, type Release } from "./api.js";
 
 const ADOPTING_TYPES: Readonly<Record<string, string>> = {
   ConfigMap: "use kubernetes_config_map_v1_data",
@@ -27,11 +18,9 @@ function identity(object: KubeObject): string | undefined {
   return identityOf(name, ...(isNamespaced === false ? [] : [namespace]))?.concat(` ${world} ${kind}.${group}`);
 }
 
-function releaseIdentity({ name, namespace, world, root }: HelmRelease): string | undefined {
+function releaseIdentity({ name, namespace, world, options }: Release): string | undefined {
   // With upgrade_install, a release takes over one that is there.
-  return root.get("upgrade_install").or("false").text === "false"
-    ? identityOf(name, namespace)?.concat(world)
-    : undefined;
+  return options.adoptsRelease.text === "false" ? identityOf(name, namespace)?.concat(world) : undefined;
 }
 
 export default defineRule({
@@ -46,18 +35,18 @@ export default defineRule({
         at: object.name,
         // It may have been imported by hand.
         level: maker.block ? "warning" : "note",
-        message: `${maker.name} creates ${object} by itself, so in a new cluster ${object.instance.resource.address} fails: it already exists`,
+        message: `${maker.name} creates ${object} by itself, so in a new cluster ${object.owner.name} fails: it already exists`,
         related: maker.block && [{ at: { range: maker.block.header }, label: "EKS writes it for these nodes" }],
         help: `${ADOPTING_TYPES[object.kind]}, or adopt it with an import block`,
       });
     }
-    const groups: Member[][] = [
+    const groups: (KubeObject | Release)[][] = [
       ...groupBy(cluster.objects(), identity).values(),
       ...groupBy(cluster.releases, releaseIdentity).values(),
     ];
     for (const [first, ...others] of groups) {
       for (const other of others) {
-        if (!first || first.instance === other.instance || !coexist(first.root, other.root)) continue;
+        if (!first || first.owner === other.owner || !coexist(first.root, other.root)) continue;
         const pair = [first, other];
         const overwriter = pair.findLast(
           (member) => member instanceof KubeObject && member.origin.whenItExists === "overwrites",
@@ -66,13 +55,13 @@ export default defineRule({
         const place = other.namespace.isAbsent ? "" : ` in ${other.namespace}`;
         report({
           at: other.name,
-          variant: `${first.instance.resource.address} ${other.instance.resource.address}`,
+          mistake: { name: `${first.owner.name} ${other.owner.name}` },
           level: overwriter || isConditional ? "warning" : "error",
-          because: pair.flatMap(({ namespace, name, instance }) => [
+          because: pair.flatMap(({ namespace, name, owner }) => [
             namespace,
-            name.with({ kind: "null", marks: instance.placement.marks }),
+            name.with({ kind: "null", marks: owner.marks }),
           ]),
-          message: `${other}${place} is created twice: by ${first.instance.address} and by ${other.instance.address}`,
+          message: `${other}${place} is created twice: by ${first.owner.address} and by ${other.owner.address}`,
           label: overwriter
             ? "each apply overwrites the other's object"
             : "the second to be applied fails: it already exists",

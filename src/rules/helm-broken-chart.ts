@@ -1,11 +1,11 @@
-import { defineRule, type ReleaseChart, type Report, type Versions } from "./api.js";
+import { defineRule, type ProviderVersions, type ReleaseChart, type Report } from "./api.js";
 import { brokenFrom } from "./shared/breaking-release.js";
 import { codeOf, failureReport, templateOf } from "./shared/chart-failures.js";
 
 /** Helm 3.17.3 brought the limit, and provider 3.1.0 is the first that is built on it. */
 const LARGEST_FILE = { bytes: 5 * 1024 * 1024, from: "3.1.0" };
 
-function oversizedFile(chart: ReleaseChart, versions: Versions): Report | undefined {
+function oversizedFile(chart: ReleaseChart, versions: ProviderVersions): Report | undefined {
   const broken = chart.tree && brokenFrom(versions.helm, LARGEST_FILE.from);
   const name = broken && chart.tree.chart.fileLargerThan(LARGEST_FILE.bytes);
   if (!name) return undefined;
@@ -34,7 +34,7 @@ function cannotLoad(chart: ReleaseChart): Report | undefined {
   }
   if (!fault) return undefined;
   return {
-    at: fault.at && chart.holds(fault.at) ? { range: fault.at, instance: release.instance } : chart.at,
+    at: fault.at && chart.holds(fault.at) ? { range: fault.at, instance: release.owner.instance } : chart.at,
     chart,
     message: `Helm cannot load ${chart}: ${fault.message}`,
     help:
@@ -46,13 +46,13 @@ function cannotLoad(chart: ReleaseChart): Report | undefined {
 
 function missingDependencies(chart: ReleaseChart): Report[] {
   const { tree, release } = chart;
-  if (!tree || !chart.isEditable() || release.root.get("dependency_update").or("false").text !== "false") return [];
+  if (!tree || !chart.isEditable() || release.options.updatesDependencies.text !== "false") return [];
   const { dependencies, subcharts } = tree.chart;
   const missing = dependencies.filter(({ name }) => !subcharts.some((subchart) => subchart.name === name));
   return missing.map(({ name, at }) => ({
     at: chart.at,
     chart,
-    variant: name,
+    mistake: { name: name },
     // A step before the apply may download it.
     level: "warning",
     message: `${chart} depends on ${name}, which is not in its charts folder`,
@@ -65,9 +65,13 @@ export default defineRule({
   id: "helm-broken-chart",
   summary: "A chart must load, and its templates must parse and run",
   level: "error",
-  check({ cluster, versions, report }) {
+  check({ cluster, terraform, report }) {
     for (const chart of cluster.charts) {
-      for (const found of [cannotLoad(chart), oversizedFile(chart, versions), ...missingDependencies(chart)])
+      for (const found of [
+        cannotLoad(chart),
+        terraform && oversizedFile(chart, terraform.versions),
+        ...missingDependencies(chart),
+      ])
         if (found) report(found);
       for (const failure of chart.rendering?.failures ?? []) {
         if (failure.kind === "refusal" || failure.culprit) continue;

@@ -4,11 +4,10 @@ import { failureReport, templateOf } from "./shared/chart-failures.js";
 const LONGEST_QUOTE = 300;
 
 function excludesTarget(chart: ReleaseChart, versions: Versions): Report | undefined {
-  const { instance, root } = chart.release;
+  const { asksCluster, version: given } = chart.release.capabilities;
   const constraint = chart.excludedTarget;
   if (constraint === undefined) return undefined;
-  const given = root.get("kube_version");
-  const asksNoCluster = instance.resource.mode === "data" && root.get("validate").text !== "true";
+  const asksNoCluster = asksCluster.text !== "true";
   const isGuess = !asksNoCluster && versions.givenKubernetes === undefined;
   return {
     at: given.isAbsent ? chart.at : given,

@@ -1,7 +1,7 @@
 import {
   attributeOf,
   type ChartSource,
-  defineRule,
+  defineTerraformRule,
   type HelmRelease,
   isRunDirectly,
   mayAppearLater,
@@ -116,12 +116,12 @@ function sourceFault(release: HelmRelease): Report | undefined {
   }
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "helm-chart-source",
   summary: "Helm must find the chart that is meant, on every machine",
   level: "error",
   check({ cluster, report }) {
-    for (const release of [...cluster.releases, ...cluster.templates]) {
+    for (const release of cluster.allReleases) {
       const found = sourceFault(release);
       if (found) report({ ...found, chart: release.chart });
     }

@@ -26,11 +26,10 @@ function notAMap(document: Field): Report | undefined {
 function breaksSchema(chart: ReleaseChart, { path, problem, culprit, allowedKeys }: SchemaViolation): Report {
   const meant = allowedKeys && nearest(String(path.at(-1)), allowedKeys);
   const isRetyped = /^must be a string, and is a (whole number|number|boolean)$/.test(problem);
-  const at = culprit ? valueField(chart, culprit) : chart.at;
+  const at = valueField(chart, culprit ?? chart.at.value, path);
   return {
     at,
     chart,
-    variant: valueName(path),
     mistake: mistakeAt(chart, path, at),
     message: `${chart} refuses these values: ${path.length > 0 ? valueName(path) : "the whole"} ${problem}`,
     help: meant
@@ -65,7 +64,7 @@ export default defineRule({
   summary: "A value must fit the chart's schema, and have the shape that its templates need",
   level: "error",
   check({ cluster, report }) {
-    for (const { documents } of [...cluster.releases, ...cluster.templates]) {
+    for (const { documents } of cluster.allReleases) {
       for (const found of documents.map(notAMap)) if (found) report(found);
     }
     for (const chart of cluster.charts) {

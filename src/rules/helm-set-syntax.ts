@@ -1,4 +1,4 @@
-import { type Block, blocksNamed, defineRule, type ModuleNode, type ReleaseSpan } from "./api.js";
+import { type Block, blocksNamed, defineTerraformRule, type ModuleNode, type ReleaseSpan } from "./api.js";
 import { brokenFrom } from "./shared/breaking-release.js";
 
 const WITH_BLOCKS: ReleaseSpan = { next: "3.0.0" };
@@ -27,7 +27,7 @@ function helmBlocks({ module }: ModuleNode): [Block, ReadonlyMap<string, string>
   ].filter(([block]) => !block.file.path.endsWith(".json"));
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "helm-set-syntax",
   summary: "Helm provider 2 takes set and kubernetes as blocks, and provider 3 takes them as arguments",
   level: "error",

@@ -1,19 +1,21 @@
 import {
-  blockOf,
-  type Cluster,
   coexist,
-  defineRule,
+  defineTerraformRule,
   type Field,
   fieldIn,
   type HelmRelease,
   type HelmSetting,
   HOLE,
   isBrokenLiteral,
+  ownerOf,
   pattern,
+  placeOf,
   type Report,
   type RuleFix,
   type SettingClash,
+  type TerraformCluster,
   textOf,
+  wrongValue,
 } from "./api.js";
 import { ownExpression } from "./shared/field-edits.js";
 
@@ -40,7 +42,10 @@ function escaping(field: Field, part: string, character: string, safe: boolean):
 }
 
 /** Braces make a list on purpose, as in `{a,b}`. In a template or before more text, they were meant as text. */
-function textInBraces({ name, value, entry }: Omit<HelmSetting, "argument">, text: string): Report | undefined {
+function textInBraces(
+  { name, value, entry }: Pick<HelmSetting, "name" | "value" | "entry">,
+  text: string,
+): Report | undefined {
   const bare = text.replace(/\\./gs, "_");
   const rest = bare.slice(bare.indexOf("}") + 1);
   const isList = bare.includes("}") ? !bare.startsWith("{{") && /^(,|$)/.test(rest) : bare.includes(HOLE);
@@ -71,7 +76,7 @@ function splitItem({ name }: HelmSetting, item: Field): Report | undefined {
 }
 
 /** The characters of a generated password that Helm's parser acts on. A brace counts only at the start. */
-function riskyPassword(cluster: Cluster, { name, value }: HelmSetting): Report | undefined {
+function riskyPassword(cluster: TerraformCluster, { name, value }: HelmSetting): Report | undefined {
   const parts = value.value.kind === "unknown" ? (value.value.parts ?? [value.value]) : [];
   for (const [index, { read }] of parts.entries()) {
     const generator = read?.path.join() === "result" ? cluster.configuration.instanceAt(read.address) : undefined;
@@ -88,7 +93,9 @@ function riskyPassword(cluster: Cluster, { name, value }: HelmSetting): Report |
       message: isRare
         ? `${generator.resource.address} may start with "{", and Helm then reads the value of ${name} as a list`
         : `${generator.resource.address} may hold ${risky.map((character) => `"${character}"`).join(" or ")}, and Helm then changes the value of ${name} or fails on it`,
-      related: [{ at: own.isWritten ? { range: own.range } : blockOf(generator), label: "its special characters" }],
+      related: [
+        { at: own.isWritten ? { range: own.range } : placeOf(ownerOf(generator)), label: "its special characters" },
+      ],
       help: "leave such characters out with override_special, or pass it in values = [sensitive(yamlencode({ … }))]",
     };
   }
@@ -146,15 +153,15 @@ function showsUnquoted(field: Field, value: Field): boolean {
 }
 
 function retypedValue(
-  cluster: Cluster,
+  cluster: TerraformCluster,
   { chart, instance }: HelmRelease,
   { name, value, entry }: HelmSetting,
 ): Report | undefined {
   const type = entry.get("type");
   const key = IN_TEXT_MAP.exec(name.text ?? "")?.[1];
-  const isTyped =
+  const isRetyped =
     key !== undefined && !SWITCH.test(key) && RETYPED.test(value.text ?? "") && type.or("auto").text === "auto";
-  if (!isTyped) return undefined;
+  if (!isRetyped) return undefined;
   // The chart may quote it again.
   const isShown = cluster.objectsOf(instance).some(({ root }) => showsUnquoted(root, value));
   if (!isShown && chart?.isSeenInFull) return undefined;
@@ -193,14 +200,14 @@ function unorderedClash({ instance }: HelmRelease, { first, second }: SettingCla
   };
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "helm-set-value",
   summary: "Helm parses the names and values in set: it splits them at dots and commas, and guesses types",
   level: "error",
   fixable: true,
   exactness: "root cause",
   check({ cluster, report }) {
-    for (const release of [...cluster.releases, ...cluster.templates]) {
+    for (const release of cluster.allReleases) {
       for (const found of release.clashes.map((clash) => unorderedClash(release, clash))) if (found) report(found);
       for (const setting of release.settings) {
         const type = setting.entry.get("type").or("auto").text;
@@ -211,8 +218,7 @@ export default defineRule({
         const splits = isList
           ? setting.value.items().map((item) => splitItem(setting, item))
           : [splitValue(setting), splitName(setting)];
-        for (const found of splits)
-          if (found) report({ ...found, mistake: { kind: "wrong value", field: setting.entry } });
+        for (const found of splits) if (found) report({ ...found, mistake: wrongValue(setting.entry) });
         if (isList || splits.some(Boolean)) continue;
         const risk = riskyPassword(cluster, setting) ?? retypedValue(cluster, release, setting);
         if (risk) report(risk);

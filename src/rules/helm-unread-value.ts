@@ -81,7 +81,7 @@ export default defineRule({
   fixable: true,
   exactness: "any field",
   check({ cluster, report }) {
-    for (const { droppedDocuments } of [...cluster.releases, ...cluster.templates]) {
+    for (const { droppedDocuments } of cluster.allReleases) {
       for (const document of droppedDocuments) {
         report({
           at: document.entries()[0]?.[1].key ?? document,
@@ -96,11 +96,10 @@ export default defineRule({
       );
       for (const [unread, ...repeats] of groupBy(own, likenessOf).values()) {
         if (!unread) continue;
-        const at = keyField(chart, unread.source);
+        const at = keyField(chart, unread.source, unread.path);
         report({
           at,
           chart,
-          variant: valueName(unread.path),
           mistake: mistakeAt(chart, unread.path, at),
           message: `${chart} never reads ${valueName(unread.path)}, so this setting has no effect`,
           related: repeats.map(({ source }) => ({ at: { range: keyField(chart, source).range }, label: "here too" })),

@@ -1,4 +1,13 @@
-import { addressOf, alternativesOf, defineRule, expressionAt, type Field, referencesIn, type RuleFix } from "./api.js";
+import {
+  addressOf,
+  alternativesOf,
+  defineTerraformRule,
+  expressionAt,
+  type Field,
+  referencesIn,
+  type RuleFix,
+  wrongValue,
+} from "./api.js";
 
 /** Only where `.id` is written right here: a local that holds it may have other uses. */
 function fixOf({ value }: Field, address: string, attribute: string, safe: boolean): RuleFix | undefined {
@@ -10,7 +19,7 @@ function fixOf({ value }: Field, address: string, attribute: string, safe: boole
   return isDirect ? { title: "Use the name", safe, edits: [{ range: step, text: `.${attribute}` }] } : undefined;
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "id-used-as-name",
   summary: "The id of a namespaced object is namespace/name, which is not a name",
   level: "error",
@@ -29,13 +38,13 @@ export default defineRule({
       const [read] = cluster.reads(name);
       if (read?.attribute !== "id") continue;
       const { origin, instance } = read.object;
-      const [id, attribute] = [origin.describeId(read.object), origin.nameAttribute];
+      const [id, attribute] = [origin.describeId(read.object.isNamespaced), origin.nameAttribute];
       if (!id || !attribute) continue;
       const { address } = instance.resource;
       report({
         at: name,
         isCertain: true,
-        mistake: { kind: "wrong value", field: name },
+        mistake: wrongValue(name),
         message: `the id of ${address} is ${id}, but a name is needed here`,
         help: `use ${address}${instance.placement.suffix}.${attribute}`,
         fix: fixOf(name, address, attribute, !isOptional),

@@ -1,12 +1,21 @@
-import { defineRule, type Field, fieldIn, isGiven, type KubeObject, podsOf, type Report, spelledPath } from "./api.js";
+import {
+  defineTerraformRule,
+  type Field,
+  fieldIn,
+  isGiven,
+  podsOf,
+  type Report,
+  spelledPath,
+  type TerraformObject,
+} from "./api.js";
 
 /** The blocks or the argument at a path of Terraform names, as they are written and before the provider reads them. */
-function written({ instance }: KubeObject, path: readonly string[]): Field[] {
+function written({ instance }: TerraformObject, path: readonly string[]): Field[] {
   const below = (field: Field): Field[] => (field.value.kind === "list" ? field.items() : [field]);
   return path.reduce((fields, name) => fields.flatMap((field) => below(field.get(name))), [fieldIn(instance)]);
 }
 
-function* podFaults(object: KubeObject, spec: readonly string[]): Generator<Report> {
+function* podFaults(object: TerraformObject, spec: readonly string[]): Generator<Report> {
   for (const source of ["ceph_fs", "local"]) {
     for (const at of written(object, [...spec, "volume", source]).filter(isGiven)) {
       yield {
@@ -38,7 +47,7 @@ const TARGET_ARGUMENTS = new Map([
   ["Value", "value"],
 ]);
 
-function* autoscalerFaults(autoscaler: KubeObject): Generator<Report> {
+function* autoscalerFaults(autoscaler: TerraformObject): Generator<Report> {
   for (const at of ["scale_up", "scale_down"].flatMap((name) => written(autoscaler, ["spec", "behavior", name]))) {
     if (!at.get("select_policy").isEmpty || at.get("policy").isEmpty) continue;
     yield {
@@ -68,7 +77,7 @@ function* autoscalerFaults(autoscaler: KubeObject): Generator<Report> {
   }
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "ignored-argument",
   summary: "The Kubernetes provider accepts some arguments and does not send them as they are written",
   level: "error",

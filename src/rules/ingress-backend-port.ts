@@ -1,4 +1,4 @@
-import { defineRule, isPortName, lackOfPort, leavesToOthers, listPorts, referencesIn } from "./api.js";
+import { defineRule, isPortName, lackOfPort, listPorts, referencesIn } from "./api.js";
 
 export default defineRule({
   id: "ingress-backend-port",
@@ -13,7 +13,7 @@ export default defineRule({
       const ports = service.get("spec", "ports");
       const by = isPortName(port) ? "name" : "port";
       const because = lackOfPort([ports], by, port);
-      const isOthers = ["port", "ports"].some((list) => leavesToOthers(service, "spec", list));
+      const isOthers = ["port", "ports"].some((list) => service.leavesToOthers("spec", list));
       if (!because || ports.items().length === 0 || isOthers) continue;
       const byTarget = ports.items().find((offered) => offered.get("targetPort").compare(port) === "same");
       // ingress-nginx falls back on the target port; other controllers do not.

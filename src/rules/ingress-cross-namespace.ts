@@ -8,6 +8,7 @@ import {
   referencesIn,
   type Report,
   unreachableTarget,
+  wrongValue,
 } from "./api.js";
 
 type Kind = "Service" | "Secret";
@@ -32,7 +33,7 @@ function judge(cluster: Cluster, reference: ObjectReference): Report | undefined
     if (kind === "Secret" && isBetaIngress(ingress)) return undefined;
     return {
       at: name,
-      mistake: { kind: "wrong value", field: name },
+      mistake: wrongValue(name),
       isCertain: qualifiedForm(name.certain, kind) !== undefined,
       message: `${ingress} names its ${kind} as ${form}, ${name}, which the API server rejects`,
       label: `only the plain name of a ${kind} can stand here`,
@@ -43,7 +44,7 @@ function judge(cluster: Cluster, reference: ObjectReference): Report | undefined
   if (!target) return undefined;
   return {
     at: name,
-    mistake: { kind: "unreachable", field: name },
+    mistake: { name: "unreachable", of: name },
     message: `${ingress} in ${ingress.namespace} cannot reach ${target} in ${target.namespace}`,
     label: `looked up in ${ingress.namespace}`,
     related: [

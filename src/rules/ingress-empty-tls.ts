@@ -1,14 +1,14 @@
-import { defineRule, DROPS_EMPTY_TLS, emptinessOf, leavesToOthers, tlsBlocks } from "./api.js";
+import { defineTerraformRule, DROPS_EMPTY_TLS, emptinessOf, tlsBlocks } from "./api.js";
 import { exposureTo } from "./shared/provider-release.js";
 
-export default defineRule({
+export default defineTerraformRule({
   id: "ingress-empty-tls",
   summary: "Providers before 2.25.0 drop an empty tls block, and every plan shows it again",
   level: "warning",
   fixable: true,
   check({ cluster, versions, report }) {
     for (const ingress of cluster.objects("Ingress")) {
-      if (!ingress.isTyped || leavesToOthers(ingress, "spec", "tls")) continue;
+      if (!ingress.schema || ingress.leavesToOthers("spec", "tls")) continue;
       for (const tls of tlsBlocks(ingress)) {
         const because = emptinessOf(tls);
         if (!because) continue;
@@ -17,7 +17,7 @@ export default defineRule({
         report({
           ...exposure,
           at: tls,
-          mistake: { kind: "empty tls", field: ingress.root },
+          mistake: { name: "empty tls", of: ingress.root },
           because,
           message: `${exposure.releases} drops the empty tls block of ${ingress}, so every plan shows a change`,
           label: "no hosts and no secret_name",

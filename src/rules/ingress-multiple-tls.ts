@@ -7,6 +7,7 @@ import {
   identityOf,
   type KubeObject,
   type RuleContext,
+  type TerraformContext,
   tlsBlocks,
 } from "./api.js";
 import { exposureTo } from "./shared/provider-release.js";
@@ -18,7 +19,7 @@ interface Options {
 
 type Context = RuleContext<Options>;
 
-function checkEmptyBlocks({ versions, report }: Context, ingress: KubeObject, blocks: readonly Field[]): void {
+function checkEmptyBlocks({ versions, report }: TerraformContext, ingress: KubeObject, blocks: readonly Field[]): void {
   for (const tls of blocks) {
     const because = emptinessOf(tls);
     const together = because ? blocks.filter((other) => coexist(other, tls)) : [];
@@ -29,7 +30,7 @@ function checkEmptyBlocks({ versions, report }: Context, ingress: KubeObject, bl
     report({
       ...exposure,
       at: tls,
-      mistake: { kind: "empty tls", field: ingress.root },
+      mistake: { name: "empty tls", of: ingress.root },
       because,
       message:
         first === tls
@@ -69,10 +70,10 @@ export default defineRule<Options>({
   fixable: true,
   exactness: "root cause",
   check(context) {
-    const { cluster, options, report } = context;
+    const { cluster, options, report, terraform } = context;
     for (const ingress of cluster.objects("Ingress")) {
       const blocks = tlsBlocks(ingress);
-      if (ingress.isTyped) checkEmptyBlocks(context, ingress, blocks);
+      if (terraform && ingress.schema) checkEmptyBlocks(terraform, ingress, blocks);
       checkHosts(context, ingress, blocks);
       const { max = Infinity } = options;
       const excess = blocks.find(
@@ -81,7 +82,7 @@ export default defineRule<Options>({
       if (excess) {
         report({
           at: excess,
-          variant: "too many",
+          mistake: { name: "too many" },
           because: [ingress.get("spec", "tls")],
           message: `${ingress} has more tls blocks than the ${max} that the config allows`,
           help: "put the hosts under one certificate, or split the Ingress",

@@ -6,11 +6,12 @@ import {
   ingressBackends,
   ingressPaths,
   type KubeObject,
+  missing,
   type Report,
 } from "./api.js";
 
-function backendShape({ isTyped }: KubeObject): string {
-  return isTyped ? 'service { name = "web", port { number = 80 } }' : "service: { name: web, port: { number: 80 } }";
+function backendShape({ schema }: KubeObject): string {
+  return schema ? 'service { name = "web", port { number = 80 } }' : "service: { name: web, port: { number: 80 } }";
 }
 
 function backendFault(ingress: KubeObject, backend: Field): Report | undefined {
@@ -33,7 +34,7 @@ function backendFault(ingress: KubeObject, backend: Field): Report | undefined {
     return {
       at: service.key,
       because: [number, name],
-      mistake: { kind: "missing", field: service.get("port") },
+      mistake: missing(service.get("port")),
       message: `a backend of ${ingress} has no port`,
       help: "give the Service's port, by number or by name",
     };
@@ -62,8 +63,8 @@ export default defineRule({
   check({ cluster, report }) {
     for (const ingress of cluster.objects("Ingress")) {
       if (ingress.apiVersion !== "networking.k8s.io/v1") continue;
-      const { instance } = ingress;
-      for (const { nameRange } of betaArguments(instance.resource.block)) {
+      const { instance } = ingress.owner;
+      for (const { nameRange } of instance ? betaArguments(instance.resource.block) : []) {
         report({
           at: { range: nameRange, instance },
           message: `a backend of ${ingress} still has the beta shape, with service_name`,
@@ -76,18 +77,17 @@ export default defineRule({
           report({
             at: path.key,
             because: [backend],
-            variant: "backend",
-            mistake: { kind: "missing", field: backend },
+            mistake: missing(backend),
             message: `a path of ${ingress} has no backend`,
             help: `add a backend with ${backendShape(ingress)}`,
           });
         }
         // The typed resource fills it in.
-        if (pathType.isAbsent && !ingress.isTyped) {
+        if (pathType.isAbsent && !ingress.origin.rebuildsObject) {
           report({
             at: path,
             because: [pathType],
-            mistake: { kind: "missing", field: pathType },
+            mistake: missing(pathType),
             message: `a path of ${ingress} has no pathType`,
             help: 'add pathType "Prefix" or "Exact"; "ImplementationSpecific" keeps what the beta API did',
           });

@@ -1,4 +1,4 @@
-import { COMBINATIONS, defineRule, isEmptyBlock, partsOf } from "./api.js";
+import { COMBINATIONS, defineRule, isEmptyBlock, missing, partsOf } from "./api.js";
 import { fieldLabel } from "./shared/wording.js";
 
 export default defineRule({
@@ -19,8 +19,7 @@ export default defineRule({
           report({
             at,
             because,
-            variant: because.map(({ name }) => name).join(),
-            mistake: needed && { kind: "missing", field: needed },
+            mistake: needed ? missing(needed) : { name: because.map(({ name }) => name).join() },
             message: `${fieldLabel(object, field)} of ${object} ${words}`,
             help: isLack ? "add what is missing" : "change or remove one of the two",
           });

@@ -26,7 +26,7 @@ export default defineRule({
   id: "invalid-label",
   summary: "Labels, selectors and the keys of annotations must have the syntax that the API server accepts",
   level: "error",
-  check({ cluster, versions, report }) {
+  check({ cluster, terraform, versions, report }) {
     function checkKeys(map: Field, what: "label" | "annotation"): void {
       for (const [key, member] of map.entries()) {
         // Only an annotation's prefix may have capitals.
@@ -34,7 +34,7 @@ export default defineRule({
         if (!fault) continue;
         report({
           at: keyAlone(member),
-          variant: "key",
+          mistake: { name: "key" },
           message: `${member.quotedName} is not a valid ${what} key: it ${fault}`,
           help: `${VALUE_HELP}; a domain and a slash may come first`,
         });
@@ -47,7 +47,7 @@ export default defineRule({
       const certainFault = nameFault(label.certain.value, LABEL_VALUE);
       report({
         at: label,
-        variant: certainFault ?? fault,
+        mistake: { name: certainFault ?? fault },
         isCertain: certainFault !== undefined,
         message: `${label} is not a valid label value: it ${certainFault ?? fault}`,
         help: `${VALUE_HELP}; an annotation can hold any text`,
@@ -69,7 +69,7 @@ export default defineRule({
       }
     }
 
-    for (const { body, kind, isBuiltIn } of partialWritesIn(cluster)) {
+    for (const { body, kind, isBuiltIn } of terraform ? partialWritesIn(terraform.cluster) : []) {
       checkLabels(body.get("labels"), isBuiltIn && kind === "Namespace");
       for (const name of ["annotations", "template_annotations"]) checkKeys(body.get(name), "annotation");
     }

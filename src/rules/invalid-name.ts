@@ -9,6 +9,7 @@ import {
   pattern,
   string,
   SUBDOMAIN,
+  wrongValue,
 } from "./api.js";
 
 const RELEASE_NAME: NameSyntax = { ...SUBDOMAIN, longest: 53 };
@@ -29,8 +30,7 @@ export default defineRule({
       const length = Number.isFinite(syntax.longest) ? `at most ${syntax.longest} characters: ` : "";
       report({
         at: name,
-        variant: certainFault ?? fault,
-        mistake: { kind: "wrong value", field: name },
+        mistake: wrongValue(name),
         isCertain: certainFault !== undefined,
         message: `${name} is not a valid ${what}: it ${certainFault ?? fault}`,
         help: `use ${length}${syntax.allowed}`,

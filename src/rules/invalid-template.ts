@@ -1,6 +1,6 @@
-import { defineRule, inputFaultsIn, nearest, startKey } from "./api.js";
+import { defineTerraformRule, inputFaultsIn, nearest, startKey } from "./api.js";
 
-export default defineRule({
+export default defineTerraformRule({
   id: "invalid-template",
   summary: "A template file must parse, and be given every variable that it reads",
   level: "error",
@@ -20,7 +20,7 @@ export default defineRule({
           : (nearest(name, given) ?? given.find((other) => name.endsWith(`_${other}`) || other.endsWith(`_${name}`)));
         report({
           at: field,
-          variant: startKey(call),
+          mistake: { name: startKey(call) },
           message: `the template reads "${name}", but is given no such variable, so the plan fails`,
           related: [{ at: { range: call }, label: "the variables are given here" }],
           help: meant

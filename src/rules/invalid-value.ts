@@ -11,12 +11,15 @@ import {
   KEY_CONSTRAINTS,
   matching,
   mayBeNewValue,
+  missing,
   type Part,
   partialWritesIn,
   type Report,
   string,
+  type TerraformContext,
   VALUE_CONSTRAINTS,
   type Versions,
+  wrongValue,
 } from "./api.js";
 import { keyAlone } from "./shared/key-place.js";
 import { fieldLabel } from "./shared/wording.js";
@@ -38,7 +41,7 @@ function isLeftOut(name: string, { number, path }: Field): boolean {
 }
 
 function* wrongValues({ object, field, schema }: Part, versions: Versions): Generator<Report> {
-  const { isTyped, origin } = object;
+  const { origin } = object;
   const constraints = VALUE_CONSTRAINTS[schema.name ?? ""];
   for (const [name, member] of field.entries()) {
     const type = schema.fields?.get(name);
@@ -48,7 +51,7 @@ function* wrongValues({ object, field, schema }: Part, versions: Versions): Gene
     for (const at of type?.type === "list" ? member.items() : [member]) {
       const mayBeNew = allowed && versions.mayBeNewerThanData && mayBeNewValue(at.text ?? "", allowed);
       // An empty text is the same as none.
-      if (at.text === "" || mayBeNew || (isTyped && isLeftOut(name, at))) continue;
+      if (at.text === "" || mayBeNew || (origin.rebuildsObject && isLeftOut(name, at))) continue;
       // Unless the provider converts them, digits in quotes are sent as a name.
       const isQuotedNumber =
         !origin.convertsScalars &&
@@ -59,7 +62,7 @@ function* wrongValues({ object, field, schema }: Part, versions: Versions): Gene
       if (words)
         yield {
           at,
-          mistake: { kind: "wrong value", field: at },
+          mistake: wrongValue(at),
           message: `${fieldLabel(object, at)} of ${object} cannot be ${at}`,
           help: `it must be ${words}`,
         };
@@ -75,7 +78,7 @@ function* wrongKeys({ object, field, schema }: Part): Generator<Report> {
       if (words)
         yield {
           at: keyAlone(member),
-          variant: "key",
+          mistake: { name: "key" },
           message: `${fieldLabel(object, map)} of ${object} cannot have the key ${member.quotedName}`,
           help: `it must be ${words}`,
         };
@@ -106,7 +109,7 @@ function* blanks(part: Part): Generator<Report> {
     if (!isBlank(at) || isEmptyBlock(part)) continue;
     yield {
       at,
-      mistake: { kind: "missing", field: at },
+      mistake: missing(at),
       message: `${object} needs a value for ${fieldLabel(object, at)}`,
       help: `set ${object.spell(at)}`,
     };
@@ -131,7 +134,7 @@ function* targetsWithoutGroup(cluster: Cluster, versions: Versions): Generator<R
 }
 
 /** The object that a resource such as `kubernetes_labels` writes to. */
-function wrongTargets(cluster: Cluster, versions: Versions): Report[] {
+function wrongTargets({ cluster, versions }: TerraformContext): Report[] {
   return partialWritesIn(cluster).flatMap(({ body, isBuiltIn }) =>
     isBuiltIn ? (wrongKind(body.get("api_version"), body.get("kind"), versions) ?? []) : [],
   );
@@ -142,8 +145,8 @@ export default defineRule({
   summary: "A field must have a value that the API server accepts",
   level: "error",
   exactness: "any field",
-  check({ cluster, versions, report }) {
-    [...targetsWithoutGroup(cluster, versions), ...wrongTargets(cluster, versions)].forEach(report);
+  check({ cluster, terraform, versions, report }) {
+    [...targetsWithoutGroup(cluster, versions), ...(terraform ? wrongTargets(terraform) : [])].forEach(report);
     for (const part of allParts(cluster)) {
       if (!part.schema.name) continue;
       [...wrongValues(part, versions), ...wrongKeys(part), ...plainTexts(part), ...blanks(part)].forEach(report);

@@ -1,6 +1,6 @@
-import { defineRule, inputFaultsIn } from "./api.js";
+import { defineTerraformRule, inputFaultsIn } from "./api.js";
 
-export default defineRule({
+export default defineTerraformRule({
   id: "invalid-yaml",
   summary: "The YAML of a manifest or of a release's values must parse",
   level: "error",

@@ -1,11 +1,11 @@
 import {
   canonicalQuantity,
-  defineRule,
+  defineTerraformRule,
   DROPPED_WHEN_ZERO,
   type Field,
-  type KubeObject,
   partsOf,
   type Report,
+  type TerraformObject,
 } from "./api.js";
 import { replaceLiteral } from "./shared/field-edits.js";
 import { fieldLabel } from "./shared/wording.js";
@@ -14,7 +14,7 @@ const COMPUTED_BY_DEFAULT = ["metadata.labels", "metadata.annotations"];
 const INCONSISTENT = 'so the apply ends in "inconsistent result"';
 
 /** Whether `computed_fields` may leave a field to the server. */
-function mayBeComputed(object: KubeObject, field: Field): boolean {
+function mayBeComputed(object: TerraformObject, field: Field): boolean {
   const listed = object.argument("computed_fields");
   const paths = listed.isAbsent ? COMPUTED_BY_DEFAULT : listed.items().map(({ text }) => text);
   const own = `${field.path.join(".")}.`;
@@ -23,17 +23,17 @@ function mayBeComputed(object: KubeObject, field: Field): boolean {
   );
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "manifest-drift",
   summary: "kubernetes_manifest fails when the API server stores a value in another form than it was written",
   level: "error",
   fixable: true,
   check({ cluster, report }) {
     if (!cluster.all.some(({ origin, isBuiltIn }) => origin.demandsExactCopy && isBuiltIn)) return;
-    function rewritten(object: KubeObject, finding: Report & { at: Field }): void {
+    function rewritten(object: TerraformObject, finding: Report & { at: Field }): void {
       if (object.origin.demandsExactCopy && object.isBuiltIn && !mayBeComputed(object, finding.at)) report(finding);
     }
-    function dropped(object: KubeObject, at: Field, what: string): void {
+    function dropped(object: TerraformObject, at: Field, what: string): void {
       rewritten(object, {
         at,
         message: `the server does not keep ${what} ${fieldLabel(object, at)} of ${object}, ${INCONSISTENT}`,

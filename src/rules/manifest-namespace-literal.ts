@@ -1,10 +1,10 @@
-import { defineRule, HelmRelease, mayBeClusterScoped, namespaceOrders, providerSource } from "./api.js";
+import { defineTerraformRule, HelmRelease, mayBeClusterScoped, namespaceOrders, providerSource } from "./api.js";
 import { namespaceAdvice } from "./shared/namespace-advice.js";
 
 const DRY_RUN =
   "the plan makes a dry run in the namespace, and no reference helps: create the namespace in an earlier apply";
 
-export default defineRule({
+export default defineTerraformRule({
   id: "manifest-namespace-literal",
   summary: "A manifest should refer to the namespace that the same configuration creates, not spell its name",
   level: "warning",

@@ -54,7 +54,7 @@ function definitionFaults(object: KubeObject, schema: Schema): Report[] {
     ...brokenRules(stored, schema).map(({ rule: { rule, message }, subject, at, reads }) => ({
       at,
       because: reads,
-      variant: rule,
+      mistake: { name: rule },
       message: `${subject.parent ? `${fieldLabel(object, subject)} of ` : ""}${object} breaks a rule of its definition${message ? `: ${message.trim()}` : ""}`,
       help: `the API server refuses it unless this holds: ${rule.trim().replace(/\s+/g, " ")}`,
     })),
@@ -113,7 +113,7 @@ export default defineRule({
   exactness: "schema",
   check(context) {
     for (const object of context.cluster.objects()) {
-      if (object.isTyped || object.apiVersion === undefined) continue;
+      if (object.schema || object.apiVersion === undefined) continue;
       for (const fault of faultsOf(object, context)) if (fault) context.report(fault);
     }
   },

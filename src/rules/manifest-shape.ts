@@ -1,19 +1,20 @@
 import {
   countYamlDocuments,
-  defineRule,
+  defineTerraformRule,
   fieldIn,
   isGiven,
   isNamespacedIn,
-  type KubeObject,
+  missing,
   pattern,
   type Report,
   type ResourceInstance,
   SEVERAL_DOCUMENTS,
+  type TerraformObject,
 } from "./api.js";
 
 const SET_BY_SERVER = ["uid", "resourceVersion", "generation", "creationTimestamp", "managedFields"];
 
-function* faultsOf(object: KubeObject, isNamespaced: boolean | undefined): Generator<Report> {
+function* faultsOf(object: TerraformObject, isNamespaced: boolean | undefined): Generator<Report> {
   const { root, name, namespace } = object;
   // The key is refused even with a null.
   if (root.value.kind === "object" && root.value.entries.has("status")) {
@@ -33,7 +34,7 @@ function* faultsOf(object: KubeObject, isNamespaced: boolean | undefined): Gener
   if (name.isAbsent) {
     yield {
       at: name,
-      mistake: { kind: "missing", field: name },
+      mistake: missing(name),
       message: `${object} has no metadata.name`,
       help: "give it one: kubernetes_manifest cannot use generateName",
     };
@@ -41,7 +42,7 @@ function* faultsOf(object: KubeObject, isNamespaced: boolean | undefined): Gener
   if (isNamespaced && namespace.isEmpty) {
     yield {
       at: namespace,
-      variant: "namespace",
+      mistake: { name: "namespace" },
       message: `${object} has no namespace, and kubernetes_manifest supplies none`,
       help: 'set metadata.namespace, to "default" if that is meant',
     };
@@ -76,7 +77,7 @@ function* extraDocuments(instance: ResourceInstance): Generator<Report> {
   }
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "manifest-shape",
   summary: "A manifest is one object, with a name, a namespace if its kind has one, and nothing that the server sets",
   level: "error",

@@ -3,13 +3,13 @@ import {
   defineRule,
   fieldIn,
   type KubeObject,
-  leavesToOthers,
   nearest,
   type ObjectReference,
   referencesIn,
   type Report,
   type ResourceInstance,
   secretsMadeAs,
+  terraformIn,
 } from "./api.js";
 
 const MAPS = ["data", "stringData", "binaryData"];
@@ -26,10 +26,10 @@ function mayAddData(instance: ResourceInstance, holder: KubeObject): boolean {
 function mayGetMoreKeys(cluster: Cluster, holder: KubeObject): boolean {
   const metadata = ["annotations", "labels"].flatMap((map) => holder.get("metadata", map).entries());
   return (
-    ["data", "binary_data", ...MAPS].some((map) => leavesToOthers(holder, map)) ||
+    ["data", "binary_data", ...MAPS].some((map) => holder.leavesToOthers(map)) ||
     metadata.some(([key]) => ASKS_FOR_KEYS.test(key)) ||
-    ["data_wo", "binary_data_wo"].some((name) => !holder.argument(name).isAbsent) ||
-    cluster.instances.some((instance) => mayAddData(instance, holder)) ||
+    holder.origin.sendsWriteOnlyData() ||
+    (terraformIn(cluster)?.instances ?? []).some((instance) => mayAddData(instance, holder)) ||
     (holder.kind === "Secret" && secretsMadeAs(cluster, holder.name, holder.namespace).length > 0)
   );
 }

@@ -19,7 +19,7 @@ export default defineRule({
   summary: "A Gateway API reference to another namespace needs a ReferenceGrant there",
   level: "warning",
   check({ cluster, report }) {
-    if (!cluster.configuration.isWhole || cluster.unread.length > 0) return;
+    if (!cluster.isWhole || cluster.unread.length > 0) return;
     for (const reference of referencesIn(cluster)) {
       const { user, role, kind, name, namespace } = reference;
       if (role !== "gateway" || namespace.compare(user.namespace) !== "different") continue;

@@ -1,14 +1,14 @@
-import { defineRule, namespaceOrders } from "./api.js";
+import { defineTerraformRule, namespaceOrders } from "./api.js";
 import { namespaceAdvice } from "./shared/namespace-advice.js";
 
-export default defineRule({
+export default defineTerraformRule({
   id: "namespace-not-ordered",
   summary: "A typed resource or Helm release must wait for the namespace that the same configuration creates",
   level: "warning",
   fixable: true,
   check({ cluster, report }) {
     const orderOf = namespaceOrders(cluster);
-    const typed = [...cluster.objects()].filter(({ isTyped, isNamespaced }) => isTyped && isNamespaced);
+    const typed = [...cluster.objects()].filter(({ schema, isNamespaced }) => schema && isNamespaced);
     for (const member of [...typed, ...cluster.releases]) {
       const found = orderOf(member);
       if (found?.order !== "none" && found?.order !== "reversed") continue;

@@ -2,7 +2,6 @@ import {
   type Cluster,
   defineRule,
   type Field,
-  leavesToOthers,
   minorOf,
   NULL,
   type Pods,
@@ -19,7 +18,7 @@ const COMPLETE_FROM = 23;
 function enforcedOn(cluster: Cluster, { object }: Pods): [label: Field, pinned: number] | undefined {
   const [namespace, other] = cluster.named(object, "Namespace", object.namespace, object.namespace.with(NULL));
   const labels = namespace?.get("metadata", "labels");
-  if (!namespace || other || !labels || leavesToOthers(namespace, "metadata", "labels")) return undefined;
+  if (!namespace || other || !labels || namespace.leavesToOthers("metadata", "labels")) return undefined;
   const version = labels.get(`${ENFORCE}-version`).or("latest").text;
   const pinned = version === "latest" ? Infinity : minorOf(version ?? "");
   return pinned >= COMPLETE_FROM ? [labels.get(ENFORCE), pinned] : undefined;

@@ -4,15 +4,15 @@ import {
   clusterBehind,
   type Connection,
   connectionsIn,
-  defineRule,
+  defineTerraformRule,
   expressionAt,
   type Field,
   isEncodedText,
   type ModuleTree,
   providerSource,
   providerVersion,
+  type ProviderVersions,
   type Report,
-  type Versions,
 } from "./api.js";
 
 const EXEC_GROUP = "client.authentication.k8s.io";
@@ -25,7 +25,7 @@ const KUBECTL_DROPS_ALPHA = new Map([
 ]);
 
 /** How many of the releases that may be in use refuse v1alpha1. */
-function shareWithoutAlpha({ type, module, name }: Connection, versions: Versions): "all" | "some" | "none" {
+function shareWithoutAlpha({ type, module, name }: Connection, versions: ProviderVersions): "all" | "some" | "none" {
   if (type !== "kubectl")
     return (type === "helm" ? versions.helm : versions.provider).share({ first: DROPS_ALPHA[type] });
   const source = providerSource(module.declarations, name);
@@ -36,7 +36,7 @@ function shareWithoutAlpha({ type, module, name }: Connection, versions: Version
   return version.exact === "1.16.0" ? "none" : version.share({ first });
 }
 
-function* execFaults(connection: Connection, versions: Versions): Generator<Report> {
+function* execFaults(connection: Connection, versions: ProviderVersions): Generator<Report> {
   const { type, settings } = connection;
   const exec = blockOrObject(settings.get("exec"));
   const [at, command] = [exec.get("api_version"), exec.get("command")];
@@ -111,7 +111,7 @@ function* earlyTokens({ settings, module }: Connection): Generator<Report> {
   };
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "provider-credentials",
   summary: "A provider's certificates, token and exec plugin must be in a form that it can log in with",
   level: "error",

@@ -1,15 +1,14 @@
 import {
-  type Cluster,
-  defineRule,
+  defineTerraformRule,
   isBetaIngress,
-  leavesToOthers,
   type Level,
   type Pods,
   podsOf,
+  type ProviderVersions,
   type ReleaseSpan,
   type Report,
   spelledPath,
-  type Versions,
+  type TerraformCluster,
 } from "./api.js";
 import { type Exposure, exposureTo } from "./shared/provider-release.js";
 
@@ -23,7 +22,7 @@ function levelOf({ level }: Exposure): Level {
   return level === "error" ? "warning" : "note";
 }
 
-function* tolerationFaults({ object, spec }: Pods, versions: Versions): Generator<Report> {
+function* tolerationFaults({ object, spec }: Pods, versions: ProviderVersions): Generator<Report> {
   const { schema } = object;
   if (!schema) return;
   for (const at of spec
@@ -32,7 +31,7 @@ function* tolerationFaults({ object, spec }: Pods, versions: Versions): Generato
     .map((toleration) => toleration.get("key"))) {
     if (
       !WELL_KNOWN_TAINT.test(at.text ?? "") ||
-      leavesToOthers(object, ...spelledPath(schema, spec.get("tolerations").path.map(String)))
+      object.leavesToOthers(...spelledPath(schema, spec.get("tolerations").path.map(String)))
     )
       continue;
     const words = `does not read the toleration ${at} of ${object} back, so every plan shows a change`;
@@ -55,7 +54,7 @@ function* tolerationFaults({ object, spec }: Pods, versions: Versions): Generato
   }
 }
 
-function* classFaults(cluster: Cluster, versions: Versions): Generator<Report> {
+function* classFaults(cluster: TerraformCluster, versions: ProviderVersions): Generator<Report> {
   const defaults = [...cluster.objects("IngressClass")].filter(
     (one) => one.get("metadata", "annotations", "ingressclass.kubernetes.io/is-default-class").text === "true",
   );
@@ -64,10 +63,10 @@ function* classFaults(cluster: Cluster, versions: Versions): Generator<Report> {
       ingress.get("spec", "ingressClassName"),
       ingress.get("metadata", "annotations", "kubernetes.io/ingress.class"),
     ];
-    if (!ingress.isTyped || isBetaIngress(ingress) || !because.every(({ isAbsent }) => isAbsent)) continue;
+    if (!ingress.schema || isBetaIngress(ingress) || !because.every(({ isAbsent }) => isAbsent)) continue;
     const exposure = exposureTo(versions.provider, RESETS_CLASS);
     const standard = defaults.find(({ world }) => world === ingress.world);
-    if (!exposure || (!standard && exposure.level !== "error") || leavesToOthers(ingress, "spec", "ingress_class_name"))
+    if (!exposure || (!standard && exposure.level !== "error") || ingress.leavesToOthers("spec", "ingress_class_name"))
       continue;
     yield {
       ...exposure,
@@ -81,7 +80,7 @@ function* classFaults(cluster: Cluster, versions: Versions): Generator<Report> {
   }
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "provider-drift",
   summary:
     "Some releases of the Kubernetes provider show a change in every plan for well-known tolerations and a default ingress class",

@@ -1,23 +1,24 @@
 import {
   attributeOf,
-  blockOf,
   clustersIn,
   type Connection,
   connectionsIn,
-  defineRule,
+  defineTerraformRule,
   type Field,
   groupBy,
   isRunDirectly,
   type ModuleNode,
   type ModuleTree,
+  ownerOf,
+  placeOf,
   providerSource,
   type ProviderType,
   providerTypeOf,
+  type ProviderVersions,
   type Report,
   type ResourceInstance,
   slipOf,
   textOf,
-  type Versions,
 } from "./api.js";
 import { oneOf } from "./shared/wording.js";
 
@@ -82,7 +83,7 @@ function* withoutSource({ nodes }: ModuleTree): Generator<Report> {
 }
 
 /** Without settings, kubectl reads ~/.kube/config, and so did the other two before their release 2. */
-function readsKubeconfig(type: ProviderType, versions: Versions): boolean {
+function readsKubeconfig(type: ProviderType, versions: ProviderVersions): boolean {
   return (
     type === "kubectl" || (type === "helm" ? versions.helm : versions.provider).share({ first: "2.0.0" }) === "none"
   );
@@ -92,7 +93,7 @@ function unconfigured(
   type: ProviderType,
   [first, ...others]: readonly ResourceInstance[],
   connections: readonly Connection[],
-  versions: Versions,
+  versions: ProviderVersions,
 ): Report | undefined {
   const own = connections.find((one) => one.type === type && one.alias === "");
   const addressed = connections.filter(addressIn);
@@ -108,7 +109,7 @@ function unconfigured(
     ? "uses whatever cluster the local kubeconfig names"
     : "finds no cluster, unless the environment names one";
   return {
-    at: blockOf(first),
+    at: placeOf(ownerOf(first)),
     // An empty block may say that the environment is meant.
     level: own || mayBeSame ? "note" : "warning",
     message: `the ${type} provider of ${users} is not configured, so it ${outcome}`,
@@ -133,7 +134,7 @@ function unconnected([first]: readonly ResourceInstance[], { root }: ModuleTree)
   const [, made] = clustersIn(root)[0] ?? [];
   if (!first || !made || first.provider.block || !isRunDirectly(root.module)) return undefined;
   return {
-    at: blockOf(first),
+    at: placeOf(ownerOf(first)),
     level: "note",
     message: `this configuration creates a cluster, but no provider block points ${first.resource.address} at it`,
     related: [{ at: { range: made.header }, label: "the cluster" }],
@@ -149,14 +150,14 @@ function undeclaredAlias(instance: ResourceInstance, connections: readonly Conne
   const requirement = module.declarations.requiredProviders.get(name);
   if (aliases.length === 0 || (requirement && textOf(requirement).includes("configuration_aliases"))) return undefined;
   return {
-    at: blockOf(instance),
+    at: placeOf(ownerOf(instance)),
     level: "error",
     message: `${instance.resource.address} uses the provider ${name}.${alias}, and no block has that alias`,
     help: `use ${oneOf(aliases.map((one) => `${name}.${one}`))}`,
   };
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "provider-not-configured",
   summary: "A provider does not take the settings of another provider, of an alias, or of a block with another name",
   level: "warning",

@@ -3,7 +3,7 @@ import {
   type Block,
   type Body,
   contains,
-  defineRule,
+  defineTerraformRule,
   expressionAt,
   type Literal,
   membersOf,
@@ -99,7 +99,7 @@ function heredocValues(value: Value, block: Block): Written[] {
     : [];
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "quoted-reference",
   summary: "A reference in quotes is plain text, not the value that it names",
   level: "warning",

@@ -1,4 +1,4 @@
-import { blockOf, builtInKind, defineRule } from "./api.js";
+import { builtInKind, defineRule, placeOf } from "./api.js";
 import { remedy } from "./shared/api-remedy.js";
 
 export default defineRule({
@@ -8,7 +8,7 @@ export default defineRule({
   exactness: "schema",
   check({ cluster, versions, report }) {
     for (const object of cluster.objects()) {
-      const { apiVersion = "", kind, schema, instance } = object;
+      const { apiVersion = "", kind, schema, owner } = object;
       const { removed, replacement } = builtInKind(apiVersion, kind) ?? {};
       if (!removed || !versions.kubernetesFrom(removed)) continue;
       const switches = schema?.switches?.withFields.map((name) => object.get("spec", name)) ?? [];
@@ -17,10 +17,11 @@ export default defineRule({
       if (cause && cause.value.kind !== "object" && cause.items().length === 0) continue;
       const reason = cause ? `, as it has a ${object.spell(cause)} block,` : "";
       report({
-        at: schema ? blockOf(instance) : object.get("apiVersion"),
-        mistake: { kind: "removed API", field: object.root },
+        at: schema ? placeOf(owner) : object.get("apiVersion"),
+        isCausedByCluster: true,
+        mistake: { name: "removed API", of: object.root },
         because: [object.get("kind"), ...(cause ? [cause] : [])],
-        message: `${schema ? instance.resource.address : object}${reason} uses ${apiVersion}, which Kubernetes ${removed} removed`,
+        message: `${schema ? owner.name : object}${reason} uses ${apiVersion}, which Kubernetes ${removed} removed`,
         help: remedy(object, replacement),
       });
     }

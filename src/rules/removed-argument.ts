@@ -1,7 +1,7 @@
 import {
   blocksNamed,
   type Body,
-  defineRule,
+  defineTerraformRule,
   type Place,
   type Range,
   type RemovedArgument,
@@ -33,7 +33,7 @@ function* usesOf(
   if (attribute) yield [attribute.nameRange];
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "removed-argument",
   summary: "An argument must be one that the allowed releases of the Kubernetes provider still take",
   level: "error",

@@ -1,6 +1,6 @@
-import { defineRule, leavesToOthers, referencesIn } from "./api.js";
+import { defineTerraformRule, referencesIn } from "./api.js";
 
-export default defineRule({
+export default defineTerraformRule({
   id: "replicas-under-autoscaler",
   summary: "A workload that an autoscaler scales should not have its replicas fixed by Terraform",
   level: "warning",
@@ -8,13 +8,12 @@ export default defineRule({
     for (const { user, role, kind, name } of referencesIn(cluster)) {
       const workload = role === "scale target" ? cluster.resolve(user, kind, name) : undefined;
       const replicas = workload?.get("spec", "replicas");
-      if (!workload || !replicas?.isWritten || !replicas.isSet || leavesToOthers(workload, "spec", "replicas"))
-        continue;
+      if (!workload || !replicas?.isWritten || !replicas.isSet || workload.leavesToOthers("spec", "replicas")) continue;
       const bounds = (user.isBuiltIn ? ["minReplicas", "maxReplicas"] : ["minReplicaCount", "maxReplicaCount"]).map(
         (bound) => user.get("spec", bound).or("1"),
       );
       if (bounds.every((bound) => bound.compare(replicas) === "same")) continue;
-      const switches = user.instance.placement.marks?.assumed ?? [];
+      const switches = user.owner.marks?.assumed ?? [];
       const followsSwitch = replicas.marks?.assumed.some((assumption) => switches.includes(assumption)) ?? false;
       const otherWay = workload.origin.howToIgnore(["spec", "replicas"]);
       report({

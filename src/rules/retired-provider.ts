@@ -1,4 +1,4 @@
-import { attributeOf, defineRule, type Module, providerKey, providerSource, type Range } from "./api.js";
+import { attributeOf, defineTerraformRule, type Module, providerKey, providerSource, type Range } from "./api.js";
 
 function usesIn(module: Module): Range[] {
   const isAlpha = (key = ""): boolean => providerSource(module, key.replace(/\..*/, "")).endsWith("/kubernetes-alpha");
@@ -11,7 +11,7 @@ function usesIn(module: Module): Range[] {
   ];
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "retired-provider",
   summary: "The kubernetes-alpha provider is archived",
   level: "warning",

@@ -1,6 +1,6 @@
 import {
   base64Layers,
-  defineRule,
+  defineTerraformRule,
   expressionAt,
   type Field,
   isBasicCredentials,
@@ -40,7 +40,7 @@ function withoutEncoding(field: Field): RuleFix | undefined {
   return { title: "Leave the encoding to the provider", safe: false, edits };
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "secret-double-encoded",
   summary: "The provider encodes the data of a typed Secret itself, so base64encode there encodes it twice",
   level: "warning",

@@ -36,7 +36,7 @@ export default defineRule({
         report({
           at: type,
           because: places,
-          variant: keys.join(),
+          mistake: { name: keys.join() },
           message: `${secret} is of type ${type}, but has no key ${oneOf(keys.map((key) => `"${key}"`))}`,
           help: 'add the key, or make the type "Opaque"',
         });

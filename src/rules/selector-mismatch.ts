@@ -1,4 +1,4 @@
-import { defineRule, labelSelectorVerdict, layoutOf, podsOf, selects } from "./api.js";
+import { defineRule, labelSelectorVerdict, layoutOf, missing, podsOf, selects } from "./api.js";
 
 export default defineRule({
   id: "selector-mismatch",
@@ -16,7 +16,7 @@ export default defineRule({
         report({
           at: selector.isAbsent ? object.get("spec") : selector,
           because: demands,
-          mistake: { kind: "missing", field: selector },
+          mistake: missing(selector),
           message: `${object} has ${selector.isAbsent ? "no" : "an empty"} selector, which apps/v1 requires`,
           help: `give it a selector whose ${object.spell(selector.get("matchLabels"))} repeat labels of the pod template`,
         });

@@ -1,4 +1,13 @@
-import { blockOf, type Cluster, defineRule, type KubeObject, type ReleaseSpan, type Report } from "./api.js";
+import {
+  type Cluster,
+  comesBefore,
+  defineRule,
+  type KubeObject,
+  placeOf,
+  type ReleaseSpan,
+  type Report,
+  type TerraformContext,
+} from "./api.js";
 import { exposureTo } from "./shared/provider-release.js";
 
 const ACCOUNT_NAME = "kubernetes.io/service-account.name";
@@ -24,7 +33,7 @@ function secretFault(cluster: Cluster, secret: KubeObject): Report | undefined {
     };
   }
   const account = type.text === TOKEN_TYPE ? cluster.resolve(secret, "ServiceAccount", name) : undefined;
-  if (!account || !cluster.configuration.graph.orders(secret.instance, account.instance)) return undefined;
+  if (!account || !comesBefore(secret.owner, account.owner)) return undefined;
   return {
     at: name,
     message: `${secret} is created before ${account}, and Kubernetes deletes a token whose account does not exist`,
@@ -33,30 +42,34 @@ function secretFault(cluster: Cluster, secret: KubeObject): Report | undefined {
   };
 }
 
+function checkOldProvider({ cluster, versions, report }: TerraformContext): void {
+  const accounts = [...cluster.objects("ServiceAccount")].filter(({ schema }) => schema);
+  if (accounts.length === 0 || !versions.kubernetesFrom("1.24") || versions.provider.share(WAITS_FOR_TOKEN) !== "all")
+    return;
+  const exposure = exposureTo(versions.provider, WAITS_FOR_TOKEN);
+  for (const account of accounts) {
+    if (!exposure) return;
+    report({
+      ...exposure,
+      at: placeOf(account.owner),
+      level: versions.givenKubernetes ? "error" : "warning",
+      mistake: { name: "waits for a token", of: "many places" },
+      message: `${exposure.releases} waits for a token Secret of ${account.owner.name}, which Kubernetes 1.24 and later never make`,
+      help: exposure.upgrade,
+    });
+  }
+}
+
 export default defineRule({
   id: "service-account-token",
   summary: "From Kubernetes 1.24 on, a token comes only for a Secret of the right type whose account exists",
   level: "error",
   fixable: true,
-  check({ cluster, versions, report }) {
+  check({ cluster, terraform, report }) {
     for (const secret of cluster.objects("Secret")) {
       const found = secretFault(cluster, secret);
       if (found) report(found);
     }
-    const accounts = [...cluster.objects("ServiceAccount")].filter(({ isTyped }) => isTyped);
-    if (accounts.length === 0 || !versions.kubernetesFrom("1.24") || versions.provider.share(WAITS_FOR_TOKEN) !== "all")
-      return;
-    const exposure = exposureTo(versions.provider, WAITS_FOR_TOKEN);
-    for (const account of accounts) {
-      if (!exposure) return;
-      report({
-        ...exposure,
-        at: blockOf(account.instance),
-        level: versions.givenKubernetes ? "error" : "warning",
-        cause: "waits for a token",
-        message: `${exposure.releases} waits for a token Secret of ${account.instance.resource.address}, which Kubernetes 1.24 and later never make`,
-        help: exposure.upgrade,
-      });
-    }
+    if (terraform) checkOldProvider(terraform);
   },
 });

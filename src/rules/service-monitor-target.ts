@@ -63,7 +63,7 @@ export default defineRule({
   level: "warning",
   check({ cluster, report }) {
     const monitors = [...cluster.objects("ServiceMonitor.monitoring.coreos.com")];
-    if (!cluster.configuration.isWhole || monitors.length === 0) return;
+    if (!cluster.isWhole || monitors.length === 0) return;
     const [byOwnLabels, byPodLabels] = [
       servicesBy(cluster, "metadata", "labels"),
       servicesBy(cluster, "spec", "selector"),

@@ -1,5 +1,6 @@
 import {
   applicationName,
+  areInOneModule,
   type Cluster,
   defineRule,
   isBatch,
@@ -66,7 +67,7 @@ function judge(cluster: Cluster, service: KubeObject, pods: Pods, isServed: bool
     // Its name may go into a label of any pods; its labels say that its own are meant.
     cluster.reads(field).some((read) => read.object === object && (read.attribute !== "metadata.name" || matches)),
   );
-  const isBeside = object.instance.module === service.instance.module;
+  const isBeside = areInOneModule(object.owner, service.owner);
   const isMeant = isBeside && !isServed && isNamesake(object, service);
   const level = isReferenced ? "error" : "warning";
   const namespaces = object.namespace.compare(service.namespace);
@@ -108,7 +109,7 @@ export default defineRule({
   summary: "A Service gets endpoints only from pods in its namespace that have every label of its selector",
   level: "warning",
   check({ cluster, report }) {
-    if (!cluster.configuration.isWhole) return;
+    if (!cluster.isWhole) return;
     const services = [...selectingServices(cluster)].map((service) => ({
       service,
       selected: selectedPods(cluster, service),

@@ -44,7 +44,7 @@ export default defineRule({
         const selected = selectedPods(cluster, service);
         const pods = selected.find(({ object }) => !isBatch(object)) ?? selected[0];
         const because = pods && lack(pods, target);
-        if (!pods || !because || !cluster.configuration.isWhole) continue;
+        if (!pods || !because || !cluster.isWhole) continue;
         // Pods of several workloads may each serve some of the ports.
         const answers = isOffered.get(selected) ?? new Map<string | undefined, boolean>();
         const mayBeOffered =

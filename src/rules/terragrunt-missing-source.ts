@@ -1,17 +1,17 @@
 import {
   type Absence,
   attributeOf,
-  type Cluster,
-  defineRule,
+  defineTerraformRule,
   inputFaultsIn,
   mayAppearLater,
   nearestPath,
   relativePath,
   type Report,
+  type TerraformCluster,
   type Unit,
 } from "./api.js";
 
-function missingFolder({ configuration }: Cluster, { source }: Unit): Report | undefined {
+function missingFolder({ configuration }: TerraformCluster, { source }: Unit): Report | undefined {
   if (source.kind !== "missing") return undefined;
   const { at, path } = source;
   const isInRepository = configuration.run.access.resolvePath(path) !== undefined;
@@ -20,7 +20,7 @@ function missingFolder({ configuration }: Cluster, { source }: Unit): Report | u
   const meant = nearestPath(configuration.loader.files, path, "directory");
   return {
     at: { range: at },
-    variant: path,
+    mistake: { name: path },
     message: `the source folder ${shown(path)} does not exist, so Terragrunt stops`,
     help: meant ? `did you mean ${shown(meant)}?` : "correct the path; a relative one starts at the unit's folder",
   };
@@ -33,9 +33,9 @@ interface Need {
   readonly at: Report["at"];
 }
 
-function needsOf(cluster: Cluster, { copy }: Unit): Need[] {
+function needsOf(cluster: TerraformCluster, { copy }: Unit): Need[] {
   const { nodes, root } = cluster.configuration.tree;
-  const charts = [...cluster.releases, ...cluster.templates].flatMap(({ source, root: release }): Need[] =>
+  const charts = cluster.allReleases.flatMap(({ source, root: release }): Need[] =>
     source.kind === "missing" ? [{ what: "chart", path: source.written, at: release.get("chart") }] : [],
   );
   const files = inputFaultsIn(cluster).flatMap(({ fault, field, isConditional }): Need[] => {
@@ -84,7 +84,7 @@ function notCopied({ what, at }: Need, absence: Absence, unit: Unit): Report {
   };
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "terragrunt-missing-source",
   summary: "The local source of a Terragrunt unit must exist, and its copy must hold all that the module needs",
   level: "error",

@@ -1,6 +1,6 @@
-import { defineRule, strayInputs } from "./api.js";
+import { defineTerraformRule, strayInputs } from "./api.js";
 
-export default defineRule({
+export default defineTerraformRule({
   id: "terragrunt-unknown-input",
   summary: "An input of a Terragrunt unit must have the name of a variable of its module",
   level: "warning",

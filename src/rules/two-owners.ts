@@ -1,31 +1,30 @@
 import {
   attributeOf,
-  defineRule,
+  defineTerraformRule,
   type Field,
   fieldIn,
   groupBy,
   identityOf,
-  type KubeObject,
-  leavesToOthers,
   NULL,
   type PartialWrite,
   partialWritesIn,
+  type ProviderVersions,
   type Report,
   spelledPath,
+  type TerraformObject,
   undoes,
-  type Versions,
   type WrittenPart,
 } from "./api.js";
 
 /** From 2.25.0 on, the provider hides nothing in the metadata of a pod template. */
-function isReadWhole({ kind }: KubeObject, path: readonly string[], { provider }: Versions): boolean {
+function isReadWhole({ kind }: TerraformObject, path: readonly string[], { provider }: ProviderVersions): boolean {
   return (
     path.includes("template") && kind !== "ReplicationController" && provider.share({ first: "2.25.0" }) !== "none"
   );
 }
 
 /** What a typed resource does not read back, and so does not plan to remove. */
-function isHiddenFromOwner({ instance }: KubeObject, path: readonly string[], key: string): boolean {
+function isHiddenFromOwner({ instance }: TerraformObject, path: readonly string[], key: string): boolean {
   const map = path.at(-1);
   if (map !== "annotations" && map !== "labels") return false;
   const { block } = instance.provider;
@@ -34,7 +33,7 @@ function isHiddenFromOwner({ instance }: KubeObject, path: readonly string[], ke
 }
 
 /** The owner's own value for an entry. */
-function ownedValue(target: KubeObject, body: Field, path: readonly string[], key: string): Field | undefined {
+function ownedValue(target: TerraformObject, body: Field, path: readonly string[], key: string): Field | undefined {
   if (path.at(-1) !== "env") return target.get(...path, key);
   const name = body.get(path.includes("containers") ? "container" : "init_container");
   const container = target
@@ -49,17 +48,17 @@ function ownedValue(target: KubeObject, body: Field, path: readonly string[], ke
 function ownerFault(
   { instance, name, target }: PartialWrite,
   { path, entries }: WrittenPart,
-  versions: Versions,
+  versions: ProviderVersions,
 ): Report | undefined {
   if (!target?.isCreated || target.origin.template) return undefined;
   // A typed Secret without data takes whatever it finds.
   if (path[0] === "stringData" && target.get("stringData").isEmpty) return undefined;
   const spelled = target.schema ? spelledPath(target.schema, path) : path;
-  if (leavesToOthers(target, ...spelled)) return undefined;
+  if (target.leavesToOthers(...spelled)) return undefined;
   const { address } = target.instance.resource;
   for (const [key, field] of entries) {
     const owned = ownedValue(target, fieldIn(instance), path, key);
-    if (!owned || (owned.isAbsent ? !target.isTyped : owned.compare(field) !== "different")) continue;
+    if (!owned || (owned.isAbsent ? !target.origin.rebuildsObject : owned.compare(field) !== "different")) continue;
     const isHidden = owned.isAbsent && !isReadWhole(target, path, versions) && isHiddenFromOwner(target, path, key);
     // The provider replaces an Ingress whole, and patches most other kinds.
     if (isHidden && target.kind !== "Ingress") continue;
@@ -68,7 +67,7 @@ function ownerFault(
       because: [name, owned],
       message: `${instance.resource.address} sets ${spelled.at(-1)} of ${path.includes("template") && path.at(-1) !== "env" ? "the pod template of " : ""}${target}, and ${isHidden ? "the next update" : "every apply"} of ${address} undoes that`,
       related: [{ at: target.name, label: "also managed here" }],
-      help: `move the entries to ${address}${isHidden || !target.isTyped ? "" : `, or add its ${spelled.at(-1)} to ignore_changes`}`,
+      help: `move the entries to ${address}${isHidden || !target.origin.rebuildsObject ? "" : `, or add its ${spelled.at(-1)} to ignore_changes`}`,
     };
   }
   return undefined;
@@ -80,7 +79,7 @@ function managerOf({ instance, identity }: PartialWrite): string | undefined {
   return identity && manager && `${identity} ${manager}`;
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "two-owners",
   summary: "A resource that sets labels, annotations, variables or data must not fight another over them",
   level: "warning",

@@ -1,7 +1,7 @@
 import {
   addressOf,
   type Body,
-  defineRule,
+  defineTerraformRule,
   expressionsIn,
   type Fields,
   META_BLOCKS,
@@ -105,7 +105,7 @@ function* readFaults(node: ModuleNode): Generator<Report> {
   }
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "typed-schema",
   summary: "A typed resource must be written and read with the provider's names and blocks",
   level: "error",

@@ -1,6 +1,6 @@
-import { awaitedByDocuments, defineRule, gateOf, groupBy, resourceVertex, textOf } from "./api.js";
+import { awaitedByDocuments, defineTerraformRule, gateOf, groupBy, resourceVertex, textOf } from "./api.js";
 
-export default defineRule({
+export default defineTerraformRule({
   id: "unknown-at-plan",
   summary: "count and for_each cannot run over documents that are known only during the apply",
   level: "warning",

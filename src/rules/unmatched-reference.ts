@@ -62,7 +62,7 @@ function judge(cluster: Cluster, reference: ObjectReference, namesOfKind: (kind:
   const shortKind = kind.replace(/\..*/, "");
   const about = (found: Candidate, label: string): Pick<Report, "at" | "mistake" | "related" | "because"> => ({
     at: name,
-    mistake: { kind: "unreachable", field: name },
+    mistake: { name: "unreachable", of: name },
     because: [namespace, found.namespace],
     related: [{ at: found.name, label }],
   });
@@ -114,7 +114,7 @@ export default defineRule({
   level: "note",
   exactness: "schema",
   check({ cluster, report }) {
-    if (!cluster.configuration.isWhole) return;
+    if (!cluster.isWhole) return;
     const known = new Map<string, Names>();
     function namesOfKind(kind: string): Names {
       const names = known.get(kind) ?? namesOf(cluster, kind);

@@ -1,6 +1,5 @@
 import {
-  type Cluster,
-  defineRule,
+  defineTerraformRule,
   inputFaultsIn,
   isAssumed,
   isRunDirectly,
@@ -10,9 +9,13 @@ import {
   relativePath,
   type Report,
   startsFromModule,
+  type TerraformCluster,
 } from "./api.js";
 
-function missingFile({ configuration }: Cluster, { fault, field, isConditional }: PlacedFault): Report | undefined {
+function missingFile(
+  { configuration }: TerraformCluster,
+  { fault, field, isConditional }: PlacedFault,
+): Report | undefined {
   // A default is a guess at what a caller will name, and a sensitive path must not be shown.
   if (fault.kind !== "missing file" || fault.marks?.sensitive || isAssumed(fault.marks)) return undefined;
   const root = configuration.tree.root.module;
@@ -25,7 +28,7 @@ function missingFile({ configuration }: Cluster, { fault, field, isConditional }
   const shown = (file: string): string => `"${relativePath(start, file)}"`;
   return {
     at: field,
-    variant: fault.file,
+    mistake: { name: fault.file },
     message: `the file ${shown(fault.file)} does not exist, so the plan fails`,
     help: meant
       ? `did you mean ${shown(meant)}?`
@@ -33,7 +36,7 @@ function missingFile({ configuration }: Cluster, { fault, field, isConditional }
   };
 }
 
-export default defineRule({
+export default defineTerraformRule({
   id: "unreadable-file",
   summary: "A file that an object or a release is made from must exist, and be UTF-8",
   level: "error",

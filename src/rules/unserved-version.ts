@@ -4,12 +4,12 @@ import {
   defineRule,
   definitionFor,
   type Field,
-  type HelmRelease,
   isAssumed,
   type KubeObject,
   type Level,
   type Operator,
   OPERATORS,
+  type Release,
   type Removal,
   type Report,
   versionIn,
@@ -45,17 +45,17 @@ function byDefinition(object: KubeObject, definition: Field): Report | undefined
 /** With these off, the definitions come from somewhere else, in a version that the release does not tell. */
 const INSTALLS_DEFINITIONS = ["installCRDs", "crds.enabled"];
 
-function installs(release: HelmRelease, { charts }: Operator): boolean {
-  const { root, source } = release;
-  const name = source.kind === "remote" ? source.chart.name : root.get("chart").text;
+function installs(release: Release, { charts }: Operator): boolean {
+  const { chartName, options, source } = release;
+  const name = source.kind === "remote" ? source.chart.name : chartName.chart.text;
   // A folder with the operator's name may hold anything.
   if (source.kind === "local" || !charts.includes(name?.replace(/.*\//, "") ?? "")) return false;
   const switches = INSTALLS_DEFINITIONS.map((value) => release.chartValue(value).text);
-  return root.get("skip_crds").text !== "true" && (switches.includes("true") || !switches.includes("false"));
+  return options.skipsDefinitions.text !== "true" && (switches.includes("true") || !switches.includes("false"));
 }
 
-function versionOf({ root, source }: HelmRelease): Field {
-  const written = root.get("version").or("");
+function versionOf({ chartName, source }: Release): Field {
+  const written = chartName.version.or("");
   const tag = written.text === "" && source.kind === "remote" ? (source.chart.digest ?? source.chart.version) : "";
   return tag ? written.with({ kind: "string", value: tag }) : written;
 }
@@ -88,7 +88,7 @@ function byOperator(cluster: Cluster, object: KubeObject): Report | undefined {
     return {
       at: object.get("apiVersion"),
       level,
-      cause: `${object.apiVersion} is removed`,
+      mistake: { name: `${object.apiVersion} is removed`, of: "many places" },
       because: [object.get("kind")],
       message: `${object} uses ${object.apiVersion}, which ${operator.name} does not serve from release ${removal.release.replace(/\.0$/, "")} on`,
       help: `use ${removal.replacement}, and check the fields against it${level === "error" ? "" : `; on an older ${operator.name.replace(/^the /, "")}, do so before you upgrade`}`,

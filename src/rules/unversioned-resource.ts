@@ -1,8 +1,8 @@
-import { blockOf, defineRule, groupBy, type ReleaseSpan } from "./api.js";
+import { defineTerraformRule, groupBy, placeOf, type ReleaseSpan } from "./api.js";
 
 const DEPRECATING: ReleaseSpan = { first: "3.0.0" };
 
-export default defineRule({
+export default defineTerraformRule({
   id: "unversioned-resource",
   summary: "Provider 3 deprecates the resource types without a version suffix",
   level: "note",
@@ -16,9 +16,9 @@ export default defineRule({
       const more =
         others === 0 ? "" : `, as it does the type of ${others} more block${others > 1 ? "s" : ""} in this module`;
       report({
-        at: blockOf(first.instance),
+        at: placeOf(first.owner),
         message: `provider 3 deprecates ${first.instance.resource.type}${more}`,
-        cause: "provider 3",
+        mistake: { name: "provider 3", of: "many places" },
         label: `now ${first.schema?.successor}`,
         help: '"tfkubelint migrate" converts them and keeps the live objects; a moved block cannot change a type',
       });

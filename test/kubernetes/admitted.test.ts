@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readRecording, SUITES, withConfiguration } from "../../scripts/prove/object-suites.js";
 import { lintProject } from "../../src/engine/run/lint.js";
-import { toPlain } from "../../src/kubernetes/model/plain.js";
+import { toPlain } from "../../src/engine/snapshot/fields.js";
 import { defineRule, subjectsIn } from "../../src/rules/api.js";
 
 function isMap(value: unknown): value is Record<string, unknown> {
@@ -37,8 +37,8 @@ test.each(SUITES.slice(0, 2))("$name: a policy sees what the server stored, wher
     level: "note",
     check({ cluster }) {
       for (const { source, object } of subjectsIn(cluster)) {
-        const { address } = source.instance.resource;
-        found.push(differences(toPlain(object().value, false, "marked"), stored[address], address));
+        const address = source.owner.name;
+        found.push(differences(toPlain(object().value, "marked"), stored[address], address));
       }
     },
   });

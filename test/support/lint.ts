@@ -1,6 +1,6 @@
 import path from "node:path";
-import { owningRule } from "../../src/engine/rule.js";
 import { type Finding, lint, type LintOptions, overlay } from "../../src/index.js";
+import { pageNameOf } from "../../src/report/rule-page.js";
 
 export const PROJECT = path.resolve("/project");
 
@@ -21,7 +21,7 @@ export function lintFiles(files: Files, options?: LintOptions) {
 export async function findingsOf(rule: string, files: Files, options?: LintOptions): Promise<Finding[]> {
   const { findings, errors } = await lintFiles(files, options);
   if (errors.length > 0) throw new Error(JSON.stringify(errors));
-  return findings.filter((finding) => owningRule(finding.rule) === rule);
+  return findings.filter((finding) => pageNameOf(finding.rule) === rule);
 }
 
 export async function levelsOf(rule: string, files: Files, options?: LintOptions) {

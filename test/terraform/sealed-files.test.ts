@@ -4,7 +4,7 @@ import path from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { disk } from "../../src/files/file-system.js";
 import { lint } from "../../src/index.js";
-import { Cluster } from "../../src/kubernetes/model/cluster.js";
+import { TerraformCluster } from "../../src/kubernetes/sources/terraform.js";
 import { kubernetesProviders } from "../../src/kubernetes/sources/provider-model.js";
 import { Configuration } from "../../src/terraform/instances/configuration.js";
 import { Loader } from "../../src/terraform/load/loader.js";
@@ -101,7 +101,7 @@ test("the files that were passed over are listed, each with its place and cause"
   const repository = checkout({ "main.tf": FROM_FILE, "secrets/name": GIT_CRYPT, "terraform.tfvars": LFS });
   const loader = new Loader(disk);
   const options = { providers: kubernetesProviders(), repository, assignments: [] };
-  const { configuration } = new Cluster(new Configuration(loader, loadModuleTree(loader, repository), options));
+  const { configuration } = new TerraformCluster(new Configuration(loader, loadModuleTree(loader, repository), options));
   expect(
     sealedFilesIn(configuration).map(({ file = "", at, cause }) => [
       path.basename(file),

@@ -1,6 +1,6 @@
 import { locationOf, locationText } from "../../engine/findings/locations.js";
 import { UsageError } from "../../engine/result.js";
-import { owningRule, POLICY_PREFIX } from "../../engine/rule.js";
+import { ruleOf } from "../../engine/rule.js";
 import { openGivenPaths } from "../../engine/run/project.js";
 import { textOf } from "../../files/source.js";
 import { rules } from "../../index.js";
@@ -8,6 +8,8 @@ import { filedDocuments } from "../../kubernetes/sources/filed.js";
 import { didYouMean } from "../../nearest.js";
 import { logLine } from "../../report/escape.js";
 import { rulePage } from "../../report/rule-page.js";
+import { POLICY_PREFIX } from "../../rules/admission-policy.js";
+import { RULES } from "../../rules/index.js";
 import type { Arguments } from "../arguments.js";
 import { EXIT, type Terminal } from "../terminal.js";
 
@@ -26,10 +28,7 @@ export function rulesCommand(_args: Arguments, terminal: Terminal): number {
 
 /** The policy as its file has it: that is all that we know of it. */
 function policyPage(name: string, args: Arguments, { cwd }: Terminal): string {
-  const { loader, settings } = openGivenPaths(
-    { cwd, config: args.get("config") },
-    rules.map(({ id }) => id),
-  );
+  const { loader, settings } = openGivenPaths({ cwd, config: args.get("config") }, RULES);
   const { documents } = filedDocuments(loader, settings.forRoot(cwd).filed.policies);
   const policies = new Map(
     documents
@@ -49,7 +48,7 @@ export function explainCommand(args: Arguments, terminal: Terminal): number {
   const [id] = args.positionals;
   const ids = rules.map((rule) => rule.id);
   if (id === undefined) throw new UsageError('explain needs a rule; "tfkubelint rules" lists them');
-  if (!ids.includes(owningRule(id))) throw new UsageError(`"${id}" is not a rule${didYouMean(id, ids)}`);
+  if (!ruleOf(id, rules)) throw new UsageError(`"${id}" is not a rule${didYouMean(id, ids)}`);
   terminal.out(
     id.startsWith(POLICY_PREFIX) ? policyPage(id.slice(POLICY_PREFIX.length), args, terminal) : rulePage(id),
   );

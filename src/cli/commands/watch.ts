@@ -2,7 +2,6 @@ import { once } from "node:events";
 import path from "node:path";
 import { watch } from "chokidar";
 import { readBaseline } from "../../engine/baseline/baseline-file.js";
-import { ruleIdsOf } from "../../engine/run/lint.js";
 import { openGivenPaths } from "../../engine/run/project.js";
 import { CHART_POLL_MS } from "../../engine/workspace/chart-cache-watch.js";
 import { Workspace } from "../../engine/workspace/workspace.js";
@@ -32,7 +31,7 @@ export async function watchCommand(args: Arguments, terminal: Terminal): Promise
   const options = { ...args.lintOptions, cwd: terminal.cwd, onRead: outputs.onRead };
   const workspace = new Workspace(options, RULES);
   // This throws if the run cannot start. The first lint waits for the watcher, so that no change falls between the two.
-  const project = openGivenPaths(options, ruleIdsOf(RULES));
+  const project = openGivenPaths(options, RULES);
   const { repository, cwd } = project;
   readBaseline(project, options.baseline);
 

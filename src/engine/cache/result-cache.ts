@@ -4,7 +4,7 @@ import { userCacheFolder } from "../../files/paths.js";
 import { buildId } from "../../version.js";
 import { likelyChildren } from "../roots/callers.js";
 import type { RootDefinition } from "../roots/definition.js";
-import type { RootOutcome } from "../roots/outcome.js";
+import type { RootOutcome, Task } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
 import type { Project } from "../run/project.js";
 import { CacheFile, type Entries, prepareFolder } from "./cache-file.js";
@@ -29,7 +29,7 @@ function keyOf({ module, directory, environment }: RootDefinition): string {
 }
 
 /** `--cache`: what earlier runs worked out, for as long as all that it rests on is the same. */
-export class ResultCache {
+export class ResultCache<T> {
   readonly recorder: Recorder;
   private readonly file: CacheFile;
   private readonly entries: Entries;
@@ -39,13 +39,14 @@ export class ResultCache {
   /** `true` stands for the default folder. Throws a `UsageError` if the folder cannot be used. */
   constructor(
     private readonly project: Project,
+    task: Task<T>,
     rules: readonly Rule[],
     place: string | true,
   ) {
     const { cwd, folders, files } = project;
     const folder = path.resolve(cwd, place === true ? userCacheFolder("results") : place);
     prepareFolder(folder, project.repository);
-    const name = JSON.stringify([cwd, folders, [...files]]);
+    const name = JSON.stringify([task.name, cwd, folders, [...files]]);
     this.recorder = new Recorder(project);
     this.file = new CacheFile(folder, name, name + identityOf(project, rules));
     this.entries = this.file.read();
@@ -62,11 +63,11 @@ export class ResultCache {
     return worked.value;
   }
 
-  outcomeOf(root: RootDefinition): Worked<RootOutcome> | undefined {
+  outcomeOf(root: RootDefinition): Worked<RootOutcome<T>> | undefined {
     return this.get(keyOf(root), root);
   }
 
-  keep(root: RootDefinition, outcome: Worked<RootOutcome>): void {
+  keep(root: RootDefinition, outcome: Worked<RootOutcome<T>>): void {
     this.set(keyOf(root), outcome);
   }
 
@@ -80,10 +81,10 @@ export class ResultCache {
     this.file.write(this.entries);
   }
 
-  private get<T>(key: string, inputs: unknown): Worked<T> | undefined {
+  private get<V>(key: string, inputs: unknown): Worked<V> | undefined {
     this.unasked.delete(key);
     const bytes = this.entries.get(key);
-    const entry = bytes && (deserialize(bytes) as Required<Worked<T>>);
+    const entry = bytes && (deserialize(bytes) as Required<Worked<V>>);
     return entry && this.recorder.stillHolds(inputs, entry.basis) ? entry : undefined;
   }
 

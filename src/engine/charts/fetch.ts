@@ -2,7 +2,7 @@ import { ChartError } from "../../helm/chart/files.js";
 import { type Download, FetchError, pullChart } from "../../helm/fetch.js";
 import { cachedArchive, cacheFolderOf, cacheNameOf } from "../../kubernetes/releases/chart-cache.js";
 import { chartAt, remoteDependency } from "../../kubernetes/releases/chart-store.js";
-import type { HelmRelease } from "../../kubernetes/releases/release.js";
+import type { HelmRelease } from "../../kubernetes/sources/helm/helm-release.js";
 import { describeRemote, type RemoteChart } from "../../kubernetes/releases/remote-chart.js";
 import { LimitError } from "../../limits.js";
 import { chartSettingsOf, type Root, rootsOf } from "../roots/root.js";
@@ -37,7 +37,7 @@ export async function fetchCharts(project: Project, tell: (line: string) => void
   const cache = project.settings.chartCache;
   const wanted = new Map<string, RemoteChart>();
   for (const root of rootsOf(project, { seesCharts: false })) {
-    for (const release of [...root.cluster.releases, ...root.cluster.templates]) {
+    for (const release of root.cluster.allReleases) {
       for (const chart of neededBy(project, root, release)) wanted.set(JSON.stringify(chart), chart);
     }
   }

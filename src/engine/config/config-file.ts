@@ -8,7 +8,7 @@ import { didYouMean } from "../../nearest.js";
 import { CONFIG_NAMES } from "../../terraform/load/file-names.js";
 import { locationOf } from "../findings/locations.js";
 import { type Level, type Remark, UsageError } from "../result.js";
-import { owningRule } from "../rule.js";
+import { type RuleInfo, ruleOf } from "../rule.js";
 import { validate } from "./validator.js";
 
 export type RuleSetting = Level | "off" | { readonly level?: Level | "off" };
@@ -95,7 +95,7 @@ function mistakeOf({ instancePath, keyword, params, message, parentSchema, data 
   };
 }
 
-function mistakesIn(data: unknown, ruleIds: readonly string[]): Mistake[] {
+function mistakesIn(data: unknown, rules: readonly RuleInfo[]): Mistake[] {
   if (!validate(data)) return (validate.errors ?? []).filter(({ keyword }) => keyword !== "if").map(mistakeOf);
   const sections = [
     { section: data, at: [] },
@@ -103,11 +103,14 @@ function mistakesIn(data: unknown, ruleIds: readonly string[]): Mistake[] {
   ];
   return sections.flatMap(({ section, at }) =>
     Object.keys(section.rules ?? {})
-      .filter((id) => !ruleIds.includes(owningRule(id)))
+      .filter((id) => !ruleOf(id, rules))
       .map((id) => ({
         path: [...at, "rules", id],
         isInKey: true,
-        message: `"${id}" is not a rule${didYouMean(id, ruleIds)}`,
+        message: `"${id}" is not a rule${didYouMean(
+          id,
+          rules.map((rule) => rule.id),
+        )}`,
       })),
   );
 }
@@ -139,7 +142,7 @@ export function placeIn(file: SourceFile, steps: readonly (string | number)[], i
 }
 
 /** Throws a `ConfigError` that names each mistake and its place. */
-export function readConfigFile(files: FileSystem, file: string, cwd: string, ruleIds: readonly string[]): ConfigFile {
+export function readConfigFile(files: FileSystem, file: string, cwd: string, rules: readonly RuleInfo[]): ConfigFile {
   const name = relativePath(cwd, file);
   let source: SourceFile;
   try {
@@ -166,7 +169,7 @@ export function readConfigFile(files: FileSystem, file: string, cwd: string, rul
     placeIn(source, steps, isInKey),
     message,
   ];
-  refuse(mistakesIn(data, ruleIds).map(placed));
+  refuse(mistakesIn(data, rules).map(placed));
   refuse(missingPaths(files, path.dirname(file), data as Config).map(placed));
   return { directory: path.dirname(file), config: data as Config, source };
 }

@@ -7,7 +7,7 @@ import type { FiledSources } from "../../kubernetes/sources/filed.js";
 import type { Assignment } from "../../terraform/instances/inputs.js";
 import type { LintOptions } from "../options.js";
 import { type Level, UsageError } from "../result.js";
-import { owningRule } from "../rule.js";
+import { type RuleInfo, ruleOf } from "../rule.js";
 import type { ConfigFile, RuleSetting, Section } from "./config-file.js";
 
 /** How one root module is linted. */
@@ -48,11 +48,14 @@ export function chartCacheOf({ chartCache }: LintOptions, cwd: string): string {
 /** The config file with its overrides applied by path. Options win over it. */
 export class Settings {
   private readonly given: readonly Assignment[];
+  private readonly owners = new Map<string, string>();
   private readonly excluded: (file: string) => boolean;
   private readonly overrides: readonly { readonly section: Section; readonly matches: (file: string) => boolean }[];
 
   constructor(
     readonly file: ConfigFile,
+    /** Every rule that a config or a comment may name. */
+    readonly rules: readonly RuleInfo[],
     private readonly options: LintOptions,
     private readonly files: FileSystem,
     private readonly cwd: string,
@@ -98,10 +101,12 @@ export class Settings {
 
   /** The level and options of a rule at a path. The level is undefined where the config sets none. */
   rule(id: string, file: string): { readonly level?: Level | "off" } {
+    const owner = this.owners.get(id) ?? ruleOf(id, this.rules)?.id ?? id;
+    this.owners.set(id, owner);
     const asObject = (setting: RuleSetting = {}): object =>
       typeof setting === "string" ? { level: setting } : setting;
     return this.sectionsFor(file).reduce<object>(
-      (merged, { rules }) => ({ ...merged, ...asObject(rules?.[owningRule(id)]), ...asObject(rules?.[id]) }),
+      (merged, { rules }) => ({ ...merged, ...asObject(rules?.[owner]), ...asObject(rules?.[id]) }),
       {},
     );
   }

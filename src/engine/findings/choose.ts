@@ -1,4 +1,4 @@
-import type { FieldOwner } from "../../kubernetes/model/field.js";
+import { Field, type FieldOwner } from "../../kubernetes/model/field.js";
 import { EXACTNESS, type Mistake, type Rule } from "../rule.js";
 import type { Draft } from "./draft.js";
 
@@ -7,9 +7,10 @@ export function mostExact(drafts: readonly Draft[], rules: readonly Rule[]): rea
   if (!drafts.some(({ mistake }) => mistake)) return drafts;
   const ranks = new Map(rules.map(({ id, exactness = "one kind" }) => [id, EXACTNESS.indexOf(exactness)]));
   const owners = new Map<FieldOwner, number>();
-  const keyOf = ({ kind, field: { owner, path } }: Mistake): string => {
-    if (!owners.has(owner)) owners.set(owner, owners.size);
-    return JSON.stringify([kind, owners.get(owner), path]);
+  const keyOf = ({ name, of }: Mistake): string | undefined => {
+    if (!(of instanceof Field)) return undefined;
+    if (!owners.has(of.owner)) owners.set(of.owner, owners.size);
+    return JSON.stringify([name, owners.get(of.owner), of.path]);
   };
   const best = new Map<string, number>();
   const ranked = drafts.map((draft) => {

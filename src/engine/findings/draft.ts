@@ -5,7 +5,7 @@ import type { ModuleCall } from "../../terraform/load/module.js";
 import { assumedNames } from "../../values/marks.js";
 import { type Assumption, originOf, type Value } from "../../values/value.js";
 import type { Annotation, Level } from "../result.js";
-import { type Mistake, type Place, POLICY_PREFIX, type Report, type RuleFix, type RuleInfo } from "../rule.js";
+import { type Mistake, type Place, type Report, type RuleFix, type RuleInfo } from "../rule.js";
 import { assumptionsOf, evidenceOf, holdsTogether, needsDefaultGone } from "./evidence.js";
 
 export interface LabelledRange {
@@ -28,9 +28,13 @@ export interface Draft {
   /** Where a suppression comment counts: the place, its block and the module calls that lead to it. */
   readonly anchors: readonly Range[];
   readonly mistake: Mistake | undefined;
-  readonly cause: string | undefined;
   /** Tells it from other findings of its rule at its place. */
   readonly variant: string;
+}
+
+/** A report that the engine has given another place. Several that stood apart may now share it. */
+export interface MovedReport extends Report {
+  readonly variant?: string;
 }
 
 function callsTo(node: ModuleNode | undefined): ModuleCall[] {
@@ -75,8 +79,14 @@ function fixOf({ fix }: Report, assumptions: readonly Assumption[]): RuleFix | u
   return { ...fix, safe: fix.safe && assumptions.length === 0 };
 }
 
+/** Fields that are missing all stand at their parent, and those without a parent may share a place too. */
+export function variantOf({ at, mistake }: Report): string {
+  const sharesPlace = at instanceof Field && (!at.value.at || !at.parent);
+  return `${mistake?.name ?? ""} ${sharesPlace ? at.name : ""}`;
+}
+
 /** Nothing if the evidence does not hold together. */
-export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
+export function draftOf(rule: RuleInfo, report: MovedReport): Draft | undefined {
   const evidence = evidenceOf(report);
   if (evidence.some(({ instance }) => instance?.module.declarations.hasBrokenOverride)) return undefined;
   if (!holdsTogether(evidence)) return undefined;
@@ -92,7 +102,7 @@ export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
   const related = [
     ...(report.related ?? []).map(({ at, label }) => ({ range: at.range, label })),
     ...(isOutsideBlock ? [{ range: block.header, label: "used by this block", role: "block" as const }] : []),
-    ...(report.blamesNoCall ? [] : sources),
+    ...sources,
     ...assumptions.map(({ name, at }) => ({ range: at, label: `the default of ${name}` })),
   ];
   // A downloaded module is not the user's to edit, and code scanning refuses a file that is not in the repository.
@@ -104,7 +114,7 @@ export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
     !seen.some((shown) => contains(shown, other) && contains(other, shown)) &&
     seen.push(other) > 0;
   return {
-    rule: report.policy === undefined ? rule.id : POLICY_PREFIX + report.policy,
+    rule: report.idSuffix === undefined ? rule.id : `${rule.idPrefix}${report.idSuffix}`,
     level: assumptions.length > 0 ? "note" : (report.level ?? rule.level),
     message: withAssumptions(report.message, assumptions),
     help: report.help,
@@ -114,9 +124,7 @@ export function draftOf(rule: RuleInfo, report: Report): Draft | undefined {
     assumptions: assumedNames(assumptions),
     fix: fixOf(report, assumptions),
     mistake: report.mistake,
-    cause: report.cause,
-    // Missing fields all stand at their parent.
-    variant: report.variant ?? (report.at instanceof Field && !report.at.value.at ? String(report.at.name) : ""),
+    variant: report.variant ?? variantOf(report),
     anchors: [
       range,
       ...(block ? [block.header] : []),

@@ -35,7 +35,7 @@ function inputsIn(start: Value, unit: Wrapper): Range[] {
 /** Moves a finding to the unit's input that is its value, and shows the other inputs that it rests on. */
 export function atUnitInputs(draft: Draft, report: Report, unit: Wrapper): Draft {
   const isInUnit = ({ file }: Range): boolean => unit.files.has(file.path);
-  const value = report.at instanceof Field && !report.blamesNoCall ? report.at.value : undefined;
+  const value = report.at instanceof Field ? report.at.value : undefined;
   const input = value && !isInUnit(draft.main.range) ? inputOf(value, unit) : undefined;
   const source = isDownloaded(draft.main.range.file.path) ? unit.sourceAt : undefined;
   const main = input
@@ -44,7 +44,8 @@ export function atUnitInputs(draft: Draft, report: Report, unit: Wrapper): Draft
       ? { range: source, label: "in this module" }
       : draft.main;
   const origin = value && originOf(value).at;
-  const inputs = (report.blamesNoCall ? [] : evidenceOf(report).flatMap((field) => inputsIn(field.value, unit)))
+  const inputs = evidenceOf(report)
+    .flatMap((field) => inputsIn(field.value, unit))
     .slice(0, MOST_INPUTS)
     .map((range): LabelledRange => ({ range, label: "from this input", role: "argument" }));
   const added = [

@@ -4,7 +4,7 @@ import type { LintOptions } from "../options.js";
 import type { Finding, Fix, LintResult, Remark } from "../result.js";
 import type { Rule } from "../rule.js";
 import { resolvePaths } from "../run/given-paths.js";
-import { lintProject, ruleIdsOf } from "../run/lint.js";
+import { lintProject } from "../run/lint.js";
 import { openGivenPaths } from "../run/project.js";
 import { Changes } from "./changes.js";
 import { applyPass, FixChooser } from "./choose-fixes.js";
@@ -37,7 +37,7 @@ export async function fixProject(
 ): Promise<FixOutcome> {
   const changes = new Changes(options.fileSystem ?? disk, resolvePaths(options).cwd);
   const inMemory = { ...options, fileSystem: changes.fileSystem };
-  const project = openGivenPaths(inMemory, ruleIdsOf(rules));
+  const project = openGivenPaths(inMemory, rules);
   const first = await lintProject(inMemory, rules);
   const broken = new Set(first.errors.flatMap(({ location, kind }) => (kind ? [] : location.file)));
   const isTaken = ({ safe, edits }: Fix): boolean =>

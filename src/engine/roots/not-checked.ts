@@ -4,12 +4,12 @@ import { NEWEST_KUBERNETES } from "../../kubernetes/api/kinds.js";
 import { minorOf } from "../../kubernetes/api/versions.js";
 import { definitionFor } from "../../kubernetes/custom/definitions.js";
 import { shippedSchema } from "../../kubernetes/custom/shipped.js";
-import type { Cluster } from "../../kubernetes/model/cluster.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
+import type { Owner } from "../../kubernetes/model/owner.js";
 import { policiesIn } from "../../kubernetes/policies/policies.js";
 import { isAmongLimits, isWholeChart, uncheckedParts } from "../../kubernetes/releases/unchecked.js";
 import { unevaluatedPolicies } from "../../kubernetes/policies/unevaluated.js";
-import { filedDocuments } from "../../kubernetes/sources/filed.js";
+import type { TerraformCluster } from "../../kubernetes/sources/terraform.js";
 import type { Skip } from "../../terraform/evaluate/run.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { startOf } from "../../terraform/load/loader.js";
@@ -45,8 +45,8 @@ const DEPLOYING_KINDS = [
   "GitRepo.fleet.cattle.io",
 ];
 
-function about(instance: ResourceInstance): Pick<Notice, "subject" | "instance"> {
-  return { subject: instance.address, instance };
+function about({ address, instance }: Owner): Pick<Notice, "subject" | "instance"> {
+  return { subject: address, instance };
 }
 
 function charts({ cluster, unit, directory }: Root): Notice[] {
@@ -55,13 +55,12 @@ function charts({ cluster, unit, directory }: Root): Notice[] {
   return uncheckedParts(cluster)
     .filter((part) => !isAmongLimits(part))
     .map((part) => {
-      const { instance } = part.release;
-      const { address, block } = instance.resource;
-      const thing = isWholeChart(part) ? `the chart of ${address}` : `a part of ${address}`;
+      const { owner } = part.release;
+      const thing = isWholeChart(part) ? `the chart of ${owner.name}` : `a part of ${owner.name}`;
       return {
         ...unchecked(part.code, `${thing} is not checked: ${part.cause}${inUnit}`, part.cure),
-        ...about(instance),
-        at: block.header,
+        ...about(owner),
+        at: owner.header,
       };
     });
 }
@@ -71,17 +70,17 @@ function customResources({ cluster }: Root): Notice[] {
     (definitionFor(cluster, object) ?? shippedSchema(object.apiVersion ?? "", object.kind)) !== undefined;
   return [...cluster.objects()]
     .filter((object) => object.origin.isManifest && !object.isBuiltIn && !hasSchema(object))
-    .map(({ root, kind, instance, apiVersion = "an unknown apiVersion" }) => ({
+    .map(({ root, kind, owner, apiVersion = "an unknown apiVersion" }) => ({
       ...unchecked(
         "no-schema",
         `the fields of this ${kind} (${apiVersion}) are not checked: its definition is not known`,
       ),
-      ...about(instance),
+      ...about(owner),
       at: root.get("kind").range,
     }));
 }
 
-function handedOver(cluster: Cluster): Notice[] {
+function handedOver(cluster: TerraformCluster): Notice[] {
   const blocks = modulesIn(cluster.configuration.tree)
     .flatMap(({ resources }) => resources)
     .flatMap(({ type, mode, block, address }) => {
@@ -94,14 +93,14 @@ function handedOver(cluster: Cluster): Notice[] {
     });
   const objects = [...cluster.objects(...DEPLOYING_KINDS)].map((object) => ({
     ...unchecked("gitops", `the objects that ${object} deploys are not checked`),
-    ...about(object.instance),
-    at: object.instance.resource.block.header,
+    ...about(object.owner),
+    at: object.owner.header,
   }));
   return [...blocks, ...objects];
 }
 
 /** A team's own policy must hold, so one that cannot be evaluated makes the run incomplete. A chart's is only counted. */
-function policies(cluster: Cluster, areOfCharts: boolean): Notice[] {
+function policies(cluster: TerraformCluster, areOfCharts: boolean): Notice[] {
   return unevaluatedPolicies(cluster)
     .filter(({ isFromChart }) => isFromChart === areOfCharts)
     .map(({ policy, at, cause, cure }) => {
@@ -131,7 +130,7 @@ function units({ unit, directory, cluster: { configuration } }: Root): Notice[] 
   return [{ ...said, at: unit.sourceAt ?? unit.start, subject: UNIT }];
 }
 
-function modules({ configuration: { tree } }: Cluster): Notice[] {
+function modules({ configuration: { tree } }: TerraformCluster): Notice[] {
   const calls = new Map(
     tree.nodes.flatMap(({ module }) => [...module.calls.values()]).map((it) => [it.block.header, it]),
   );
@@ -144,19 +143,19 @@ function modules({ configuration: { tree } }: Cluster): Notice[] {
     });
 }
 
-function unreadObjects({ unread, configuration: { run } }: Cluster): Notice[] {
+function unreadObjects({ unread, configuration: { run } }: TerraformCluster): Notice[] {
   const isBroken = ({ resource, config }: ResourceInstance): boolean =>
     ![...config.entries.values()].some((value) => value.kind === "unknown" && (value.symbol ?? value.parts)) &&
     [...run.faults.map(({ usedAt }) => usedAt), ...run.skips.map(({ at }) => at)].some((at) =>
       contains(resource.block, at),
     );
-  return unread.map(({ instance, reason }) => ({
+  return unread.map(({ owner, reason }) => ({
     ...unchecked(
-      isBroken(instance) ? "broken-object" : "unknown-object",
-      `${instance.resource.address} is not checked: ${reason}`,
+      owner.instance && isBroken(owner.instance) ? "broken-object" : "unknown-object",
+      `${owner.name} is not checked: ${reason}`,
     ),
-    ...about(instance),
-    at: instance.resource.block.header,
+    ...about(owner),
+    at: owner.header,
   }));
 }
 
@@ -174,7 +173,7 @@ function sealedFiles({ cluster: { configuration }, unit }: Root): Notice[] {
 /** What could not be checked in a root. Ask after the rules have run, as they evaluate more of it. */
 export function notCheckedIn(root: Root): { limits: Notice[]; skips: Notice[] } {
   const { cluster } = root;
-  const { tree, run, loader } = cluster.configuration;
+  const { tree, run } = cluster.configuration;
   const wholeThings = [
     ...charts(root),
     ...customResources(root),
@@ -197,7 +196,7 @@ export function notCheckedIn(root: Root): { limits: Notice[]; skips: Notice[] } 
     ],
     skips: [
       ...wholeThings,
-      ...(cluster.all.some(({ isBuiltIn }) => !isBuiltIn) ? filedDocuments(loader, cluster.filed.crds).problems : []),
+      ...(cluster.all.some(({ isBuiltIn }) => !isBuiltIn) ? cluster.filed("crds").problems : []),
       ...noticesOf(skips, false),
       ...modulesIn(tree).flatMap(({ repeated }) =>
         [...repeated].map(([address, at]) => ({ at, message: `${address} is declared twice` })),

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { ancestorsOf, isInside } from "../../files/paths.js";
-import { Cluster, isKubernetesResource } from "../../kubernetes/model/cluster.js";
+import { isKubernetesResource, TerraformCluster } from "../../kubernetes/sources/terraform.js";
 import type { ChartSettings } from "../../kubernetes/releases/chart-store.js";
 import { kubernetesProviders } from "../../kubernetes/sources/provider-model.js";
 import { Configuration } from "../../terraform/instances/configuration.js";
@@ -13,7 +13,7 @@ import { hasTerraformFiles, partsOf, unitAt, unitFileIn } from "./units.js";
 
 /** A root with the objects that it makes. */
 export interface Root extends RootDefinition {
-  readonly cluster: Cluster;
+  readonly cluster: TerraformCluster;
   readonly unit: Unit | undefined;
 }
 
@@ -29,7 +29,7 @@ export function evaluateRoot(project: Project, definition: RootDefinition, { see
   const unit = definition.unitAddress && unitAt(project, definition.unitAddress);
   const configuration =
     unit?.configuration(options) ?? new Configuration(loader, loadModuleTree(loader, definition.module), options);
-  return { ...definition, unit, cluster: new Cluster(configuration, charts, definition.settings.filed) };
+  return { ...definition, unit, cluster: new TerraformCluster(configuration, charts, definition.settings.filed) };
 }
 
 /**

@@ -1,57 +1,57 @@
 import { causeOf } from "../../files/file-system.js";
-import { Versions } from "../../kubernetes/api/versions.js";
+import { ProviderVersions, Versions } from "../../kubernetes/api/versions.js";
+import type { Cluster } from "../../kubernetes/model/cluster.js";
+import { terraformIn } from "../../kubernetes/sources/terraform.js";
 import { startOf } from "../../terraform/load/loader.js";
-import { modulesIn } from "../../terraform/load/module-tree.js";
+import type { Unit } from "../../terragrunt/unit.js";
 import { mostExact } from "../findings/choose.js";
 import { type Draft, draftOf } from "../findings/draft.js";
 import { fittedToCharts } from "../findings/in-charts.js";
 import { atUnitInputs } from "../findings/unit-inputs.js";
-import type { Rule } from "../rule.js";
+import type { Report, Rule } from "../rule.js";
 import type { Project } from "../run/project.js";
 import type { Notice } from "./not-checked.js";
 import type { Root } from "./root.js";
 
+/** What rules run on. `Root` is one, and needs no Terraform to be. */
+export interface Checked extends Pick<Root, "directory" | "environment" | "settings"> {
+  readonly cluster: Cluster;
+  readonly unit?: Unit;
+}
+
 /** The rules that are on for any file of a root. */
-function rulesFor({ settings }: Project, { directory, cluster }: Root, rules: readonly Rule[]): Rule[] {
-  const { tree, filesRead } = cluster.configuration;
+function rulesFor({ settings }: Project, { directory, cluster }: Checked, rules: readonly Rule[]): Rule[] {
   const isOnIn = (id: string, file: string): boolean => settings.rule(id, file).level !== "off";
-  const files = (): string[] =>
-    [...modulesIn(tree).flatMap((module) => module.files.map(({ file }) => file)), ...filesRead].map(
-      ({ path }) => path,
-    );
-  return rules.filter(({ id }) => isOnIn(id, directory) || files().some((file) => isOnIn(id, file)));
+  return rules.filter(({ id }) => isOnIn(id, directory) || cluster.files.some(({ file }) => isOnIn(id, file.path)));
 }
 
 /** The findings of the rules that are on, one for each mistake, and the rules that failed. */
 export function runRules(
   project: Project,
-  root: Root,
+  root: Checked,
   rules: readonly Rule[],
 ): { drafts: readonly Draft[]; bugs: Notice[] } {
   const { cluster, directory, settings, unit } = root;
-  const versions = new Versions(
-    cluster.configuration,
-    settings.kubernetesVersion,
-    settings.providerVersion,
-    settings.helmProviderVersion,
-  );
+  const { kubernetesVersion, providerVersion, helmProviderVersion } = settings;
+  const versions = new Versions(kubernetesVersion);
+  const own = terraformIn(cluster);
+  const terraform = own && {
+    cluster: own,
+    unit,
+    versions: new ProviderVersions(own.configuration, kubernetesVersion, providerVersion, helmProviderVersion),
+  };
   const drafts: Draft[] = [];
   const bugs: Notice[] = [];
   for (const rule of rulesFor(project, root, rules)) {
+    const options = project.settings.rule(rule.id, directory);
+    const report = (given: Report): void => {
+      const fitted = fittedToCharts(cluster, rule, given);
+      const placed = fitted && draftOf(rule, fitted);
+      const draft = placed && unit ? atUnitInputs(placed, fitted, unit) : placed;
+      if (draft && project.settings.rule(draft.rule, draft.main.range.file.path).level !== "off") drafts.push(draft);
+    };
     try {
-      rule.check({
-        cluster,
-        unit,
-        versions,
-        options: project.settings.rule(rule.id, directory),
-        report(report) {
-          const fitted = fittedToCharts(cluster, rule, report);
-          const placed = fitted && draftOf(rule, fitted);
-          const draft = placed && unit ? atUnitInputs(placed, fitted, unit) : placed;
-          if (draft && project.settings.rule(draft.rule, draft.main.range.file.path).level !== "off")
-            drafts.push(draft);
-        },
-      });
+      rule.check({ cluster, versions, options, report, terraform: terraform && { ...terraform, options, report } });
     } catch (error) {
       const message = `the rule ${rule.id} failed on this module, which is a bug in tfkubelint: ${causeOf(error)}`;
       bugs.push({ at: startOf(directory), message });

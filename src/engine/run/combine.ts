@@ -21,7 +21,6 @@ function unusedSuppressions(
   { settings, cwd }: Project,
   results: readonly RootResult[],
   everyResult: readonly RootResult[],
-  ruleIds: readonly string[],
 ): RootFinding[] {
   const keyOf = ({ location, rule }: RootResult["suppressions"][number]): string => locationText(location) + rule;
   const unused = new Map(results.flatMap(({ suppressions }) => suppressions.map((each) => [keyOf(each), each])));
@@ -29,7 +28,7 @@ function unusedSuppressions(
     for (const each of suppressions) if (each.isUsed) unused.delete(keyOf(each));
   return [...unused.values()].flatMap(({ location, rule }) => {
     const { level = UNUSED_SUPPRESSION.level } = settings.rule(UNUSED_SUPPRESSION.id, path.resolve(cwd, location.file));
-    return level === "off" ? [] : [unusedSuppression(location, rule, ruleIds, level)];
+    return level === "off" ? [] : [unusedSuppression(location, rule, settings.rules, level)];
   });
 }
 
@@ -43,13 +42,8 @@ function blocksWithoutInstances(results: readonly RootResult[]): Remark[] {
  * The findings of some roots, not merged yet, and those that only all roots together show.
  * `everyResult` also has the roots of other configs, for which a comment may be there.
  */
-export function findingsOf(
-  project: Project,
-  results: readonly RootResult[],
-  ruleIds: readonly string[],
-  everyResult = results,
-): RootFinding[] {
-  const suppressions = unusedSuppressions(project, results, everyResult, ruleIds);
+export function findingsOf(project: Project, results: readonly RootResult[], everyResult = results): RootFinding[] {
+  const suppressions = unusedSuppressions(project, results, everyResult);
   return [
     ...included(project, [...results.flatMap(({ findings }) => findings), ...suppressions]),
     ...unusedSettings(project, results),

@@ -7,8 +7,10 @@ import { Loader } from "../../terraform/load/loader.js";
 import { findConfigFile, readConfigFile } from "../config/config-file.js";
 import { Settings } from "../config/settings.js";
 import type { LintOptions } from "../options.js";
+import { withOwnRules } from "../own-rules.js";
 import { type Remark, UsageError } from "../result.js";
 import { callersOf } from "../roots/callers.js";
+import type { RuleInfo } from "../rule.js";
 import { readersOfGivenFiles } from "./given-files.js";
 import { type GivenPaths, isInFolders, resolvePaths } from "./given-paths.js";
 import { passedOverIn, remarkOnFile } from "./passed-over.js";
@@ -40,8 +42,9 @@ function moduleOf(loader: Loader, directory: string, repository: string): string
 }
 
 /** The project without the callers of its modules. Throws as `openProject` does. */
-export function openGivenPaths(options: LintOptions, ruleIds: readonly string[]): Project {
-  checkRuleIds(options, ruleIds);
+export function openGivenPaths(options: LintOptions, rules: readonly RuleInfo[]): Project {
+  const allRules = withOwnRules(rules);
+  checkRuleIds(options, allRules);
   const system = tellingReads(options.fileSystem ?? disk, options.onRead);
   const loader = new Loader(system, options.cache);
   const given = resolvePaths(options);
@@ -50,8 +53,8 @@ export function openGivenPaths(options: LintOptions, ruleIds: readonly string[])
     typeof options.config === "string"
       ? path.resolve(cwd, options.config)
       : (options.config ?? findConfigFile(system, given.commonFolder, repository));
-  const configFile = configPath ? readConfigFile(system, configPath, cwd, ruleIds) : { directory: cwd, config: {} };
-  const settings = new Settings(configFile, options, system, cwd);
+  const configFile = configPath ? readConfigFile(system, configPath, cwd, allRules) : { directory: cwd, config: {} };
+  const settings = new Settings(configFile, allRules, options, system, cwd);
 
   const found = given.folders.map((folder) =>
     discover(loader, folder, repository, (file) => settings.isExcluded(file)),
@@ -78,8 +81,8 @@ export function openGivenPaths(options: LintOptions, ruleIds: readonly string[])
 }
 
 /** Throws a `UsageError` if there is nothing to work on, or the settings are wrong. */
-export function openProject(options: LintOptions, ruleIds: readonly string[]): Project {
-  const project = openGivenPaths(options, ruleIds);
+export function openProject(options: LintOptions, rules: readonly RuleInfo[]): Project {
+  const project = openGivenPaths(options, rules);
   const { loader, modules, repository, settings } = project;
   if (project.folders.includes(repository) && project.files.size === 0) return project;
   // Variables that come with a folder are meant for the modules in it, and callers would hide them.

@@ -3,21 +3,27 @@ import { applyBaseline } from "../baseline/apply.js";
 import type { LintOptions } from "../options.js";
 import { UNUSED_SUPPRESSION } from "../own-rules.js";
 import { type BaselineEntry, type Finding, type LintResult, type Remark, UsageError } from "../result.js";
-import { owningRule, type Rule } from "../rule.js";
+import { type Rule, type RuleInfo, ruleOf } from "../rule.js";
 import { uncheckedGroups } from "../unchecked.js";
 import type { Project } from "./project.js";
 
-/** Throws a `UsageError` for an id that is no rule. A policy's id comes from the user's files, so any is accepted. */
-export function checkRuleIds({ rules = [] }: LintOptions, ruleIds: readonly string[]): void {
-  const wrong = rules.find((id) => !ruleIds.includes(owningRule(id)));
-  if (wrong !== undefined) throw new UsageError(`"${wrong}" is not a rule${didYouMean(wrong, ruleIds)}`);
+/** Throws a `UsageError` for an id that is no rule. What follows a rule's prefix comes from the user's files, so any is accepted. */
+export function checkRuleIds({ rules = [] }: LintOptions, all: readonly RuleInfo[]): void {
+  const wrong = rules.find((id) => !ruleOf(id, all));
+  if (wrong !== undefined)
+    throw new UsageError(
+      `"${wrong}" is not a rule${didYouMean(
+        wrong,
+        all.map(({ id }) => id),
+      )}`,
+    );
 }
 
 /** The rules that must run to give the findings of those that were asked for. */
-export function rulesToRun(all: readonly Rule[], wanted: readonly string[] = []): readonly Rule[] {
+export function rulesToRun(all: readonly Rule[], { onlyRules: wanted }: Project): readonly Rule[] {
   // Only all rules together can tell that a suppression matches nothing.
   if (wanted.length === 0 || wanted.includes(UNUSED_SUPPRESSION.id)) return all;
-  return all.filter((rule) => wanted.some((id) => owningRule(id) === rule.id));
+  return all.filter((rule) => wanted.some((id) => ruleOf(id, [rule])));
 }
 
 function uncheckedAsErrors({ skipped }: LintResult): Remark[] {
@@ -39,7 +45,7 @@ export function shown(
   inBoth: readonly Finding[] = [],
 ): LintResult {
   const isAsked = ({ rule }: { rule: string }): boolean =>
-    rules.length === 0 || rules.includes(rule) || rules.includes(owningRule(rule));
+    rules.length === 0 || rules.includes(rule) || rules.includes(ruleOf(rule, project.settings.rules)?.id ?? rule);
   const asked = result.findings.filter(isAsked);
   const applied =
     baseline && applyBaseline(project, { ...result, findings: [...inBoth, ...asked] }, baseline.filter(isAsked));

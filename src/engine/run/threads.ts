@@ -4,8 +4,9 @@ import { Loader } from "../../terraform/load/loader.js";
 import { Recorder, type Worked } from "../cache/recorder.js";
 import { Settings } from "../config/settings.js";
 import type { LintOptions } from "../options.js";
+import { withOwnRules } from "../own-rules.js";
 import type { RootDefinition } from "../roots/definition.js";
-import { type DetachedOutcome, outcomeOf, type RootOutcome } from "../roots/outcome.js";
+import { type DetachedOutcome, outcomeOf, type RootOutcome, type Task, taskNamed } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
 import type { Project } from "./project.js";
 
@@ -14,6 +15,8 @@ export type StartThreads = (roots: number) => Worker[];
 
 /** The roots of one round. Each thread takes the next by counting `taken` up. */
 export interface Round {
+  /** The name of a `Task`. */
+  readonly task: string;
   readonly roots: readonly RootDefinition[];
   readonly taken: Int32Array;
   /** The modules that others call, which are worth keeping parsed. */
@@ -27,23 +30,24 @@ interface Job extends Round {
   readonly records: boolean;
 }
 
-type ThreadOutcome = Worked<RootOutcome> & Pick<DetachedOutcome, "problems"> & { filesRead: readonly string[] };
-type Reply = { readonly index: number; readonly outcome: ThreadOutcome } | { readonly failure: string };
+type ThreadOutcome<T> = Worked<RootOutcome<T>> & Pick<DetachedOutcome, "problems"> & { filesRead: readonly string[] };
+type Reply<T = unknown> = { readonly index: number; readonly outcome: ThreadOutcome<T> } | { readonly failure: string };
 
-/** Lints the roots of a round that no other thread has taken. With a recorder, their outcomes can be kept. */
-export function* lintShare(
+/** Works on the roots of a round that no other thread has taken. With a recorder, their outcomes can be kept. */
+export function* workOnShare<T>(
   { roots, taken, shared }: Round,
   project: Project,
+  task: Task<T>,
   rules: readonly Rule[],
   recorder: Recorder | undefined,
-): Generator<[index: number, outcome: Worked<RootOutcome>]> {
+): Generator<[index: number, outcome: Worked<RootOutcome<T>>]> {
   for (;;) {
     const index = Atomics.add(taken, 0, 1);
     const root = roots[index];
     project.loader.release((module) => shared.has(module) || module === root?.module);
     if (root === undefined) return;
-    const lint = (from: Project): RootOutcome => outcomeOf(from, root, rules);
-    yield [index, recorder?.record(root, lint) ?? { value: lint(project) }];
+    const work = (from: Project): RootOutcome<T> => outcomeOf(from, root, task, rules);
+    yield [index, recorder?.record(root, work) ?? { value: work(project) }];
     if (!shared.has(root.module) && roots[index + 1]?.module !== root.module) recorder?.release(root.module);
   }
 }
@@ -56,11 +60,11 @@ export function serveRoots(port: MessagePort, rules: readonly Rule[]): void {
     const project = {
       ...job.project,
       loader,
-      settings: new Settings(job.configFile, job.options, disk, job.project.cwd),
+      settings: new Settings(job.configFile, withOwnRules(rules), job.options, disk, job.project.cwd),
     };
     const recorder = job.records ? new Recorder(project) : undefined;
     try {
-      for (const [index, outcome] of lintShare(job, project, rules, recorder)) {
+      for (const [index, outcome] of workOnShare(job, project, taskNamed(job.task), rules, recorder)) {
         port.postMessage({ index, outcome: { ...outcome, problems: loader.problems, filesRead } } satisfies Reply);
         filesRead.length = 0;
         loader.problems.clear();
@@ -72,9 +76,9 @@ export function serveRoots(port: MessagePort, rules: readonly Rule[]): void {
 }
 
 /** The other threads of a run. They read the disk, whatever file system the run has. */
-export class Threads {
+export class Threads<T> {
   private workers: readonly Worker[] = [];
-  private onReply: ((reply: Reply) => void) | undefined;
+  private onReply: ((reply: Reply<T>) => void) | undefined;
   private onFailure: ((error: Error) => void) | undefined;
 
   constructor(
@@ -89,7 +93,7 @@ export class Threads {
     if (this.workers.length > 0) return;
     this.workers = this.start?.(roots) ?? [];
     for (const worker of this.workers)
-      worker.on("message", (reply: Reply) => this.onReply?.(reply)).on("error", (error) => this.onFailure?.(error));
+      worker.on("message", (reply: Reply<T>) => this.onReply?.(reply)).on("error", (error) => this.onFailure?.(error));
   }
 
   offer(round: Round): void {
@@ -104,8 +108,8 @@ export class Threads {
   }
 
   /** Waits for the outcomes of the roots that they took, by index. Call it before the event loop turns after `offer`. */
-  outcomes(count: number): Promise<Map<number, ThreadOutcome>> {
-    const outcomes = new Map<number, ThreadOutcome>();
+  outcomes(count: number): Promise<Map<number, ThreadOutcome<T>>> {
+    const outcomes = new Map<number, ThreadOutcome<T>>();
     return new Promise((resolve, reject) => {
       this.onFailure = reject;
       this.onReply = (reply) => {

@@ -4,6 +4,7 @@ import { connectionsIn } from "../../kubernetes/connection/providers.js";
 import type { Cluster } from "../../kubernetes/model/cluster.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
 import { secretsOfObject } from "../../kubernetes/sources/secret-fields.js";
+import { type TerraformCluster, terraformIn } from "../../kubernetes/sources/terraform.js";
 import { nearest } from "../../nearest.js";
 import { isSecretVariable } from "../../terraform/blocks.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
@@ -66,7 +67,7 @@ function secretInputs({ module, caller }: ModuleNode, { inputs }: Configuration)
 /** What a downloaded chart itself puts into a Secret is in no file of the user's. Its mark hides it.
  * A value that leads back to a key of the user's is left to `secretsOfRelease`: the key is no secret. */
 function secretsIn({ root, origin }: KubeObject): Value[] {
-  const secrets = secretsOfObject(root.value, origin.instance);
+  const secrets = secretsOfObject(root.value, origin.owner);
   if (!origin.template) return secrets;
   const { release } = origin.template.chart;
   const isKey = (at: Range | undefined): boolean =>
@@ -77,15 +78,18 @@ function secretsIn({ root, origin }: KubeObject): Value[] {
 }
 
 function secretValues(cluster: Cluster): Value[] {
+  const objects = [...cluster.objects()].filter(({ kind }) => kind !== "CustomResourceDefinition");
   return [
-    ...[...cluster.objects()]
-      .filter(({ kind, isTyped }) => kind === "Secret" || (!isTyped && kind !== "CustomResourceDefinition"))
-      .flatMap(secretsIn),
-    ...[...cluster.objects()]
-      .filter(({ kind, origin }) => !origin.template && kind !== "CustomResourceDefinition")
-      .flatMap(({ root }) => credentialsIn(root.value)),
+    ...objects.flatMap(secretsIn),
+    ...objects.filter(({ origin }) => !origin.template).flatMap(({ root }) => credentialsIn(root.value)),
+    ...cluster.allReleases.flatMap(secretsOfRelease),
+  ];
+}
+
+function terraformSecrets(cluster: TerraformCluster): Value[] {
+  return [
+    ...wrapperSecrets(cluster.configuration),
     ...connectionsIn(cluster).flatMap(({ allArguments }) => credentialsIn(allArguments.value)),
-    ...[...cluster.releases, ...cluster.templates].flatMap(secretsOfRelease),
     ...cluster.instances
       .filter(({ resource }) => resource.type === "kubernetes_secret_v1_data")
       .flatMap(({ config }) => config.entries.get("data") ?? []),
@@ -117,23 +121,29 @@ function textsIn(value: Value): string[] {
   return value.kind === "string" ? [value.value] : [...membersOf(value)].flatMap(textsIn);
 }
 
-export function findSecrets(cluster: Cluster): FoundSecrets {
-  const { configuration } = cluster;
-  const { tree, filesRead, inputs, wrapper } = configuration;
-  const values = [...secretValues(cluster), ...wrapperSecrets(configuration)];
-  // A --var has no place in a file.
-  const given = [...inputs.values].flatMap(([name, text]) =>
-    typeof text === "string" && namesCredential(name) ? text : [],
-  );
-  const ranges = [
+/** What Terraform code shows without being evaluated. */
+function secretsWrittenIn(configuration: Configuration): Range[] {
+  const { tree, inputs, wrapper } = configuration;
+  return [
     ...modulesIn(tree).flatMap(secretsInCode),
     ...tree.nodes.flatMap((node) => secretInputs(node, configuration)),
     ...modulesIn(tree).flatMap((module) => module.files.flatMap((file) => credentialsInCode(file, module))),
     ...[...inputs.files, ...(wrapper?.files.values() ?? [])].flatMap((file) => credentialsInCode(file)),
-    ...[...filesRead].flatMap((file) => [
-      ...secretsInYaml({ file, start: 0, end: file.text.length }),
-      ...credentialsInFile(file),
-    ]),
+  ];
+}
+
+export function findSecrets(cluster: Cluster): FoundSecrets {
+  const terraform = terraformIn(cluster);
+  const values = [...secretValues(cluster), ...(terraform ? terraformSecrets(terraform) : [])];
+  // A --var has no place in a file.
+  const given = [...(terraform?.configuration.inputs.values ?? [])].flatMap(([name, text]) =>
+    typeof text === "string" && namesCredential(name) ? text : [],
+  );
+  const ranges = [
+    ...(terraform ? secretsWrittenIn(terraform.configuration) : []),
+    ...cluster.files
+      .filter(({ parsed }) => !parsed)
+      .flatMap(({ file }) => [...secretsInYaml({ file, start: 0, end: file.text.length }), ...credentialsInFile(file)]),
   ];
   const seen = new Set<Value>();
   for (const value of values) addSources(value, seen, ranges);

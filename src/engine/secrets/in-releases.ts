@@ -1,5 +1,5 @@
 import { type Range, startKey } from "../../files/source.js";
-import type { HelmRelease } from "../../kubernetes/releases/release.js";
+import type { Release } from "../../kubernetes/releases/release.js";
 import { secretsOfObject } from "../../kubernetes/sources/secret-fields.js";
 import { credentialsIn } from "../../values/credentials.js";
 import { sketch } from "../../values/describe.js";
@@ -14,9 +14,9 @@ function nodesOf(value: Value): Value[] {
 }
 
 /** The members of the `data` and `stringData` of the Secrets that a release's chart makes, whether or not they are sent. */
-function secretDataOf({ chart, instance }: HelmRelease): Value[] {
+function secretDataOf({ chart, owner }: Release): Value[] {
   return (chart?.rendering?.documents ?? [])
-    .flatMap(({ value }) => (isDefinition(value) ? [] : secretsOfObject(value, instance)))
+    .flatMap(({ value }) => (isDefinition(value) ? [] : secretsOfObject(value, owner)))
     .flatMap(nodesOf);
 }
 
@@ -29,7 +29,7 @@ function isDefinition(object: Value): boolean {
  * The user's values that a chart turns into a Secret's data. A result of `toYaml | b64enc` leads back only to the first
  * key that went into it. So the map around that key is secret, and so is every value whose text is in the data.
  */
-function turnedIntoSecrets(release: HelmRelease, given: readonly Value[]): Value[] {
+function turnedIntoSecrets(release: Release, given: readonly Value[]): Value[] {
   const data = secretDataOf(release);
   if (data.length === 0) return [];
   const places = new Set(data.flatMap(({ at }) => (at ? startKey(at) : [])));
@@ -50,13 +50,11 @@ function turnedIntoSecrets(release: HelmRelease, given: readonly Value[]): Value
 }
 
 /** The secrets among a release's arguments. Most are told by where they stand, since its chart may not be at hand. */
-export function secretsOfRelease(release: HelmRelease): Value[] {
+export function secretsOfRelease(release: Release): Value[] {
   const { root, settings, documents } = release;
   const given = [...documents, ...settings.map(({ value }) => value)].map(({ value }) => value);
   return [
-    ...settings
-      .filter(({ argument }) => argument === "set_sensitive" || argument === "set_wo")
-      .map(({ value }) => value.value),
+    ...settings.filter(({ isSecret }) => isSecret).map(({ value }) => value.value),
     ...[root.value, ...given].flatMap((value) => credentialsIn(value)),
     ...turnedIntoSecrets(release, given),
   ];

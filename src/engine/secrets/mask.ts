@@ -1,9 +1,8 @@
 import { RangeIndex } from "../../files/range-index.js";
 import { lineAround, type Range, textOf } from "../../files/source.js";
 import type { Cluster } from "../../kubernetes/model/cluster.js";
-import type { Plain } from "../../kubernetes/model/plain.js";
+import { perCluster } from "../../kubernetes/model/per-cluster.js";
 import { isHclFile } from "../../terraform/load/file-names.js";
-import { modulesIn } from "../../terraform/load/module-tree.js";
 import { MASK } from "../../values/describe.js";
 import { findSecrets, type FoundSecrets } from "./find.js";
 import { credentialsInFile, credentialsInText } from "./in-text.js";
@@ -66,7 +65,7 @@ export function withoutCredentials(text: string): string {
  * The last step before text about a root leaves the program. Values carry a mark that hides them in messages; this
  * also searches for the secrets' text, so that no way around the mark can show one.
  */
-export class SecretMask {
+class SecretMask {
   readonly ranges: FoundSecrets["ranges"];
   private readonly byStart = new Map<string, Set<string>>();
   private readonly indexes = new Map<string, RangeIndex<Range>>();
@@ -105,12 +104,7 @@ export class SecretMask {
 
   /** A copy of a part of the result, with every text in it masked. */
   inResult<T>(data: T): T {
-    return this.byStart.size === 0 ? data : (this.masked(data, NEVER_SECRET) as T);
-  }
-
-  /** The same for an object's own data, whose keys are the user's too. */
-  inManifest(data: Plain): Plain {
-    return this.masked(data) as Plain;
+    return this.byStart.size === 0 ? data : (this.masked(data) as T);
   }
 
   private secretsIn(range: Range): Range[] {
@@ -123,15 +117,12 @@ export class SecretMask {
     return index.overlapping(range.start, range.end);
   }
 
-  private masked(data: unknown, spared?: ReadonlySet<string>): unknown {
-    if (typeof data === "string") return this.inText(spared ? data : withoutCredentials(data));
-    if (Array.isArray(data)) return data.map((item) => this.masked(item, spared));
+  private masked(data: unknown): unknown {
+    if (typeof data === "string") return this.inText(data);
+    if (Array.isArray(data)) return data.map((item) => this.masked(item));
     if (typeof data !== "object" || data === null) return data;
     return Object.fromEntries(
-      Object.entries(data).map(([key, member]) => [
-        spared ? key : this.inText(key),
-        spared?.has(key) ? member : this.masked(member, spared),
-      ]),
+      Object.entries(data).map(([key, member]) => [key, NEVER_SECRET.has(key) ? member : this.masked(member)]),
     );
   }
 
@@ -167,9 +158,7 @@ export class SecretMask {
   private isWrittenOpenly(text: string): boolean {
     // Where we lost track of a secret's source, the place that shows it may be that source.
     if (!this.written.includes(text)) return false;
-    const { tree, filesRead } = this.cluster.configuration;
-    const files = [...modulesIn(tree).flatMap((module) => module.files.map(({ file }) => file)), ...filesRead];
-    return files.some((file) => {
+    return this.cluster.files.some(({ file }) => {
       for (let start = file.text.indexOf(text); start >= 0; start = file.text.indexOf(text, start + 1)) {
         if (this.secretsIn({ file, start, end: start + text.length }).length === 0) return true;
       }
@@ -177,3 +166,6 @@ export class SecretMask {
     });
   }
 }
+
+/** Ask only when all is evaluated: the secrets are searched for once. */
+export const maskOf = perCluster((cluster) => new SecretMask(cluster));

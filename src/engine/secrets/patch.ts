@@ -4,8 +4,9 @@ import { relativePath } from "../../files/paths.js";
 import type { Changes } from "../fix/changes.js";
 import type { LintOptions } from "../options.js";
 import { rootsOf } from "../roots/root.js";
+import type { RuleInfo } from "../rule.js";
 import { openProject, type Project } from "../run/project.js";
-import { SecretMask, starred } from "./mask.js";
+import { maskOf, starred } from "./mask.js";
 
 /** `git apply` needs one line of context. */
 const CONTEXT_LINES = [3, 2, 1];
@@ -23,7 +24,7 @@ function starredFiles(project: Project, files: readonly string[]): Map<string, s
     .map((file) => readSource(project.loader.files, file));
   const texts = new Map(sources.map(({ path, text }) => [path, text]));
   for (const { cluster } of rootsOf(project)) {
-    const mask = new SecretMask(cluster);
+    const mask = maskOf(cluster);
     for (const [path, text] of texts) {
       const secrets = mask.ranges.get(path);
       if (secrets) texts.set(path, starred({ file: { path, text }, start: 0, end: text.length }, secrets));
@@ -55,11 +56,11 @@ function maskHunks({ hunks }: StructuredPatch, before: readonly string[] = [], a
 export function patchOf(
   { replacements, files, fileSystem, cwd }: Changes,
   options: LintOptions,
-  ruleIds: readonly string[],
+  rules: readonly RuleInfo[],
 ): ShownPatch {
   if (files.length === 0) return { text: "", isMasked: false };
   const [oldLines, newLines] = [options, { ...options, fileSystem }].map((state) =>
-    starredFiles(openProject(state, ruleIds), files),
+    starredFiles(openProject(state, rules), files),
   );
   const patches = replacements
     .toSorted((a, b) => (a.file < b.file ? -1 : 1))

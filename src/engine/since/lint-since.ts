@@ -3,20 +3,16 @@ import { Recorder } from "../cache/recorder.js";
 import { mergeFindings, mergeRemarks } from "../findings/merge.js";
 import type { LintOptions } from "../options.js";
 import { type Finding, type LintResult, UsageError } from "../result.js";
+import type { RootResult } from "../roots/check.js";
+import { LINT } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
 import { combineRoots, findingsOf } from "../run/combine.js";
 import { openProject, type Project } from "../run/project.js";
-import { type LintedRoot, lintRoots } from "../run/schedule.js";
+import { type WorkedRoot, workOnRoots } from "../run/schedule.js";
 import type { StartThreads } from "../run/threads.js";
 import { readCommit } from "./commit.js";
 import { newFindings } from "./new-findings.js";
 import { isChanged, uncheckedChanges } from "./unchecked-changes.js";
-
-export interface Linter {
-  readonly rules: readonly Rule[];
-  readonly ruleIds: readonly string[];
-  readonly startThreads: StartThreads | undefined;
-}
 
 /** A commit, opened as the working tree was. */
 export interface EarlierSide {
@@ -26,12 +22,12 @@ export interface EarlierSide {
   readonly project: Project | undefined;
 }
 
-export function openEarlier(now: Project, ref: string, options: LintOptions, ruleIds: readonly string[]): EarlierSide {
+export function openEarlier(now: Project, ref: string, options: LintOptions, rules: readonly Rule[]): EarlierSide {
   const { changed, files: fileSystem } = readCommit(now.repository, ref);
   const { folders, files } = now;
   const paths = [...folders, ...files].filter((file) => fileSystem.kind(file));
   try {
-    const opened = paths.length > 0 && openProject({ ...options, onRead: undefined, fileSystem, paths }, ruleIds);
+    const opened = paths.length > 0 && openProject({ ...options, onRead: undefined, fileSystem, paths }, rules);
     return { ref, changed, project: opened ? { ...opened, folders, files } : undefined };
   } catch (error) {
     if (error instanceof UsageError) return { ref, changed, project: undefined };
@@ -43,15 +39,16 @@ export function openEarlier(now: Project, ref: string, options: LintOptions, rul
 async function lintEarlier(
   earlier: Project,
   now: Project,
-  linted: readonly LintedRoot[],
+  linted: readonly WorkedRoot[],
   rules: readonly Rule[],
-): Promise<{ roots: LintedRoot[]; unchanged: Set<LintedRoot> }> {
+): Promise<{ roots: WorkedRoot[]; unchanged: Set<WorkedRoot> }> {
   const hasSameConfig = JSON.stringify(earlier.settings.file.config) === JSON.stringify(now.settings.file.config);
   const byDefinition = new Map(linted.map((root) => [JSON.stringify(root.definition), root]));
   const recorder = new Recorder(earlier);
-  const unchanged = new Set<LintedRoot>();
-  const roots = await lintRoots(
+  const unchanged = new Set<WorkedRoot>();
+  const roots = await workOnRoots(
     earlier,
+    LINT,
     rules,
     {},
     {
@@ -71,18 +68,18 @@ export async function lintSince(
   project: Project,
   ref: string,
   options: LintOptions,
-  { rules, ruleIds, startThreads }: Linter,
+  rules: readonly Rule[],
+  startThreads: StartThreads | undefined,
 ): Promise<{ result: LintResult; inBoth: Finding[] }> {
   const { loader, cwd } = project;
-  const side = openEarlier(project, ref, options, ruleIds);
-  const linted = await lintRoots(project, rules, options, { startThreads, records: true });
+  const side = openEarlier(project, ref, options, rules);
+  const linted = await workOnRoots(project, LINT, rules, options, { startThreads, records: true });
   const earlier = side.project && (await lintEarlier(side.project, project, linted, rules));
   const reached = linted.filter((root) => !earlier?.unchanged.has(root));
-  const resultsOf = (roots: readonly LintedRoot[]): LintedRoot["value"]["result"][] =>
-    roots.map(({ value }) => value.result);
+  const resultsOf = (roots: readonly WorkedRoot[]): RootResult[] => roots.map(({ value }) => value.result);
 
-  const all = findingsOf(project, resultsOf(linted), ruleIds);
-  const old = side.project && earlier ? findingsOf(side.project, resultsOf(earlier.roots), ruleIds) : [];
+  const all = findingsOf(project, resultsOf(linted));
+  const old = side.project && earlier ? findingsOf(side.project, resultsOf(earlier.roots)) : [];
   const added = new Set(newFindings(all, old, (file) => !loader.files.kind(path.resolve(cwd, file))));
 
   // A broken file that only unchanged roots read is no fault of this change.

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { isInside } from "../../files/paths.js";
 import { textOf } from "../../files/source.js";
-import { toPlain } from "../../kubernetes/model/plain.js";
+import { toPlain } from "../snapshot/fields.js";
 import { isDownloaded } from "../../terraform/load/module-tree.js";
 import { symbolOf } from "../../values/symbols.js";
 import { locationOf } from "../findings/locations.js";
@@ -12,8 +12,8 @@ import { type Notice, notCheckedIn, remarkOf } from "../roots/not-checked.js";
 import { evaluateRoot, type Root } from "../roots/root.js";
 import { UNIT, valuesOfRoot } from "../roots/survey.js";
 import type { Project } from "../run/project.js";
-import type { LintedRoot } from "../run/schedule.js";
-import { SecretMask } from "../secrets/mask.js";
+import type { WorkedRoot } from "../run/schedule.js";
+import { maskOf } from "../secrets/mask.js";
 import { Suppressions } from "../suppress/suppressions.js";
 import { reasonFor, unchecked } from "../unchecked.js";
 import type { EarlierSide } from "./lint-since.js";
@@ -37,7 +37,7 @@ class Side {
     // The templates of a local chart are an input too.
     for (const { release, rendering } of cluster.charts)
       add(
-        release.instance.address,
+        release.owner.address,
         rendering?.documents.map(({ value }) => toPlain(value)),
       );
   }
@@ -79,7 +79,7 @@ function inRoot(
   added: ReadonlySet<RootFinding>,
 ): RootFinding[] {
   const { cluster } = now.root;
-  const [mask, suppressions] = [new SecretMask(cluster), new Suppressions(cluster.configuration)];
+  const [mask, suppressions] = [maskOf(cluster), new Suppressions(cluster.files)];
   const isShown = ({ location: { file, line } }: Remark): boolean =>
     shown.some(({ location }) => location.file === file && location.line === line);
   return now.notices.flatMap((notice) => {
@@ -128,14 +128,14 @@ export function isChanged({ cwd }: Project, { changed }: EarlierSide, { location
 /** A finding for each changed thing that was not checked, since no other finding can tell of a mistake in it. */
 export function uncheckedChanges(
   project: Project,
-  reached: readonly LintedRoot[],
+  reached: readonly WorkedRoot[],
   earlier: EarlierSide,
-  earlierRoots: readonly LintedRoot[],
+  earlierRoots: readonly WorkedRoot[],
   added: ReadonlySet<RootFinding>,
 ): { findings: RootFinding[]; skipped: Remark[] } {
-  const keyOf = ({ definition: { directory, environment } }: LintedRoot): string => `${directory}\0${environment}`;
+  const keyOf = ({ definition: { directory, environment } }: WorkedRoot): string => `${directory}\0${environment}`;
   const byKey = new Map(earlierRoots.map((root) => [keyOf(root), root]));
-  const uncheckedOf = (root: LintedRoot | undefined): Remark[] =>
+  const uncheckedOf = (root: WorkedRoot | undefined): Remark[] =>
     root?.value.result.skipped.filter(
       ({ kind, location }) => kind && !project.settings.isExcluded(path.resolve(project.cwd, location.file)),
     ) ?? [];

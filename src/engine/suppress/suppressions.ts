@@ -1,7 +1,7 @@
 import { RangeIndex } from "../../files/range-index.js";
 import type { Range } from "../../files/source.js";
-import type { Configuration } from "../../terraform/instances/configuration.js";
-import { isDownloaded, modulesIn } from "../../terraform/load/module-tree.js";
+import type { RootFile } from "../../kubernetes/model/cluster.js";
+import { isDownloaded } from "../../terraform/load/module-tree.js";
 import type { Draft } from "../findings/draft.js";
 import { type Suppression, suppressionsIn } from "./comments.js";
 
@@ -19,15 +19,9 @@ export class Suppressions {
   private readonly indexes = new Map<string, RangeIndex<Suppression>>();
   private readonly used = new Map<Suppression, Set<string>>();
 
-  constructor(configuration: Configuration) {
-    for (const module of modulesIn(configuration.tree)) {
-      for (const parsed of module.files) this.byFile.set(parsed.file.path, suppressionsIn(parsed.file, parsed));
-    }
-    for (const [file, parsed] of configuration.wrapper?.files ?? [])
-      this.byFile.set(file, suppressionsIn(parsed.file, parsed));
-    for (const file of configuration.filesRead) {
-      if (!this.byFile.has(file.path)) this.byFile.set(file.path, suppressionsIn(file));
-    }
+  constructor(files: readonly RootFile[]) {
+    for (const { file, parsed } of files)
+      if (parsed ?? !this.byFile.has(file.path)) this.byFile.set(file.path, suppressionsIn(file, parsed));
     for (const [file, suppressions] of this.byFile)
       if (suppressions.length > 0) this.indexes.set(file, new RangeIndex(suppressions, ({ scope }) => scope));
   }

@@ -1,5 +1,5 @@
 import { contains, type Range } from "../../files/source.js";
-import type { Cluster } from "../../kubernetes/model/cluster.js";
+import type { TerraformCluster } from "../../kubernetes/sources/terraform.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
 import type { Notice } from "../roots/not-checked.js";
 
@@ -9,7 +9,7 @@ function overlap(a: Range, b: Range): boolean {
 
 /** Tells whether a suppression comment with some scope may be there for a finding that this run could not see. */
 export function neededUnseen(
-  cluster: Cluster,
+  cluster: TerraformCluster,
   skips: readonly Notice[],
   hasErrors: boolean,
 ): (scope: Range) => boolean {

@@ -14,7 +14,6 @@ export class NearestConfigs {
   constructor(
     private readonly project: Project,
     private readonly options: LintOptions,
-    private readonly ruleIds: readonly string[],
   ) {
     this.byFile.set(project.settings.file.source?.path, project.settings);
   }
@@ -31,10 +30,14 @@ export class NearestConfigs {
   }
 
   private read(file: string | undefined): Settings | undefined {
-    const { loader, cwd } = this.project;
+    const {
+      loader,
+      cwd,
+      settings: { rules },
+    } = this.project;
     try {
-      const configFile = file ? readConfigFile(loader.files, file, cwd, this.ruleIds) : { directory: cwd, config: {} };
-      return new Settings(configFile, this.options, loader.files, cwd);
+      const configFile = file ? readConfigFile(loader.files, file, cwd, rules) : { directory: cwd, config: {} };
+      return new Settings(configFile, rules, this.options, loader.files, cwd);
     } catch (error) {
       if (!(error instanceof ConfigError)) throw error;
       this.mistakes.push(...error.stops);

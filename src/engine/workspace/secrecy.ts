@@ -1,7 +1,7 @@
 import type { Range } from "../../files/source.js";
 import type { Expression, TemplatePart } from "../../hcl/ast.js";
 import { childrenOf } from "../../hcl/walk.js";
-import type { Cluster } from "../../kubernetes/model/cluster.js";
+import type { TerraformCluster } from "../../kubernetes/sources/terraform.js";
 import { sketch } from "../../values/describe.js";
 import { shapeMarks } from "../../values/marks.js";
 import { membersOf, type Value } from "../../values/value.js";
@@ -24,7 +24,7 @@ export class Secrecy {
   private readonly ranges: ReadonlyMap<string, readonly Range[]>;
   private readonly verdicts = new Map<object, boolean>();
 
-  constructor(private readonly cluster: Cluster) {
+  constructor(private readonly cluster: TerraformCluster) {
     this.ranges = findSecrets(cluster).ranges;
   }
 

@@ -14,13 +14,12 @@ import { UNUSED_SUPPRESSION } from "../own-rules.js";
 import type { Fix, LintResult } from "../result.js";
 import { likelyChildren } from "../roots/callers.js";
 import { type RootDefinition, rootsIn } from "../roots/definition.js";
-import { type DetachedOutcome, outcomeOf } from "../roots/outcome.js";
+import { type DetachedOutcome, LINT, outcomeOf } from "../roots/tasks.js";
 import { queueOf, type RootQueue } from "../roots/queue.js";
 import { evaluateRoot, type Root } from "../roots/root.js";
 import type { Rule } from "../rule.js";
 import { combineRoots, findingsOf } from "../run/combine.js";
 import { isInFolders, resolvePaths } from "../run/given-paths.js";
-import { ruleIdsOf } from "../run/lint.js";
 import { openProject, type Project } from "../run/project.js";
 import { shown } from "../run/shown.js";
 import { ChartCacheWatch } from "./chart-cache-watch.js";
@@ -188,7 +187,7 @@ export class Workspace {
   /** Nothing for a folder that is not linted. */
   private settingsFor(folder: string): Settings | undefined {
     if (!this.usesNearestConfigs) return this.project.settings;
-    return (this.configs ??= new NearestConfigs(this.project, this.options, ruleIdsOf(this.rules))).settingsFor(folder);
+    return (this.configs ??= new NearestConfigs(this.project, this.options)).settingsFor(folder);
   }
 
   private lastReadersOf(files: readonly string[]): KeyedRoot[] {
@@ -217,7 +216,6 @@ export class Workspace {
     const findings = findingsOf(
       project,
       results,
-      ruleIdsOf(this.rules),
       all.map(({ last }) => last.value.result),
     );
     const result = await combineRoots(project, results, findings, this.options);
@@ -261,7 +259,7 @@ export class Workspace {
   }
 
   private get project(): Project {
-    return (this.opened ??= openProject(this.options, ruleIdsOf(this.rules)));
+    return (this.opened ??= openProject(this.options, this.rules));
   }
 
   /** The project with a loader that has read nothing, so that every file that a root needs is recorded. */
@@ -296,7 +294,7 @@ export class Workspace {
     const settings = this.settingsFor(folder);
     return this.outcomes.get(key, () => {
       const project = this.fresh(settings);
-      return { ...outcomeOf(project, definition, this.rules), problems: project.loader.problems };
+      return { ...outcomeOf(project, definition, LINT, this.rules), problems: project.loader.problems };
     });
   }
 }

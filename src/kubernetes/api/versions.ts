@@ -6,18 +6,10 @@ export function minorOf(version: string): number {
   return Number(version.split(".")[1]);
 }
 
-/** The versions that a root module is judged against. */
+/** The Kubernetes that a root is judged against. */
 export class Versions {
-  private kubernetesProvider: ProviderVersion | undefined;
-  private helmProvider: ProviderVersion | undefined;
-
-  constructor(
-    private readonly configuration: Configuration,
-    /** As `1.34`; nothing if the user did not say. */
-    readonly givenKubernetes: string | undefined,
-    private readonly providerOption: string | undefined,
-    private readonly helmOption?: string,
-  ) {}
+  /** `givenKubernetes` is as `1.34`, or nothing if the user did not say. */
+  constructor(readonly givenKubernetes: string | undefined) {}
 
   get kubernetes(): string {
     return this.givenKubernetes ?? NEWEST_KUBERNETES;
@@ -35,6 +27,21 @@ export class Versions {
   /** Whether the cluster is of this minor release or a later one. */
   kubernetesFrom(version: string): boolean {
     return minorOf(this.kubernetes) >= minorOf(version);
+  }
+}
+
+/** With the releases of the providers that a root module may run with. */
+export class ProviderVersions extends Versions {
+  private kubernetesProvider: ProviderVersion | undefined;
+  private helmProvider: ProviderVersion | undefined;
+
+  constructor(
+    private readonly configuration: Configuration,
+    givenKubernetes: string | undefined,
+    private readonly providerOption: string | undefined,
+    private readonly helmOption?: string,
+  ) {
+    super(givenKubernetes);
   }
 
   get provider(): ProviderVersion {

@@ -5,6 +5,7 @@ import type { Module } from "../../terraform/load/module.js";
 import { providerSource } from "../../terraform/provider-version.js";
 import { Field } from "../model/field.js";
 import { perCluster } from "../model/per-cluster.js";
+import type { TerraformCluster } from "../sources/terraform.js";
 
 const TYPES = ["kubernetes", "helm", "kubectl"] as const;
 export type ProviderType = (typeof TYPES)[number];
@@ -52,6 +53,6 @@ function connectionsOf(module: ModuleInstance): Connection[] {
   });
 }
 
-export const connectionsIn = perCluster<readonly Connection[]>(({ configuration }) =>
+export const connectionsIn = perCluster(({ configuration }: TerraformCluster): readonly Connection[] =>
   configuration.moduleInstances(({ module }) => module.providers.size > 0).flatMap(connectionsOf),
 );

@@ -7,7 +7,6 @@ import type { KubeObject } from "../model/object.js";
 import { perCluster } from "../model/per-cluster.js";
 import { schemaOfDefinition } from "../schema/custom.js";
 import type { Schema } from "../schema/schema.js";
-import { filedDocuments } from "../sources/filed.js";
 
 /** How the names of cluster-scoped kinds mostly go: ClusterIssuer, GatewayClass, Karpenter's NodePool. */
 const CLUSTER_SCOPED_NAME = /^(Cluster|Global)[A-Z]|Class$|^(NodePool|Provisioner|AWSNodeTemplate)$/;
@@ -20,8 +19,8 @@ const installed = perCluster((cluster) =>
   groupBy(cluster.objects("CustomResourceDefinition"), ({ root }) => definedKind(root)),
 );
 
-const filed = perCluster(({ configuration, filed: { crds } }) =>
-  groupBy(filedDocuments(configuration.loader, crds).documents, (document) =>
+const filed = perCluster((cluster) =>
+  groupBy(cluster.filed("crds").documents, (document) =>
     document.get("kind").text === "CustomResourceDefinition" ? definedKind(document) : undefined,
   ),
 );

@@ -1,7 +1,7 @@
 import type { Cluster } from "../model/cluster.js";
 import type { Field } from "../model/field.js";
 import type { KubeObject } from "../model/object.js";
-import type { HelmRelease } from "../releases/release.js";
+import type { Release } from "../releases/release.js";
 import { secretsMadeAs } from "./made-secrets.js";
 import type { ObjectReference } from "./references.js";
 
@@ -27,7 +27,7 @@ export function mayBeCopied(cluster: Cluster, source: KubeObject): boolean {
 
 /** Nothing can refer to a chart's Service, so it is known by its name, unless another chart may make one of that name. */
 function serviceOfChart(cluster: Cluster, kind: string, name: Field, namespace: Field): KubeObject | undefined {
-  const mayMakeIt = ({ chart, namespace: own }: HelmRelease): boolean =>
+  const mayMakeIt = ({ chart, namespace: own }: Release): boolean =>
     !chart?.isSeenInFull && own.compare(namespace) !== "different";
   if (kind !== "Service" || cluster.charts.length === 0 || cluster.releases.some(mayMakeIt)) return undefined;
   return [...cluster.objects(kind)].find((service) => service.origin.template && service.name.compare(name) === "same");

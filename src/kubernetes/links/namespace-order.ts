@@ -5,16 +5,16 @@ import { gateOf } from "../../terraform/blocks.js";
 import { comesFrom, isGatedOnInput } from "../../terraform/dependence.js";
 import { resourceVertex, type Vertex } from "../../terraform/graph.js";
 import { isHiddenKey } from "../../terraform/instances/expansion.js";
-import { type Cluster, identityOf } from "../model/cluster.js";
+import { identityOf } from "../model/cluster.js";
 import { coexist, type Field } from "../model/field.js";
-import type { KubeObject } from "../model/object.js";
 import { perCluster } from "../model/per-cluster.js";
-import { HelmRelease } from "../releases/release.js";
+import { HelmRelease } from "../sources/helm/helm-release.js";
+import type { TerraformCluster, TerraformObject } from "../sources/terraform.js";
 
 const IN_EVERY_CLUSTER = new Set(["default", "kube-system", "kube-public", "kube-node-lease"]);
 
 /** What lives in a namespace, and what can make one. */
-export type Member = KubeObject | HelmRelease;
+export type Member = TerraformObject | HelmRelease;
 
 /** How something stands to the namespace that it lives in, where the same apply creates that. */
 export interface NamespaceOrder {
@@ -65,13 +65,13 @@ function mayVary(member: Member, name: Field, varying: ReadonlySet<string>): boo
   return varying.has(blockKey(member));
 }
 
-const importTargets = perCluster(({ configuration }) => {
+const importTargets = perCluster(({ configuration }: TerraformCluster) => {
   const blocks = configuration.tree.root.module.files.flatMap((file) => file.blocks);
   return new Set(blocks.flatMap((block) => (block.type === "import" && attributeOf(block, "to")) || []).map(textOf));
 });
 
 /** An `import` block says that the object is there before the apply. */
-function isImported(cluster: Cluster, { instance: { address } }: Member): boolean {
+function isImported(cluster: TerraformCluster, { instance: { address } }: Member): boolean {
   return [address, `${address.replace(/\[[^\]]*\]$/, "")}[each.key]`].some((to) => importTargets(cluster).has(to));
 }
 
@@ -85,11 +85,11 @@ function restOnTheSame(a: Field, b: Field): boolean {
   return these.length === those.length && these.every((assumption) => those.includes(assumption));
 }
 
-function ordersOneByOne(cluster: Cluster): (member: Member) => NamespaceOrder | undefined {
+function ordersOneByOne(cluster: TerraformCluster): (member: Member) => NamespaceOrder | undefined {
   const creators = groupBy<Member>(
     [
       ...cluster.objects("Namespace"),
-      ...cluster.releases.filter(({ createsNamespace }) => createsNamespace.text !== "false"),
+      ...cluster.releases.filter(({ options }) => options.createsNamespace.text !== "false"),
     ],
     (creator) => identityOf(nameAt(creator))?.concat(creator.world),
   );
@@ -113,7 +113,7 @@ function ordersOneByOne(cluster: Cluster): (member: Member) => NamespaceOrder | 
       candidates.find(
         (other) =>
           coexist(nameAt(other), namespace) &&
-          !(other instanceof HelmRelease && other.createsNamespace.text !== "true"),
+          !(other instanceof HelmRelease && other.options.createsNamespace.text !== "true"),
       );
     // A broken file may hold the local or the override that orders them.
     if (!creator || !configuration.isWhole || isImported(cluster, creator)) return undefined;
@@ -142,7 +142,7 @@ function ordersOneByOne(cluster: Cluster): (member: Member) => NamespaceOrder | 
 }
 
 /** Gives a function that tells how each member stands to its namespace. */
-export function namespaceOrders(cluster: Cluster): (member: Member) => NamespaceOrder | undefined {
+export function namespaceOrders(cluster: TerraformCluster): (member: Member) => NamespaceOrder | undefined {
   const orderOf = ordersOneByOne(cluster);
   let unordered: ReadonlySet<Vertex> | undefined;
   const waits = new Map<Member, boolean>();

@@ -1,9 +1,10 @@
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { groupOf, isBuiltInGroup } from "../api/kinds.js";
-import { type Cluster, identityOf } from "../model/cluster.js";
-import { type Field, fieldIn } from "../model/field.js";
-import type { KubeObject } from "../model/object.js";
-import { worldOf } from "../model/world.js";
+import { identityOf } from "../model/cluster.js";
+import { type Field } from "../model/field.js";
+import { fieldIn } from "../sources/resource-owner.js";
+import type { TerraformCluster, TerraformObject } from "../sources/terraform.js";
+import { worldOf } from "../sources/world.js";
 
 /** A resource such as `kubernetes_annotations`, which sets some entries of an object that is already there. */
 export interface PartialWrite {
@@ -16,7 +17,7 @@ export interface PartialWrite {
   readonly identity: string | undefined;
   readonly name: Field;
   /** The object, if this configuration manages it too. */
-  readonly target: KubeObject | undefined;
+  readonly target: TerraformObject | undefined;
   readonly parts: readonly WrittenPart[];
 }
 
@@ -53,7 +54,7 @@ function writtenParts(body: Field, kind: string): WrittenPart[] {
   ].filter(({ entries }) => entries.length > 0);
 }
 
-export function partialWritesIn(cluster: Cluster): PartialWrite[] {
+export function partialWritesIn(cluster: TerraformCluster): PartialWrite[] {
   return cluster.instances.flatMap((instance) => {
     if (!KINDS.has(instance.resource.type)) return [];
     const body = fieldIn(instance);

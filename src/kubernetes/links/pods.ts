@@ -12,8 +12,8 @@ const TEMPLATE_PATHS = new Map<string, readonly string[]>([
 ]);
 
 /** The pods of a workload, or a bare Pod. */
-export interface Pods {
-  readonly object: KubeObject;
+export interface Pods<T = KubeObject> {
+  readonly object: T;
   /** What holds their `metadata` and `spec`. */
   readonly template: Field;
   readonly labels: Field;
@@ -22,13 +22,13 @@ export interface Pods {
   readonly containers: readonly Field[];
 }
 
-export function podsFrom(object: KubeObject, template: Field): Pods {
+export function podsFrom<T>(object: T, template: Field): Pods<T> {
   const spec = template.get("spec");
   const containers = [...spec.get("initContainers").items(), ...spec.get("containers").items()];
   return { object, template, labels: template.get("metadata", "labels"), spec, containers };
 }
 
-export function* podsOf(cluster: Cluster): Generator<Pods> {
+export function* podsOf<T extends KubeObject>(cluster: Cluster<T>): Generator<Pods<T>> {
   for (const object of cluster.objects(...TEMPLATE_PATHS.keys()))
     yield podsFrom(object, object.get(...(TEMPLATE_PATHS.get(object.kind) ?? [])));
 }

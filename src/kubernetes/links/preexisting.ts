@@ -23,7 +23,7 @@ function isImported({ module, address }: ResourceInstance): boolean {
 }
 
 /** EKS writes aws-auth for the first managed node group or Fargate profile. */
-function nodesBefore({ instance, root }: KubeObject): Maker | undefined {
+function nodesBefore(instance: ResourceInstance, { root }: KubeObject): Maker | undefined {
   const { configuration } = instance.module;
   const nodes = configuration
     .resourceInstances(({ mode, type }) => mode === "resource" && NODE_TYPES.has(type))
@@ -46,7 +46,14 @@ function nodesBefore({ instance, root }: KubeObject): Maker | undefined {
 
 /** What creates the object before its resource can, unless an `import` block adopts it. */
 export function otherMakerOf(object: KubeObject): Maker | undefined {
-  const { qualifiedKind: kind, name, namespace, origin, isCreated, instance } = object;
+  const {
+    qualifiedKind: kind,
+    name,
+    namespace,
+    origin,
+    isCreated,
+    owner: { instance },
+  } = object;
   if (!isCreated || origin.whenItExists !== "fails" || origin.template) return undefined;
   const isBuiltIn =
     kind === "Namespace"
@@ -57,7 +64,7 @@ export function otherMakerOf(object: KubeObject): Maker | undefined {
     isBuiltIn || systemMap === "coredns" || systemMap === "kube-dns"
       ? { name: "the cluster" }
       : systemMap === "aws-auth"
-        ? nodesBefore(object)
+        ? instance && nodesBefore(instance, object)
         : undefined;
-  return maker && !isImported(instance) ? maker : undefined;
+  return maker && !(instance && isImported(instance)) ? maker : undefined;
 }

@@ -1,7 +1,6 @@
 import { selects } from "../api/selectors.js";
 import { type Cluster, identityOf } from "../model/cluster.js";
 import type { Field } from "../model/field.js";
-import { leavesToOthers } from "../model/ignored-changes.js";
 import type { KubeObject } from "../model/object.js";
 import { perCluster } from "../model/per-cluster.js";
 import { type Pods, podsOf } from "./pods.js";
@@ -41,7 +40,7 @@ export function* selectingServices(cluster: Cluster): Generator<KubeObject> {
   for (const service of cluster.objects("Service")) {
     const hasSelector =
       service.get("spec", "selector").entries().length > 0 && service.get("spec", "type").text !== "ExternalName";
-    if (hasSelector && !leavesToOthers(service, "spec", "selector")) yield service;
+    if (hasSelector && !service.leavesToOthers("spec", "selector")) yield service;
   }
 }
 

@@ -1,38 +1,53 @@
+import type { SourceFile } from "../../files/source.js";
 import { groupBy } from "../../group-by.js";
-import type { Configuration } from "../../terraform/instances/configuration.js";
-import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
-import type { Resource } from "../../terraform/load/module.js";
+import type { ParsedFile } from "../../hcl/ast.js";
+import type { Loader } from "../../terraform/load/loader.js";
 import { symbolOf } from "../../values/symbols.js";
 import type { Value } from "../../values/value.js";
 import type { Origin } from "../origins/origin.js";
-import { resourceOrigin } from "../origins/resources.js";
-import { objectsOfChart } from "../releases/chart-objects.js";
-import type { ChartSettings } from "../releases/chart-store.js";
 import type { ReleaseChart } from "../releases/release-chart.js";
-import { type HelmRelease, releaseOf } from "../releases/release.js";
-import type { FiledSources } from "../sources/filed.js";
-import { objectValue } from "../sources/object-value.js";
+import type { Release } from "../releases/release.js";
+import { type FiledDocuments, filedDocuments, type FiledSources } from "../sources/filed.js";
 import { Field } from "./field.js";
-import { KubeObject } from "./object.js";
+import type { KubeObject } from "./object.js";
+import type { Owner } from "./owner.js";
 
-/** A resource that should be an object, but whose kind could not be told. */
+/** What should be an object, but whose kind could not be told. */
 export interface Unread {
-  readonly instance: ResourceInstance;
+  readonly owner: Owner;
   readonly reason: string;
+}
+
+/** A file of the user's that objects are made from. */
+export interface RootFile {
+  readonly file: SourceFile;
+  /** For Terraform and Terragrunt code. */
+  readonly parsed?: ParsedFile;
+}
+
+/** Where objects come from, such as a Terraform root or a folder of YAML. */
+export interface Source<T extends KubeObject = KubeObject, R extends Release = Release> {
+  /** Those that are only looked up included. */
+  readonly all: readonly T[];
+  /** Those that only render their chart included. */
+  readonly allReleases: readonly R[];
+  readonly unread: readonly Unread[];
+  /** Every file could be read and parsed, so what is not declared here is not declared at all. */
+  readonly isWhole: boolean;
+  /** It grows as more is evaluated. */
+  readonly files: readonly RootFile[];
+  /** The objects of the owner that a value's `read` names. */
+  objectsAt(address: string): readonly T[];
 }
 
 /** Something that looks for objects in its own world, and by default in its own namespace. */
 export type Referrer = Pick<KubeObject, "world" | "namespace">;
 
 /** An attribute of an object, as a reference read it. */
-export interface ObjectRead {
-  readonly object: KubeObject;
+export interface ObjectRead<T> {
+  readonly object: T;
   /** `metadata.name`, `id`, `spec.selector`: as written, without indexes and without a manifest's `object.`. */
   readonly attribute: string;
-}
-
-export function isKubernetesResource({ type }: Resource): boolean {
-  return /^(kubernetes|kubectl)_/.test(type) || type === "helm_release" || type === "helm_template";
 }
 
 /** A key that only equal scalars share; nothing if one of them is merely unknown. */
@@ -58,33 +73,49 @@ function whyUnread({ value }: Field): string {
   );
 }
 
-/**
- * The objects and Helm releases of one root module, children included. Charts that are not at hand, remote
- * modules and other states make objects too, so it proves nothing that an object is not here.
- */
-export class Cluster {
-  /** Every instance of a Kubernetes, kubectl or Helm resource or data source. */
-  readonly instances: readonly ResourceInstance[];
-  /** Data sources included. */
-  readonly all: KubeObject[] = [];
-  readonly releases: HelmRelease[] = [];
-  /** The `helm_template` data sources, which render a chart and install nothing. */
-  readonly templates: HelmRelease[] = [];
-  /** The charts of both, whether or not they are at hand. */
-  readonly charts: ReleaseChart[] = [];
-  readonly unread: Unread[] = [];
-  private readonly byInstance = new Map<ResourceInstance, KubeObject[]>();
-  private readonly byKind: Map<string, KubeObject[]>;
-  private readonly byIdentity: Map<string, KubeObject[]>;
+/** A value that is one of several gives an object for each, under its condition. What has no kind is added to `unread`. */
+export function objectsIn<T extends KubeObject>(
+  sent: readonly { readonly origin: Origin; readonly value: Value }[],
+  make: (origin: Origin, value: Value) => T,
+  unread: Unread[],
+): T[] {
+  return sent.flatMap(({ origin, value }) =>
+    new Field(value, origin).sides().flatMap((side) => {
+      const object = make(origin, side.value);
+      if (object.kind) return object;
+      unread.push({ owner: origin.owner, reason: whyUnread(side.value.kind === "object" ? side.get("kind") : side) });
+      return [];
+    }),
+  );
+}
 
-  /** Without `chartSettings`, it does not look inside charts. */
+/**
+ * The objects and Helm releases of one root, from all its sources. Charts that are not at hand, remote modules and
+ * other states make objects too, so it proves nothing that an object is not here.
+ */
+export class Cluster<T extends KubeObject = KubeObject, R extends Release = Release> implements Source<T, R> {
+  readonly all: readonly T[];
+  readonly allReleases: readonly R[];
+  /** Those that install their chart. */
+  readonly releases: readonly R[];
+  /** The charts of all releases, whether or not they are at hand. */
+  readonly charts: readonly ReleaseChart[];
+  readonly unread: readonly Unread[];
+  readonly isWhole: boolean;
+  private readonly byKind: Map<string, T[]>;
+  private readonly byIdentity: Map<string, T[]>;
+
   constructor(
-    readonly configuration: Configuration,
-    private readonly chartSettings?: ChartSettings,
-    readonly filed: FiledSources = { crds: [], policies: [] },
+    readonly sources: readonly Source<T, R>[],
+    private readonly loader: Loader,
+    private readonly filedSources: FiledSources = { crds: [], policies: [] },
   ) {
-    this.instances = configuration.resourceInstances(isKubernetesResource);
-    for (const instance of this.instances) this.add(instance);
+    this.all = sources.flatMap(({ all }) => all);
+    this.allReleases = sources.flatMap(({ allReleases }) => allReleases);
+    this.releases = this.allReleases.filter(({ installs }) => installs);
+    this.charts = this.allReleases.flatMap(({ chart }) => chart ?? []);
+    this.unread = sources.flatMap(({ unread }) => unread);
+    this.isWhole = sources.every(({ isWhole }) => isWhole);
     this.byKind = groupBy(this.all, ({ qualifiedKind }) => qualifiedKind);
     this.byIdentity = groupBy(this.objects(), (object) => {
       const identity = identityOf(object.name);
@@ -93,25 +124,33 @@ export class Cluster {
   }
 
   /**
-   * The objects that resources manage, data sources left out: all, or those of some kinds.
+   * The objects that are sent, without those that are only looked up: all, or those of some kinds.
    * A custom kind goes with its group: `HTTPRoute.gateway.networking.k8s.io`.
    */
-  *objects(...kinds: readonly string[]): Generator<KubeObject> {
+  *objects(...kinds: readonly string[]): Generator<T> {
     for (const object of kinds.length === 0 ? this.all : kinds.flatMap((kind) => this.byKind.get(kind) ?? [])) {
-      if (object.instance.resource.mode === "resource") yield object;
+      if (object.owner.mode !== "reads") yield object;
     }
   }
 
-  objectsOf(instance: ResourceInstance): readonly KubeObject[] {
-    return this.byInstance.get(instance) ?? [];
+  objectsAt(address: string): readonly T[] {
+    return this.sources.flatMap((source) => source.objectsAt(address));
+  }
+
+  get files(): readonly RootFile[] {
+    return this.sources.flatMap(({ files }) => files);
+  }
+
+  /** The documents that the config names under one of its keys. */
+  filed(key: keyof FiledSources): FiledDocuments {
+    return filedDocuments(this.loader, this.filedSources[key]);
   }
 
   /** The objects that a value was read from on its way here, the nearest first. */
-  reads(field: Field): ObjectRead[] {
-    const reads: ObjectRead[] = [];
+  reads(field: Field): ObjectRead<T>[] {
+    const reads: ObjectRead<T>[] = [];
     for (let value: Value | undefined = field.value; value; value = value.from ?? solePiece(value)) {
-      const instance = value.read && this.configuration.instanceAt(value.read.address);
-      const [object, other] = instance ? this.objectsOf(instance) : [];
+      const [object, other] = value.read ? this.objectsAt(value.read.address) : [];
       if (!value.read || !object?.origin.nameAttribute || other) continue;
       const attribute = value.read.path
         .filter((step) => !/^\d+$/.test(step))
@@ -123,19 +162,19 @@ export class Cluster {
   }
 
   /** The object of this kind whose name the field was taken from. */
-  referenced(name: Field, kind: string): KubeObject | undefined {
+  referenced(name: Field, kind: string): T | undefined {
     const read = this.reads(name).find(({ object }) => object.qualifiedKind === kind);
     return read && ["metadata.name", "name"].includes(read.attribute) ? read.object : undefined;
   }
 
   /** The managed objects of a kind that certainly have this name and namespace. */
-  named(from: Referrer, kind: string, name: Field, namespace = from.namespace): KubeObject[] {
+  named(from: Referrer, kind: string, name: Field, namespace = from.namespace): T[] {
     const found = this.byIdentity.get(`${from.world} ${kind} ${identityOf(name)} ${identityOf(namespace)}`) ?? [];
     return found.filter((object) => object.isNamespaced === false || object.namespace.compare(namespace) === "same");
   }
 
   /** The one managed object that a name leads to, by a reference or by being its name. */
-  resolve(from: Referrer, kind: string, name: Field, namespace = from.namespace): KubeObject | undefined {
+  resolve(from: Referrer, kind: string, name: Field, namespace = from.namespace): T | undefined {
     const [only, other] = this.named(from, kind, name, namespace);
     if (other) return undefined;
     const referenced = only ?? this.referenced(name, kind);
@@ -155,35 +194,6 @@ export class Cluster {
   mayHave(kind: string, name: Field, namespace: Field): boolean {
     const mayBe = (object: KubeObject): boolean =>
       object.name.compare(name) !== "different" && object.namespace.compare(namespace) !== "different";
-    return !this.configuration.isWhole || (this.byKind.get(kind) ?? []).some(mayBe);
-  }
-
-  private add(instance: ResourceInstance): void {
-    const release = releaseOf(instance, this.chartSettings);
-    if (release) this.addRelease(release);
-    const origin = resourceOrigin(instance);
-    if (origin) this.addObject(origin, objectValue(instance));
-  }
-
-  private addRelease(release: HelmRelease): void {
-    const { chart, instance } = release;
-    const installs = instance.resource.mode === "resource";
-    (installs ? this.releases : this.templates).push(release);
-    if (chart) this.charts.push(chart);
-    for (const { origin, value } of chart && installs ? objectsOfChart(chart) : []) this.addObject(origin, value);
-  }
-
-  /** A value that is one of several gives an object for each, under its condition. */
-  private addObject(origin: Origin, value: Value): void {
-    const { instance } = origin;
-    for (const side of new Field(value, origin).sides()) {
-      const object = new KubeObject(origin, side.value);
-      if (!object.kind) {
-        this.unread.push({ instance, reason: whyUnread(side.value.kind === "object" ? side.get("kind") : side) });
-        continue;
-      }
-      this.all.push(object);
-      if (!this.byInstance.get(instance)?.push(object)) this.byInstance.set(instance, [object]);
-    }
+    return !this.isWhole || (this.byKind.get(kind) ?? []).some(mayBe);
   }
 }

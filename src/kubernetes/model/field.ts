@@ -1,5 +1,4 @@
 import type { Range } from "../../files/source.js";
-import type { ChartDocument } from "../../helm/render/render.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { withoutAssumptions } from "../../values/assumptions.js";
 import { compare, type Comparison } from "../../values/compare.js";
@@ -17,7 +16,6 @@ import {
   string,
   type Value,
 } from "../../values/value.js";
-import type { ReleaseChart } from "../releases/release-chart.js";
 
 /** What a field is a part of: an object, the arguments of a block, or a document in a file. */
 export interface FieldOwner {
@@ -25,9 +23,8 @@ export interface FieldOwner {
   readonly header: Range;
   /** It exists only when all of these hold. */
   readonly when: readonly Condition[];
+  /** Where Terraform makes it. */
   readonly instance?: ResourceInstance;
-  /** For an object of a Helm release: what rendered it. */
-  readonly template?: { readonly chart: ReleaseChart; readonly document: ChartDocument };
 }
 
 function childOf(value: Value, name: string): Value {
@@ -186,6 +183,12 @@ export class Field {
     return this.with(copyWith(withoutAssumptions(marked(this.value, this.marks)), { when: this.value.when }));
   }
 
+  /** The same place, cut off from where its value came from: for a module's own mistake, whatever a call passes. */
+  get inPlace(): Field {
+    const { at, key, when } = this.value;
+    return this.with({ kind: "unknown", at, key, when, marks: shapeMarks(this.value) });
+  }
+
   /** The same place with another value. */
   with(value: Value): Field {
     return new Field(value, this.owner, this.parent, this.name);
@@ -216,15 +219,6 @@ export class Field {
   toString(): string {
     return describe(marked(this.value, this.marks));
   }
-}
-
-export function ownerOf(instance: ResourceInstance): FieldOwner & { readonly instance: ResourceInstance } {
-  return { instance, header: instance.resource.block.header, when: instance.placement.when };
-}
-
-/** The arguments of a resource as they are written, or another value that belongs to it. */
-export function fieldIn(instance: ResourceInstance, value: Value = instance.config): Field {
-  return new Field(value, ownerOf(instance));
 }
 
 /** Whether one is there whenever the other is. Otherwise their conditions may exclude each other. */

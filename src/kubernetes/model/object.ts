@@ -1,11 +1,10 @@
-import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import type { Value } from "../../values/value.js";
 import { builtInKind, groupOf, isBuiltInGroup } from "../api/kinds.js";
 import { isShippedKindNamespaced } from "../custom/shipped.js";
 import type { Origin } from "../origins/origin.js";
 import { spelledPath, type TypedSchema } from "../typed/schema.js";
-import { Field, fieldIn } from "./field.js";
-import { worldOf } from "./world.js";
+import { Field } from "./field.js";
+import type { Owner } from "./owner.js";
 
 /** One Kubernetes object with the API's own field names, however it was written. */
 export class KubeObject {
@@ -16,7 +15,6 @@ export class KubeObject {
   readonly name: Field;
   /** Where it ends up: its origin says what an omitted namespace means. Absent for a cluster-scoped kind. */
   readonly namespace: Field;
-  private knownWorld: string | undefined;
 
   constructor(
     readonly origin: Origin,
@@ -30,9 +28,8 @@ export class KubeObject {
     this.namespace = this.isNamespaced ? origin.namespaceOf(namespace) : namespace;
   }
 
-  /** The resource that sends it to the cluster, or the data source that reads it. */
-  get instance(): ResourceInstance {
-    return this.origin.instance;
+  get owner(): Owner {
+    return this.origin.owner;
   }
 
   /** For a typed resource: its arguments. */
@@ -40,17 +37,9 @@ export class KubeObject {
     return this.origin.schema;
   }
 
-  /** Written as a typed resource, such as `kubernetes_service_v1`. */
-  get isTyped(): boolean {
-    return this.origin.schema !== undefined;
-  }
-
-  /**
-   * Objects in different worlds may be in different clusters. Worked out on demand: it evaluates providers' settings,
-   * which may refer to this very resource.
-   */
+  /** Objects in different worlds may be in different clusters. */
   get world(): string {
-    return (this.knownWorld ??= worldOf(this.instance));
+    return this.owner.world;
   }
 
   get(...path: readonly string[]): Field {
@@ -59,7 +48,7 @@ export class KubeObject {
 
   /** The configuration makes it. A data source only reads one, and a default service account is adopted. */
   get isCreated(): boolean {
-    return this.instance.resource.mode === "resource" && !this.schema?.adopts;
+    return this.owner.mode === "creates";
   }
 
   get group(): string | undefined {
@@ -85,9 +74,11 @@ export class KubeObject {
     );
   }
 
-  /** The user's own argument of the resource block, such as `computed_fields`. */
-  argument(name: string): Field {
-    return fieldIn(this.instance).get(name);
+  /** Whether its owner may leave a field to others, as with `ignore_changes` or `computed_fields`. */
+  leavesToOthers(...path: readonly string[]): boolean {
+    return this.owner.lifecycle.ignored.some((steps) =>
+      steps.slice(0, path.length).every((step, index) => step === "*" || step === path[index]),
+    );
   }
 
   /** The name of a field as the user writes it: `path_type` or `pathType`. */
@@ -102,6 +93,6 @@ export class KubeObject {
     const isNamed = value.kind !== "null" && (value.kind !== "unknown" || value.parts !== undefined);
     // A name that was cut short is mostly the expression that makes it, and the address says more.
     const name = isNamed && this.name.toString();
-    return `${this.kind || "object"} ${name && !(value.kind === "unknown" && name.endsWith('…"')) ? name : this.instance.resource.address}`;
+    return `${this.kind || "object"} ${name && !(value.kind === "unknown" && name.endsWith('…"')) ? name : this.owner.name}`;
   }
 }

@@ -7,8 +7,8 @@ import type { KubeObject } from "./object.js";
 import { perCluster } from "./per-cluster.js";
 
 /** A place in an object, with the API's type for it. */
-export interface Part {
-  readonly object: KubeObject;
+export interface Part<T = KubeObject> {
+  readonly object: T;
   readonly field: Field;
   readonly schema: Schema;
 }
@@ -58,13 +58,13 @@ export function allParts(cluster: Cluster): Part[] {
  * Every place of these types, wherever its kind keeps it: the API's names for objects, such as `Container`, or
  * `quantity`, `list` and `map`.
  */
-export function partsOf(cluster: Cluster, ...types: readonly string[]): Part[] {
-  return types.flatMap((type) => partsByType(cluster).get(type) ?? []);
+export function partsOf<T extends KubeObject>(cluster: Cluster<T>, ...types: readonly string[]): Part<T>[] {
+  return types.flatMap((type) => partsByType(cluster).get(type) ?? []) as Part<T>[];
 }
 
 /** A block of a typed resource with nothing in it, which the provider may or may not send. */
 export function isEmptyBlock({ object, field }: Part): boolean {
-  return object.isTyped && field.isEmpty;
+  return object.origin.rebuildsObject && field.isEmpty;
 }
 
 /** It certainly says something to the API server, whenever it is there: `""` and `[]` do not, and `{}` does. */

@@ -1,8 +1,7 @@
 import type { ChartDocument } from "../../helm/render/render.js";
 import { copyWith } from "../../values/copy.js";
-import { ownerOf } from "../model/field.js";
 import type { ReleaseChart } from "../releases/release-chart.js";
-import type { Origin } from "./origin.js";
+import { type Origin, plainOrigin } from "./origin.js";
 
 function hasStockSchema(chart: ReleaseChart, { chart: own, text, switches }: ChartDocument): boolean {
   if (chart.isEditable(own) || switches.length > 0) return false;
@@ -12,28 +11,19 @@ function hasStockSchema(chart: ReleaseChart, { chart: own, text, switches }: Cha
 
 /** The origin of one document of a release. `givesWay`: Helm leaves or replaces one that exists, as for hooks and `crds`. */
 export function chartOrigin(chart: ReleaseChart, document: ChartDocument, givesWay: boolean): Origin {
-  const { instance, root, namespace } = chart.release;
-  const takesOver = root.get("take_ownership").or("false").text !== "false";
+  const { owner, options, namespace } = chart.release;
+  const takesOver = options.takesOwnership.text !== "false";
   return {
-    ...ownerOf(instance),
+    ...plainOrigin(owner),
     header: chart.at.range,
     template: { chart, document },
     hasStockSchema: hasStockSchema(chart, document),
-    isManifest: false,
-    needsClusterToPlan: false,
-    demandsExactCopy: false,
-    convertsScalars: false,
-    isAppliedServerSide: false,
     whenItExists: givesWay || takesOver ? "shares" : "fails",
-    nameAttribute: undefined,
-    describeId: () => undefined,
     namespaceOf(written) {
       const isOfRelease = written.isEmpty || written.compare(namespace) === "same";
-      if (isOfRelease)
-        return written.with(copyWith(namespace.value, { at: namespace.value.at ?? instance.resource.block.header }));
+      if (isOfRelease) return written.with(copyWith(namespace.value, { at: namespace.value.at ?? owner.header }));
       return written.value.when ? written.with({ kind: "unknown", at: written.range }) : written;
     },
     dropsUnknownField: () => true,
-    howToIgnore: () => undefined,
   };
 }

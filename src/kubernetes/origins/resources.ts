@@ -1,41 +1,33 @@
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
-import { fieldIn, ownerOf } from "../model/field.js";
+import { ownerOf } from "../sources/resource-owner.js";
+import { fieldIn } from "../sources/resource-owner.js";
 import { schemaOf, syntaxOf } from "../sources/object-value.js";
 import { spelledPath, type TypedSchema } from "../typed/schema.js";
-import type { Origin } from "./origin.js";
+import { type Origin, plainOrigin } from "./origin.js";
 
 function typedResource(instance: ResourceInstance, schema: TypedSchema): Origin {
   return {
-    instance,
-    header: instance.resource.block.header,
-    when: instance.placement.when,
+    ...plainOrigin(ownerOf(instance)),
+    rebuildsObject: true,
+    sendsWriteOnlyData: () => ["data_wo", "binary_data_wo"].some((name) => !fieldIn(instance).get(name).isAbsent),
     schema,
-    isManifest: false,
-    needsClusterToPlan: false,
-    demandsExactCopy: false,
     convertsScalars: true,
-    isAppliedServerSide: false,
-    whenItExists: "fails",
     nameAttribute: "metadata[0].name",
-    describeId: ({ isNamespaced }) => (isNamespaced ? '"namespace/name"' : undefined),
+    describeId: (isNamespaced) => (isNamespaced ? '"namespace/name"' : undefined),
     namespaceOf: (written) => written.or("default"),
-    dropsUnknownField: () => false,
     howToIgnore: (path) => `add lifecycle { ignore_changes = [${spelledPath(schema, path).join("[0].")}] }`,
   };
 }
 
 function kubernetesManifest(instance: ResourceInstance): Origin {
   return {
-    ...ownerOf(instance),
+    ...plainOrigin(ownerOf(instance)),
     isManifest: true,
     needsClusterToPlan: true,
     demandsExactCopy: true,
     convertsScalars: true,
     isAppliedServerSide: true,
-    whenItExists: "fails",
     nameAttribute: "object.metadata.name",
-    describeId: () => undefined,
-    namespaceOf: (written) => written,
     // The provider loses its own complaint about anything inside a list.
     dropsUnknownField: ({ path }) => path.some((step) => typeof step === "number"),
     howToIgnore: (path) => `add "${path.join(".")}" to computed_fields`,
@@ -45,11 +37,8 @@ function kubernetesManifest(instance: ResourceInstance): Origin {
 function kubectlManifest(instance: ResourceInstance): Origin {
   const serverSide = fieldIn(instance).get("server_side_apply").or("false").text;
   return {
-    ...ownerOf(instance),
+    ...plainOrigin(ownerOf(instance)),
     isManifest: true,
-    needsClusterToPlan: false,
-    demandsExactCopy: false,
-    convertsScalars: false,
     isAppliedServerSide: serverSide === "true",
     whenItExists: serverSide === "false" ? "overwrites" : "shares",
     nameAttribute: "name",

@@ -111,7 +111,8 @@ function admittedFields(owner: KubeObject, value: ObjectValue, schema: Schema, i
     else if (fallback !== undefined)
       entries.set(name, typeof fallback === "string" ? string(fallback) : number(fallback));
     else {
-      const sent = owner.isTyped && isWritten && !isSentEmpty ? unwrittenInTyped(schema, name) : undefined;
+      const sent =
+        owner.origin.rebuildsObject && isWritten && !isSentEmpty ? unwrittenInTyped(schema, name) : undefined;
       if (sent) entries.set(name, sent);
     }
   }
@@ -151,7 +152,7 @@ function withMetadata(value: Value, owner: KubeObject, isNamespaced: boolean | u
     // A Job or a ReplicationController takes the labels of its pods, and clients and the server add annotations of their own.
     if (kind === "Job" || kind === "ReplicationController")
       set("labels", (labels) => (labels?.kind === "object" ? labels : unknown()));
-    if (!origin.isAppliedServerSide && (!owner.isTyped || kind === "DaemonSet"))
+    if (!origin.isAppliedServerSide && (!owner.origin.rebuildsObject || kind === "DaemonSet"))
       set("annotations", (annotations) => extended(annotations));
     return metadata;
   });
@@ -170,8 +171,7 @@ function changedAt(
 /** The server moves a Secret's `stringData` into `data`. A policy is shown the keys, and none of the values. */
 function withStoredData(body: Value, owner: KubeObject): Value {
   const maps = [owner.get("data"), owner.get("stringData")];
-  const isWriteOnly = ["data_wo", "binary_data_wo"].some((name) => !owner.argument(name).isAbsent);
-  const isOpen = isWriteOnly || maps.some(({ isComplete }) => !isComplete);
+  const isOpen = owner.origin.sendsWriteOnlyData() || maps.some(({ isComplete }) => !isComplete);
   const entries = maps
     .flatMap((map) => map.entries())
     .map(([key, { value, isSet }]): [string, Value] => [

@@ -4,7 +4,6 @@ import type { Cluster } from "../model/cluster.js";
 import type { Field } from "../model/field.js";
 import type { KubeObject } from "../model/object.js";
 import { perCluster } from "../model/per-cluster.js";
-import { filedDocuments } from "../sources/filed.js";
 import { unknownAt } from "../typed/collections.js";
 import { mayMatch } from "./matching.js";
 import { once, RELEASE_GROUP, type Subject, subjectOf } from "./subjects.js";
@@ -30,7 +29,7 @@ function pathsOf(policy: Field): FieldPath[] {
 }
 
 const mutationsIn = perCluster((cluster): Mutation[] => {
-  const { documents } = filedDocuments(cluster.configuration.loader, cluster.filed.policies);
+  const { documents } = cluster.filed("policies");
   const ofKind = (kind: string): { root: Field; world?: string }[] => [
     ...documents.filter((root) => root.get("kind").text === kind).map((root) => ({ root })),
     ...cluster.objects(kind),

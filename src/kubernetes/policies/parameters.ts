@@ -1,7 +1,6 @@
 import { Stop } from "../cel/evaluation.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Field } from "../model/field.js";
-import { filedDocuments } from "../sources/filed.js";
 import { certainlySelects } from "./matching.js";
 import type { Policy } from "./policies.js";
 import { type Subject, subjectsIn } from "./subjects.js";
@@ -32,7 +31,7 @@ export function parametersOf(
   const [name, selector] = [reference.get("name"), reference.get("selector")];
   const namespace = reference.get("namespace").isEmpty ? source.namespace : reference.get("namespace");
   const candidates = [
-    ...filedDocuments(cluster.configuration.loader, cluster.filed.policies).documents,
+    ...cluster.filed("policies").documents,
     ...subjectsIn(cluster)
       .filter((other) => other.kind === kind.text && other.source.world === source.world)
       .map((other) => other.object()),

@@ -85,7 +85,7 @@ function otherHosts({ containers }: Pods, { minor }: Standard): Shortfall[] {
 /** The provider sends false for a security_context that leaves it out. A pod's block with nothing in it is not sent. */
 function sentAsRoot({ object }: Pods, contexts: readonly Field[]): Shortfall[] {
   return contexts
-    .filter((context) => object.isTyped && context.get("runAsNonRoot").isAbsent && !context.isEmpty)
+    .filter((context) => object.origin.rebuildsObject && context.get("runAsNonRoot").isAbsent && !context.isEmpty)
     .map((context) => ({
       at: context.key,
       because: [context.get("runAsNonRoot")],

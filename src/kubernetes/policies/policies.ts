@@ -9,7 +9,7 @@ import { perCluster } from "../model/per-cluster.js";
 import { builtInSchema } from "../schema/built-in.js";
 import { checkManifest } from "../schema/check.js";
 import { mayBeNewer } from "../schema/newer.js";
-import { type FiledDocuments, filedDocuments } from "../sources/filed.js";
+import type { FiledDocuments } from "../sources/filed.js";
 
 const POLICY = "ValidatingAdmissionPolicy";
 const BINDING = "ValidatingAdmissionPolicyBinding";
@@ -134,7 +134,7 @@ function installedPolicies(cluster: Cluster): Policy[] {
 }
 
 export const policiesIn = perCluster((cluster): Policies => {
-  const filed = filedDocuments(cluster.configuration.loader, cluster.filed.policies);
+  const filed = cluster.filed("policies");
   const own = filedPolicies.get(filed) ?? fromFiles(filed);
   filedPolicies.set(filed, own);
   return { all: [...own.all, ...installedPolicies(cluster)], problems: own.problems };

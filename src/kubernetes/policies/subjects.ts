@@ -7,7 +7,8 @@ import { type Cluster, identityOf } from "../model/cluster.js";
 import { coexist, Field } from "../model/field.js";
 import { KubeObject } from "../model/object.js";
 import { perCluster } from "../model/per-cluster.js";
-import type { HelmRelease } from "../releases/release.js";
+import type { Release } from "../releases/release.js";
+import { terraformIn } from "../sources/terraform.js";
 import { unknownAt, withEntries } from "../typed/collections.js";
 import { asAdmitted } from "./admitted.js";
 
@@ -17,7 +18,7 @@ const NEVER_SHOWN = /^(values|set(_\w+)?|repository_password)$/;
 
 /** What a policy is evaluated on. */
 export interface Subject {
-  readonly source: KubeObject | HelmRelease;
+  readonly source: KubeObject | Release;
   readonly group: string;
   readonly version: string;
   readonly kind: string;
@@ -52,12 +53,13 @@ export function subjectOf(cluster: Cluster, source: KubeObject): Subject {
 }
 
 /** Its `spec` holds the resource's own arguments, by their names in Terraform. */
-function releaseSubject(source: HelmRelease): Subject {
-  const { root, name, namespace, instance } = source;
-  const spec = withEntries(
-    instance.config,
-    new Map([...instance.config.entries].filter(([argument]) => !NEVER_SHOWN.test(argument))),
-  );
+function releaseSubject(source: Release): Subject {
+  const { root, name, namespace } = source;
+  const { value: written } = root;
+  const spec =
+    written.kind === "object"
+      ? withEntries(written, new Map([...written.entries].filter(([argument]) => !NEVER_SHOWN.test(argument))))
+      : written;
   const members: [string, Value][] = [
     ["apiVersion", string(`${RELEASE_GROUP}/v1`)],
     ["kind", string("HelmRelease")],
@@ -102,7 +104,10 @@ const namespaces = perCluster((cluster) =>
   ),
 );
 
-const namespaceWrites = perCluster((cluster) => groupBy(partialWritesIn(cluster), ({ target }) => target));
+const namespaceWrites = perCluster((cluster) => {
+  const terraform = terraformIn(cluster);
+  return groupBy(terraform ? partialWritesIn(terraform) : [], ({ target }): KubeObject | undefined => target);
+});
 
 /** A resource such as `kubernetes_labels` may or may not have written to a Namespace before an object goes into it. */
 function withLaterEntries(cluster: Cluster, { source, object: shown }: Subject): Field {

@@ -1,6 +1,7 @@
 import type { Range } from "../../files/source.js";
 import { LIMITS } from "../../limits.js";
 import type { Cluster } from "../model/cluster.js";
+import { renderedBy } from "../origins/origin.js";
 import { verdictsIn } from "./evaluate.js";
 
 /** An expression of a policy that no plan or apply would let tfkubelint evaluate. */
@@ -30,7 +31,7 @@ export function unevaluatedPolicies(cluster: Cluster): UnevaluatedPolicy[] {
   for (const { policy, open } of verdictsIn(cluster)) {
     for (const { expression, stop } of open.filter((one) => one.stop.kind !== "unknown")) {
       const { cause, cure } = stop.kind === "limit" ? TOO_COSTLY : stop;
-      const [at, isFromChart] = [expression.range, policy.root.owner.template !== undefined];
+      const [at, isFromChart] = [expression.range, renderedBy(policy.root) !== undefined];
       found.set([policy.name, ...expression.path, cause].join(" "), {
         policy: policy.name,
         at,

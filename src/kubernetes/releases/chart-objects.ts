@@ -2,26 +2,25 @@ import { copyWith } from "../../values/copy.js";
 import { marked } from "../../values/marks.js";
 import { unnamedCondition } from "../../values/symbols.js";
 import type { Value } from "../../values/value.js";
-import { fieldIn } from "../model/field.js";
 import { chartOrigin } from "../origins/chart.js";
 import type { Origin } from "../origins/origin.js";
 import { withSecretsMarked } from "../sources/secret-fields.js";
 import { roleOf } from "./hooks.js";
 import type { ReleaseChart } from "./release-chart.js";
 
-/** The objects that a `helm_release` sends to the cluster. */
+/** The objects that a release sends to the cluster. */
 export function objectsOfChart(chart: ReleaseChart): { origin: Origin; value: Value }[] {
-  const { root, instance } = chart.release;
+  const { root, owner, options, postRenderer, installs } = chart.release;
   // A post-renderer may change anything.
-  if (!root.get("postrender").isEmpty) return [];
+  if (!installs || !postRenderer.isEmpty) return [];
   return (chart.rendering?.documents ?? []).flatMap((document) => {
     const role = roleOf(chart, document);
-    const off = root.get(document.isDefinitionFile ? "skip_crds" : "disable_webhooks").or("false");
+    const off = document.isDefinitionFile ? options.skipsDefinitions : options.skipsHooks;
     const mayBeOff = document.isDefinitionFile || role !== "object";
     if (role === "test" || role === "dropped" || (mayBeOff && off.text === "true")) return [];
-    const doubt = mayBeOff && off.text === undefined ? [`!${instance.address}.${off.name}`] : [];
+    const doubt = mayBeOff && off.text === undefined ? [`!${owner.address}.${off.name}`] : [];
     const when = [...(document.value.when ?? []), ...doubt, ...(role === "unknown" ? [unnamedCondition()] : [])];
-    const field = fieldIn(instance, document.value);
+    const field = root.with(document.value);
     // Helm sends the items of a List one by one.
     const values =
       field.get("kind").text === "List"
@@ -35,7 +34,7 @@ export function objectsOfChart(chart: ReleaseChart): { origin: Origin; value: Va
       .map((value) => {
         const all = [...new Set([...when, ...(value.when ?? [])])];
         const conditional = copyWith(marked(value, chart.marks), { when: all.length > 0 ? all : undefined });
-        return { origin: chartOrigin(chart, document, mayBeOff), value: withSecretsMarked(conditional, instance) };
+        return { origin: chartOrigin(chart, document, mayBeOff), value: withSecretsMarked(conditional, owner) };
       });
   });
 }

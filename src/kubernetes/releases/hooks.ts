@@ -1,5 +1,4 @@
 import type { ChartDocument } from "../../helm/render/render.js";
-import { fieldIn } from "../model/field.js";
 import type { ReleaseChart } from "./release-chart.js";
 
 /** What Helm does with a document. It drops one with an event that it does not know, such as Helm 2's `crd-install`. */
@@ -9,7 +8,7 @@ const EVENT = /^(pre|post)-(install|delete|upgrade|rollback)$/;
 const TEST_EVENT = /^test(-success)?$/;
 
 export function roleOf({ release }: ReleaseChart, { value, isDefinitionFile }: ChartDocument): Role {
-  const annotations = fieldIn(release.instance, value).get("metadata", "annotations");
+  const annotations = release.root.with(value).get("metadata", "annotations");
   const isAnnotated = annotations.value.kind === "object" && annotations.value.entries.has("helm.sh/hook");
   if (isDefinitionFile || !isAnnotated) return "object";
   const hook = annotations.get("helm.sh/hook");

@@ -1,5 +1,5 @@
 import type { Field } from "../model/field.js";
-import type { HelmRelease } from "./release.js";
+import type { Release } from "./release.js";
 
 /** The custom kinds that a public chart defines. */
 interface ChartDefinitions {
@@ -80,13 +80,13 @@ const CHARTS = new Map<string, ChartDefinitions>([
 ]);
 
 /** Without a version, Helm takes the newest. */
-function majorOf(release: HelmRelease): number {
-  const [, digits] = /^[\s~^=v]*(\d+)/.exec(release.root.get("version").text ?? "") ?? [];
+function majorOf(release: Release): number {
+  const [, digits] = /^[\s~^=v]*(\d+)/.exec(release.chartName.version.text ?? "") ?? [];
   return digits === undefined ? Number.MAX_VALUE : Number(digits);
 }
 
 /** Each release of a chart has its own switches. Any with such a name that is not on may leave definitions out. */
-function mayLeaveOut(release: HelmRelease): boolean {
+function mayLeaveOut(release: Release): boolean {
   const isSwitch = (name: string, value: Field): boolean => /crd/i.test(name) && value.text !== "true";
   const inMap = (map: Field, above: string): boolean =>
     map
@@ -101,16 +101,16 @@ function mayLeaveOut(release: HelmRelease): boolean {
 }
 
 /** Whether a release whose chart is not at hand certainly installs the definition of a kind. */
-export function shipsDefinition(release: HelmRelease, group: string, kind: string): boolean {
+export function shipsDefinition(release: Release, group: string, kind: string): boolean {
   const { source } = release;
   const isOfPath = ["local", "missing", "generated", "folder as repository"].includes(source.kind);
   if (isOfPath || release.chart?.tree) return false;
-  const written = release.root.get("chart").text ?? "";
+  const written = release.chartName.chart.text ?? "";
   // With a repository that is not known, a bare name is still no path.
   if (
     source.kind !== "remote" &&
     source.kind !== "alias" &&
-    (written.includes("/") || release.root.get("repository").isAbsent) &&
+    (written.includes("/") || release.chartName.repository.isAbsent) &&
     !written.includes("://")
   )
     return false;
@@ -118,10 +118,10 @@ export function shipsDefinition(release: HelmRelease, group: string, kind: strin
   if (!chart?.groups.includes(group) || chart.kinds?.includes(kind) === false) return false;
   const { from = 0, before = Infinity } = chart.majors?.[group] ?? {};
   if (majorOf(release) < from || majorOf(release) >= before) return false;
-  if (!`${release.root.get("repository").text} ${written}`.includes(chart.repository ?? "")) return false;
+  if (!`${release.chartName.repository.text} ${written}`.includes(chart.repository ?? "")) return false;
   if (chart.onlyWith) return chart.onlyWith.some((name) => release.chartValue(name).text === "true");
   return (
-    release.root.get("skip_crds").or("false").text === "false" &&
+    release.options.skipsDefinitions.text === "false" &&
     (!chart.unless || release.chartValue(chart.unless).or("true").text === "true") &&
     !mayLeaveOut(release)
   );

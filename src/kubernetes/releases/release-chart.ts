@@ -13,13 +13,12 @@ import type { Step } from "../../helm/values/set-parser.js";
 import { parseVersion, satisfies } from "../../helm/versions.js";
 import { LimitError } from "../../limits.js";
 import { isDownloaded } from "../../terraform/load/module-tree.js";
-import { allMarks, marked } from "../../values/marks.js";
+import { marked } from "../../values/marks.js";
 import type { Marks } from "../../values/value.js";
 import type { Field } from "../model/field.js";
 import { cachedArchive } from "./chart-cache.js";
-import { chartArgument } from "./chart-source.js";
 import { chartAt, type ChartLocation, type ChartSettings } from "./chart-store.js";
-import type { HelmRelease } from "./release.js";
+import type { Release } from "./release.js";
 import { isPinned } from "./remote-chart.js";
 import { otherTargetsOf, targetOf } from "./target.js";
 
@@ -53,19 +52,19 @@ export class ReleaseChart {
   private unread: readonly UnreadValue[] | undefined;
 
   constructor(
-    readonly release: HelmRelease,
+    readonly release: Release,
     settings: ChartSettings,
   ) {
-    const { root, instance, name, namespace } = release;
-    const chart = root.get("chart");
-    const names = release.source.kind === "remote" ? ["chart", "repository", "version"] : ["chart"];
-    this.marks = allMarks(names, (argument) => chartArgument(instance, argument).marks);
+    const {
+      host,
+      chartName: { chart },
+      name,
+      namespace,
+    } = release;
+    this.marks = release.sourceMarks;
     this.at = chart.with(marked(chart.value, this.marks));
     const location = this.locate(settings);
-    const tree =
-      location === undefined
-        ? undefined
-        : this.guarded(() => chartAt(instance.module.configuration.loader, location, settings));
+    const tree = location === undefined ? undefined : this.guarded(() => chartAt(host.loader, location, settings));
     const target = targetOf(release, settings);
     [this.tree, this.target] = [tree, target];
     if (!tree || !target) return;
@@ -79,7 +78,7 @@ export class ReleaseChart {
     this.rendering = this.guarded(() => {
       // So that comments in a template can suppress a finding, and its Secrets are masked.
       for (const { chart: own } of nodesOf(tree).filter((node) => isEditable(node.chart)))
-        for (const template of own.templateNames) instance.module.configuration.filesRead.add(own.source(template));
+        for (const template of own.templateNames) host.filesRead.add(own.source(template));
       return renderChart(tree, {
         ...installation,
         target,
@@ -103,13 +102,13 @@ export class ReleaseChart {
 
   /** Whether a place is in a file of the chart that the user can edit. */
   holds({ file }: Range): boolean {
-    const { source, instance } = this.release;
+    const { source, host } = this.release;
     const folders = source.kind === "local" ? [source.path, source.copy?.overlayOf(source.path)] : [];
     const folder = folders.find((one) => one !== undefined && isInside(one, file.path));
     if (folder === undefined || isDownloaded(file.path)) return false;
     // A chart's folder may also hold the files that `values` reads, and archives.
     const isOwn = OWN_FILE.test(file.path.slice(folder.length));
-    return isOwn && instance.module.configuration.loader.files.kind(file.path) === "file";
+    return isOwn && host.loader.files.kind(file.path) === "file";
   }
 
   /** The chart's `kubeVersion`, if no patch release that the target may be meets it. */
@@ -127,7 +126,7 @@ export class ReleaseChart {
 
   get isSeenInFull(): boolean {
     const { rendering, tree, release } = this;
-    const isWhole = tree?.missing.length === 0 && release.root.get("postrender").isEmpty;
+    const isWhole = tree?.missing.length === 0 && release.postRenderer.isEmpty;
     return isWhole && rendering?.failures.length === 0 && rendering.gaps.length === 0;
   }
 
@@ -149,9 +148,9 @@ export class ReleaseChart {
   }
 
   private locate({ cache }: ChartSettings): ChartLocation | undefined {
-    const { source, instance } = this.release;
+    const { source, host } = this.release;
     if (source.kind === "local") return source;
-    const { files } = instance.module.configuration.loader;
+    const { files } = host.loader;
     const archive = source.kind === "remote" ? cachedArchive(files, cache, source.chart) : undefined;
     return archive === undefined ? undefined : { path: archive };
   }
@@ -166,7 +165,7 @@ export class ReleaseChart {
         this.stop = stopOf(error);
         const reason = `${this} is not checked: ${this.stop.cause}`;
         if (this.stop.code !== "sealed-file")
-          this.release.instance.scope.run.skips.push({ at: this.at.range, reason, isLimit: true });
+          this.release.host.skips.push({ at: this.at.range, reason, isLimit: true });
       } else if (this.release.source.kind === "remote") {
         // Others install a published chart, so the fault is in the cached copy, or it needs a newer Helm than we know.
         this.stop = { code: "damaged-cache", cause: `its copy in the cache cannot be read: ${fault.message}` };

@@ -3,7 +3,7 @@ import { parseVersion } from "../../helm/versions.js";
 import { builtInApis, groupOf, isBuiltInGroup, NEWEST_KUBERNETES } from "../api/kinds.js";
 import { minorOf } from "../api/versions.js";
 import type { ChartSettings } from "./chart-store.js";
-import type { HelmRelease } from "./release.js";
+import type { Release } from "./release.js";
 
 /** Without `validate`, `helm_template` asks no cluster, and Helm's library assumes this version. */
 const VERSION_WITHOUT_CLUSTER = "1.20";
@@ -35,24 +35,18 @@ function clusterOf(kubernetes: string, patch: string | undefined): Target {
   return { kubernetes, gitVersion: patch && `v${kubernetes}.${patch}`, serves: (api) => servesApi(api, kubernetes) };
 }
 
-/** Nothing if that is not known. */
-export function asksCluster({ root, instance }: HelmRelease): boolean | undefined {
-  const validates = instance.resource.mode === "resource" ? "true" : root.get("validate").or("false").text;
-  return validates === undefined ? undefined : validates === "true";
-}
-
 /** The cluster that a release's templates see. Nothing if the release chooses it in a way that is not known. */
-export function targetOf(release: HelmRelease, settings: ChartSettings): Target | undefined {
-  const asks = asksCluster(release);
-  if (asks) return clusterOf(settings.kubernetes ?? NEWEST_KUBERNETES, settings.kubernetesPatch);
-  const version = parseVersion(release.root.get("kube_version").or(VERSION_WITHOUT_CLUSTER).text ?? "");
-  if (!version || asks === undefined) return undefined;
+export function targetOf(release: Release, settings: ChartSettings): Target | undefined {
+  const { asksCluster, version: given, apis } = release.capabilities;
+  if (asksCluster.text === "true") return clusterOf(settings.kubernetes ?? NEWEST_KUBERNETES, settings.kubernetesPatch);
+  const version = parseVersion(given.or(VERSION_WITHOUT_CLUSTER).text ?? "");
+  if (!version || asksCluster.text === undefined) return undefined;
   const {
     numbers: [major, minor = 0, patch = 0],
     prerelease,
     metadata,
   } = version;
-  const listed = release.root.get("api_versions").items();
+  const listed = apis.items();
   return {
     kubernetes: `${major}.${minor}`,
     gitVersion: `v${major}.${minor}.${patch}${prerelease && `-${prerelease}`}${metadata && `+${metadata}`}`,
@@ -61,8 +55,8 @@ export function targetOf(release: HelmRelease, settings: ChartSettings): Target 
 }
 
 /** What else the cluster may be, newest first: its vendor is never known, and its patch release or version may not be. */
-export function otherTargetsOf(release: HelmRelease, { kubernetes, kubernetesPatch }: ChartSettings): Target[] {
-  if (!asksCluster(release)) return [];
+export function otherTargetsOf(release: Release, { kubernetes, kubernetesPatch }: ChartSettings): Target[] {
+  if (release.capabilities.asksCluster.text !== "true") return [];
   const patch = `${kubernetesPatch ?? LATE_PATCH}${VENDORS}`;
   if (kubernetes !== undefined) return [clusterOf(kubernetes, patch)];
   const newest = minorOf(NEWEST_KUBERNETES);

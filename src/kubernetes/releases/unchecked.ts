@@ -6,9 +6,8 @@ import type { Field } from "../model/field.js";
 import type { ChartSource } from "./chart-source.js";
 import { remoteDependency } from "./chart-store.js";
 import type { ChartStop, ReleaseChart } from "./release-chart.js";
-import type { HelmRelease, UnknownText } from "./release.js";
+import type { Release, UnknownText } from "./release.js";
 import { describeRemote } from "./remote-chart.js";
-import { asksCluster } from "./target.js";
 import { whyUnknown } from "./why-unknown.js";
 
 /** With one of these, nothing inside the chart was checked. */
@@ -40,7 +39,7 @@ export type UncheckedCode =
 
 /** One thing of a release that was not checked. `cause` and `cure` start in lower case, and hold no secret. */
 export interface UncheckedPart {
-  readonly release: HelmRelease;
+  readonly release: Release;
   readonly code: UncheckedCode;
   readonly range: Range;
   readonly cause: string;
@@ -125,10 +124,10 @@ function chartGap({ release, tree, target, stop, fault }: ReleaseChart): Gap | u
   // A fault is a finding.
   if (!tree) return fault ? undefined : sourceGap(release.source);
   if (target) return undefined;
-  const name = asksCluster(release) === undefined ? "validate" : "kube_version";
-  const at = release.root.get(name);
+  const { asksCluster, version } = release.capabilities;
+  const at = asksCluster.text === undefined ? asksCluster : version;
   const problem = at.text === undefined ? whyUnknown(at) : "is no version such as 1.34";
-  return { code: "unknown-kube-version", at, cause: `its ${name} ${problem}`, cure: GIVE_VALUE };
+  return { code: "unknown-kube-version", at, cause: `its ${at.name} ${problem}`, cure: GIVE_VALUE };
 }
 
 function dependencyGap(chart: ReleaseChart, dependency: Dependency): Gap {
@@ -160,11 +159,13 @@ function renderGap({ kind, name }: RenderGap): Gap {
   }
 }
 
-function valuesGaps(release: HelmRelease): Gap[] {
-  const { unknownTexts, instance } = release;
+function valuesGaps(release: Release): Gap[] {
+  const { unknownTexts, owner } = release;
   // That is a finding.
   const isInvalid = ({ text }: UnknownText): boolean =>
-    instance.scope.run.faults.some(({ kind, usedAt }) => kind === "invalid YAML" && contains(usedAt, text.range));
+    owner.instance?.scope.run.faults.some(
+      ({ kind, usedAt }) => kind === "invalid YAML" && contains(usedAt, text.range),
+    ) === true;
   return unknownTexts
     .filter((text) => !isInvalid(text))
     .map(({ text: at, reason }) =>
@@ -182,7 +183,7 @@ function valuesGaps(release: HelmRelease): Gap[] {
 function gapsOf(chart: ReleaseChart): Gap[] {
   const { release, tree, rendering } = chart;
   const whole = chartGap(chart);
-  const postrender = release.root.get("postrender");
+  const postrender = release.postRenderer;
   const afterwards: Gap = {
     code: "postrender",
     at: postrender,
@@ -206,7 +207,7 @@ function isUnreadable({ code }: Gap): boolean {
 export function uncheckedParts({ charts }: Pick<Cluster, "charts">): UncheckedPart[] {
   return charts.flatMap((chart) => {
     const { release } = chart;
-    const { header } = release.instance.resource.block;
+    const { header } = release.owner;
     return gapsOf(chart).map(({ code, at, cause, cure }) => ({
       release,
       code,

@@ -5,7 +5,8 @@ import { sketch } from "../../values/describe.js";
 import { marked, SENSITIVE } from "../../values/marks.js";
 import { list, object, string, unknown, type Value } from "../../values/value.js";
 import { decodeYamlDocuments } from "../../values/yaml/decode.js";
-import { type Field, fieldIn } from "../model/field.js";
+import { type Field } from "../model/field.js";
+import { fieldIn } from "./resource-owner.js";
 import { convertedMembers } from "../typed/collections.js";
 
 // Data sources that only read or split text, and so can be worked out here.

@@ -4,9 +4,9 @@ import { gateOf } from "../../terraform/blocks.js";
 import type { CertainFault } from "../../terraform/evaluate/input-faults.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import type { ModuleNode } from "../../terraform/load/module-tree.js";
-import type { Cluster } from "../model/cluster.js";
 import { Field } from "../model/field.js";
 import { perCluster } from "../model/per-cluster.js";
+import type { TerraformCluster } from "./terraform.js";
 
 /** A fault in a file or text, with the block that runs into it. */
 export interface PlacedFault {
@@ -27,7 +27,7 @@ function isBehindGate({ caller }: ModuleNode): boolean {
   return caller !== undefined && (gateOf(caller.call.block) !== undefined || isBehindGate(caller.node));
 }
 
-function place(cluster: Cluster, fault: CertainFault): PlacedFault | undefined {
+function place(cluster: TerraformCluster, fault: CertainFault): PlacedFault | undefined {
   const { at, usedAt, marks } = fault;
   const { wrapper, tree } = cluster.configuration;
   if (wrapper?.faults.includes(fault)) {
@@ -52,7 +52,7 @@ function place(cluster: Cluster, fault: CertainFault): PlacedFault | undefined {
 }
 
 /** The faults in the files and texts that the objects and releases are made from. */
-export const inputFaultsIn = perCluster((cluster): readonly PlacedFault[] => {
+export const inputFaultsIn = perCluster((cluster: TerraformCluster): readonly PlacedFault[] => {
   // The values of a release are decoded on first use.
   for (const release of cluster.releases) void release.documents;
   const { run, wrapper } = cluster.configuration;

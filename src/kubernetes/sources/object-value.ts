@@ -11,6 +11,7 @@ import { withSides } from "../typed/scalars.js";
 import { type TypedSchema, typedSchema } from "../typed/schema.js";
 import { toApiObject } from "../typed/to-api.js";
 import { openIfPatch } from "./patches.js";
+import { ownerOf } from "./resource-owner.js";
 import { withSecretsMarked } from "./secret-fields.js";
 
 export function schemaOf({ mode, type }: Resource): TypedSchema | undefined {
@@ -92,6 +93,6 @@ export function objectValue(instance: ResourceInstance): Value {
       ? openIfPatch(kubectlValue(instance), instance)
       : (config.entries.get("manifest") ?? unknown("it has no manifest"));
   });
-  values.set(instance, (value = withSecretsMarked(value, instance)));
+  values.set(instance, (value = withSecretsMarked(value, ownerOf(instance))));
   return value;
 }

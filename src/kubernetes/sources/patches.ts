@@ -2,7 +2,7 @@ import type { ResourceInstance } from "../../terraform/instances/resource-instan
 import { copyWith } from "../../values/copy.js";
 import { NULL, type Value } from "../../values/value.js";
 import { groupOf, isBuiltInGroup } from "../api/kinds.js";
-import { fieldIn } from "../model/field.js";
+import { fieldIn } from "./resource-owner.js";
 import { withSides } from "../typed/scalars.js";
 
 /** What a cloud puts in kube-system, and people then adjust. */

@@ -1,11 +1,11 @@
-import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { copyWith } from "../../values/copy.js";
 import { marked, SENSITIVE } from "../../values/marks.js";
 import type { ObjectValue, Value } from "../../values/value.js";
-import { fieldIn } from "../model/field.js";
+import type { Owner } from "../model/owner.js";
 import { withMember } from "../typed/collections.js";
 import { withSides } from "../typed/scalars.js";
 import { typedSchema } from "../typed/schema.js";
+import { fieldIn } from "./resource-owner.js";
 
 const OPEN_FIELDS = new Set(["apiVersion", "kind", "metadata", "type", "immutable"]);
 const DATA_FIELDS = ["data", "stringData"];
@@ -44,12 +44,14 @@ function atPath(value: Value, [name, ...rest]: readonly string[], change: Change
   return name === undefined ? change(value) : atFields(value, [name], (member) => atPath(member, rest, change));
 }
 
-function atSecrets(value: Value, instance: ResourceInstance, change: Change): Value {
-  if (value.kind !== "object") return withSides(value, (side) => atSecrets(side, instance, change));
+function atSecrets(value: Value, owner: Owner | undefined, change: Change): Value {
+  if (value.kind !== "object") return withSides(value, (side) => atSecrets(side, owner, change));
   const kind = textAt(value, "kind") ?? "Secret";
-  const mayNest = kind !== "CustomResourceDefinition" && !typedSchema("resource", instance.resource.type);
+  const instance = owner?.instance;
+  const mayNest = kind !== "CustomResourceDefinition" && !(instance && typedSchema("resource", instance.resource.type));
   const own =
     kind === "Secret" ? atFields(value, dataFields(value), change) : mayNest ? atNestedSecrets(value, change) : value;
+  if (!instance) return own;
   // kubectl_manifest hides the fields that this argument lists.
   return fieldIn(instance)
     .get("sensitive_fields")
@@ -58,16 +60,16 @@ function atSecrets(value: Value, instance: ResourceInstance, change: Change): Va
 }
 
 /** Marks the secret values in an object. The keys of a Secret's data are no secret. */
-export function withSecretsMarked(value: Value, instance: ResourceInstance): Value {
-  return atSecrets(value, instance, (data) =>
+export function withSecretsMarked(value: Value, owner?: Owner): Value {
+  return atSecrets(value, owner, (data) =>
     data.kind === "object"
       ? copyWith(data, { entries: new Map([...data.entries].map(([key, secret]) => [key, marked(secret, SENSITIVE)])) })
       : marked(data, SENSITIVE),
   );
 }
 
-export function secretsOfObject(value: Value, instance: ResourceInstance): Value[] {
+export function secretsOfObject(value: Value, owner?: Owner): Value[] {
   const found: Value[] = [];
-  atSecrets(value, instance, (data) => (found.push(data), data));
+  atSecrets(value, owner, (data) => (found.push(data), data));
   return found;
 }

@@ -65,7 +65,7 @@ const toleratesAllKeys: Relation = ({ field }) => {
 
 const escalatesIfPrivileged: Relation = ({ object, field }) => {
   const [privileged, at] = [field.get("privileged"), field.get("allowPrivilegeEscalation")];
-  return privileged.text === "true" && at.text === "false" && !object.isTyped
+  return privileged.text === "true" && at.text === "false" && !object.origin.rebuildsObject
     ? { at, because: [privileged], words: `cannot be privileged with ${object.spell(at)} false` }
     : undefined;
 };
@@ -148,7 +148,9 @@ export const COMBINATIONS: Readonly<Record<string, readonly Relation[]>> = {
     within(({ field }) => field.parent?.get("type").or("RollingUpdate").text === "RollingUpdate", canMakeProgress),
   ],
   RollingUpdateDeployment: [canMakeProgress],
-  SeccompProfile: [within(({ object }) => !object.isTyped, onlyWhere("localhostProfile", ["type", ["Localhost"]]))],
+  SeccompProfile: [
+    within(({ object }) => !object.origin.rebuildsObject, onlyWhere("localhostProfile", ["type", ["Localhost"]])),
+  ],
   ScopedResourceSelectorRequirement: valuesWith("In", "NotIn"),
   SecurityContext: [escalatesIfPrivileged],
   ServiceSpec: [
@@ -163,7 +165,7 @@ export const COMBINATIONS: Readonly<Record<string, readonly Relation[]>> = {
       onlyWhere("externalTrafficPolicy", ["type", ["NodePort", "LoadBalancer"], "ClusterIP"]),
     ),
   ],
-  StatefulSetUpdateStrategy: [within(({ object }) => !object.isTyped, ROLLING)],
+  StatefulSetUpdateStrategy: [within(({ object }) => !object.origin.rebuildsObject, ROLLING)],
   Subject: [
     mustBe("kind", ["ServiceAccount", "User", "Group"]),
     where(["kind", ["ServiceAccount"]], fits("name", subdomain)),

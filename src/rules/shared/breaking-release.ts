@@ -1,4 +1,4 @@
-import type { ProviderVersion, Report } from "../api.js";
+import { type ProviderVersion, type Report } from "../api.js";
 import { severityOf } from "./release-severity.js";
 
 /** What a breaking change in a provider release means for a configuration. */

@@ -17,8 +17,8 @@ export function codeOf({ at }: RenderFailure): string | undefined {
 function placesOf(
   chart: ReleaseChart,
   failure: RenderFailure,
-): Pick<Report, "at" | "related" | "because" | "chart" | "variant"> {
-  const { instance } = chart.release;
+): Pick<Report, "at" | "related" | "because" | "chart" | "mistake"> {
+  const { instance } = chart.release.owner;
   const [culprit, lastSwitch] = [failure.culprit, failure.switches.at(-1)].map(
     (value) => value && valueField(chart, value),
   );
@@ -27,7 +27,7 @@ function placesOf(
   return {
     at,
     chart,
-    variant: failure.message,
+    mistake: { name: failure.message },
     because: [valueField(chart, { kind: "null", marks: failure.marks })],
     related: [
       ...(code ? [{ at: code, label: "the template fails here" }] : []),

@@ -1,4 +1,4 @@
-import { contains, type Field, fieldIn, type ReleaseChart, type Report, type Step, type Value } from "../api.js";
+import { contains, Field, type ReleaseChart, type Report, type Step, type Value, wrongValue } from "../api.js";
 
 /** A path of values as `set` takes it: `ingress.hosts[0].name`. */
 export function valueName(path: readonly Step[]): string {
@@ -9,22 +9,19 @@ export function valueName(path: readonly Step[]): string {
     .join("");
 }
 
-/** One of the release's values as evidence. */
-export function valueField({ release }: ReleaseChart, value: Value): Field {
-  return fieldIn(release.instance, { kind: "null", at: value.at, from: value.from, marks: value.marks });
+/** One of the release's values as evidence, named by its path. */
+export function valueField({ release }: ReleaseChart, { at, from, marks }: Value, path: readonly Step[] = []): Field {
+  return new Field({ kind: "null", at, from, marks }, release.owner, undefined, valueName(path));
 }
 
 /** The key of a value as evidence. It rests on a default only if it is written inside that default. */
-export function keyField(chart: ReleaseChart, { key, at, marks }: Value): Field {
+export function keyField(chart: ReleaseChart, { key, at, marks }: Value, path?: readonly Step[]): Field {
   const range = key ?? at;
   const assumed = marks?.assumed.filter((assumption) => range && contains(assumption.at, range)) ?? [];
-  return valueField(chart, { kind: "null", at: range, marks: { sensitive: false, assumed } });
+  return valueField(chart, { kind: "null", at: range, marks: { sensitive: false, assumed } }, path);
 }
 
 /** Several rules can find fault with one value. */
 export function mistakeAt({ release }: ReleaseChart, path: readonly Step[], { range }: Field): Report["mistake"] {
-  return {
-    kind: "wrong value",
-    field: release.settingAt(range)?.entry ?? release.root.get("values", ...path.map(String)),
-  };
+  return wrongValue(release.settingAt(range)?.entry ?? release.root.get("values", ...path.map(String)));
 }

@@ -10,11 +10,10 @@ export function namespaceAdvice(
   const { address } = creator.instance.resource;
   const isBeside = creator.instance.module === instance.module;
   const common = {
-    at: namespace,
-    related: [{ at: name, label: "the namespace is created here" }],
-    cause: address,
+    at: isBeside ? namespace.inPlace : namespace,
+    related: [{ at: isBeside ? name.inPlace : name, label: "the namespace is created here" }],
+    mistake: { name: address, of: "many places" as const },
     isCertain,
-    blamesNoCall: isBeside,
   };
   if (order === "reversed") {
     return {

@@ -1,4 +1,13 @@
-import type { Field, KubeObject, Report, Schema, SchemaFault } from "../api.js";
+import {
+  type Field,
+  type KubeObject,
+  missing,
+  renderedBy,
+  type Report,
+  type Schema,
+  type SchemaFault,
+  wrongValue,
+} from "../api.js";
 import { renameKey, replaceLiteral } from "./field-edits.js";
 import { keyAlone } from "./key-place.js";
 import { fieldLabel, oneOf } from "./wording.js";
@@ -22,7 +31,7 @@ export function unknownField(object: KubeObject, at: Field, meant: string | unde
   return {
     at: keyAlone(at),
     // The field that was meant is missing for the same reason.
-    mistake: meant && at.parent ? { kind: "missing", field: at.parent.get(meant) } : undefined,
+    mistake: meant && at.parent ? missing(at.parent.get(meant)) : undefined,
     level: isDropped ? "warning" : "error",
     message: `${object} has the unknown field ${fieldLabel(object, at)}, ${isDropped ? "which is dropped without an error" : "so it is refused"}`,
     help: isFree ? `write ${meant}` : "remove it, or move it to where the API has it; check the indentation",
@@ -30,17 +39,23 @@ export function unknownField(object: KubeObject, at: Field, meant: string | unde
   };
 }
 
+function howToQuote(at: Field): string {
+  const release = renderedBy(at)?.chart.release;
+  if (!release) return "put it in quotes";
+  return `${release.settingAt(at.range) ? 'add type = "string"' : "make the value a string"}, and let the template write it with quote`;
+}
+
 /** `at` is the field that the fault's path leads to. */
 export function schemaReport(object: KubeObject, at: Field, fault: SchemaFault): Report {
   const place = at.parent ? `${fieldLabel(object, at)} of ${object}` : String(object);
-  const mistake = { kind: "wrong value", field: at } as const;
+  const mistake = wrongValue(at);
   switch (fault.kind) {
     case "unknown-field":
       return unknownField(object, at, fault.nearest);
     case "missing-field":
       return {
         at,
-        mistake: { kind: "missing", field: at },
+        mistake: missing(at),
         message: `${object} lacks ${fieldLabel(object, at)}, which is required`,
         help: `add ${at.name}`,
       };
@@ -49,9 +64,9 @@ export function schemaReport(object: KubeObject, at: Field, fault: SchemaFault):
       const needsQuotes = fault.expected === "string" && at.text !== undefined;
       return {
         at,
-        mistake: { ...mistake, needsQuotes },
+        mistake,
         message: `${place} is ${at}, but must be ${expected}`,
-        help: needsQuotes ? "put it in quotes" : `write ${expected}`,
+        help: needsQuotes ? howToQuote(at) : `write ${expected}`,
       };
     }
     case "not-in-enum": {

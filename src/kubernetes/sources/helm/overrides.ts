@@ -1,10 +1,10 @@
-import type { Range } from "../../files/source.js";
-import type { Overrides, Setting } from "../../helm/values/overrides.js";
-import { copyWith } from "../../values/copy.js";
-import { allMarks, marked, SENSITIVE } from "../../values/marks.js";
-import { originOf, unknown, type Value } from "../../values/value.js";
-import type { Field } from "../model/field.js";
-import type { HelmRelease, HelmSetting } from "./release.js";
+import type { Overrides, Setting } from "../../../helm/values/overrides.js";
+import { copyWith } from "../../../values/copy.js";
+import { allMarks, marked, SENSITIVE } from "../../../values/marks.js";
+import { unknown, type Value } from "../../../values/value.js";
+import type { Field } from "../../model/field.js";
+import { placeOfName } from "../../releases/release.js";
+import type { HelmRelease, HelmSetting } from "./helm-release.js";
 
 const ANY_SETTING: Setting = { name: { kind: "unknown" }, value: { kind: "unknown" }, type: "unknown" };
 
@@ -12,11 +12,6 @@ const ANY_SETTING: Setting = { name: { kind: "unknown" }, value: { kind: "unknow
 function detached(field: Field): Value {
   const when = field.when.slice(field.owner.when.length);
   return copyWith(marked(field.value, field.marks), { when: when.length > 0 ? when : undefined });
-}
-
-/** A name that comes through a variable or a loop is edited where it is written. */
-export function placeOfName({ name }: HelmSetting): Range {
-  return originOf(name.value).at ?? name.range;
 }
 
 function withoutEmptyItems(items: Value): Value {
@@ -36,8 +31,7 @@ function typeOf({ argument, entry }: HelmSetting): Setting["type"] {
 }
 
 function settingOf(setting: HelmSetting, release: HelmRelease): Setting {
-  const { argument, entry, name } = setting;
-  const isSecret = argument === "set_sensitive" || argument === "set_wo";
+  const { argument, entry, name, isSecret } = setting;
   const given = detached(setting.value);
   const value = argument === "set_list" && release.isForProvider2 ? withoutEmptyItems(given) : given;
   const mayLose = release.clashes.some(({ first, second }) => first.entry === entry || second.entry === entry);
@@ -59,7 +53,6 @@ export function overridesOf(release: HelmRelease): Overrides {
     documents: [...release.documents.map(detached), ...(root.get("values").isComplete ? [] : [unknown()])],
     settings: (["set", "set_list", "set_sensitive"] as const).flatMap(settingsIn),
     // Without a revision, a release leaves them out.
-    writeOnly:
-      release.instance.resource.mode === "resource" && root.get("set_wo_revision").isAbsent ? [] : settingsIn("set_wo"),
+    writeOnly: release.installs && root.get("set_wo_revision").isAbsent ? [] : settingsIn("set_wo"),
   };
 }

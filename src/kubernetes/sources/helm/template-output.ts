@@ -1,12 +1,11 @@
-import { groupBy } from "../../group-by.js";
-import { textValueOf } from "../../helm/data/to-value.js";
-import type { ChartDocument } from "../../helm/render/render.js";
-import { concatenate } from "../../values/concatenate.js";
-import { marked } from "../../values/marks.js";
-import { compareStrings, object, string, type Value } from "../../values/value.js";
-import { fieldIn } from "../model/field.js";
-import { roleOf } from "./hooks.js";
-import type { ReleaseChart } from "./release-chart.js";
+import { groupBy } from "../../../group-by.js";
+import { textValueOf } from "../../../helm/data/to-value.js";
+import type { ChartDocument } from "../../../helm/render/render.js";
+import { concatenate } from "../../../values/concatenate.js";
+import { marked } from "../../../values/marks.js";
+import { compareStrings, object, string, type Value } from "../../../values/value.js";
+import { roleOf } from "../../releases/hooks.js";
+import type { ReleaseChart } from "../../releases/release-chart.js";
 
 /** Helm prints these kinds in this order, and then all others by name. */
 const INSTALL_ORDER =
@@ -18,7 +17,7 @@ const INSTALL_ORDER =
 
 function inOrder(chart: ReleaseChart, documents: readonly ChartDocument[]): ChartDocument[] {
   const keyOf = (document: ChartDocument): string => {
-    const kind = fieldIn(chart.release.instance, document.value).get("kind").text ?? "";
+    const kind = chart.release.root.with(document.value).get("kind").text ?? "";
     const rank = INSTALL_ORDER.indexOf(kind);
     const group = roleOf(chart, document) === "object" ? 1 : 2;
     return document.isDefinitionFile ? "0" : `${group} ${rank < 0 ? kind : 100 + rank} ${document.template}`;

@@ -1,5 +1,5 @@
-import { groupBy } from "../../group-by.js";
-import type { HelmRelease, HelmSetting } from "./release.js";
+import { groupBy } from "../../../group-by.js";
+import type { HelmRelease, HelmSetting } from "./helm-release.js";
 
 /** Two entries that write to the same value, in an argument whose order the provider does not keep. */
 export interface SettingClash {

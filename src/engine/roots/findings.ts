@@ -1,0 +1,62 @@
+import { relativePath } from "../../files/paths.js";
+import { nodesOf } from "../../helm/chart/tree.js";
+import type { Cluster } from "../../kubernetes/model/cluster.js";
+import type { Draft, LabelledRange } from "../findings/draft.js";
+import { locationOf } from "../findings/locations.js";
+import type { RootFinding } from "../findings/merge.js";
+import type { Annotation } from "../result.js";
+import type { Project } from "../run/project.js";
+import { maskOf } from "../secrets/mask.js";
+import type { Suppressions } from "../suppress/suppressions.js";
+import type { Checked } from "./run-rules.js";
+
+function gistOf(message: string, { charts }: Cluster): string | undefined {
+  const versions = charts.flatMap(({ tree }) => (tree ? nodesOf(tree).map(({ chart }) => ` ${chart.version}`) : []));
+  if (versions.length === 0) return undefined;
+  const longestFirst = versions.sort((a, b) => b.length - a.length);
+  const gist = longestFirst.reduce((text, version) => text.replaceAll(version, ""), message);
+  return gist.replace(/(?<=\.(ya?ml|tpl|txt)):\d+/g, "");
+}
+
+export function annotationOf({ range, label, role }: LabelledRange, cluster: Cluster, cwd: string): Annotation {
+  return { ...locationOf(range, cwd), label, excerpt: maskOf(cluster).excerptOf(range), role };
+}
+
+/** The drafts of a root as plain data, with their levels, and with secrets masked. */
+export function findingsFrom(
+  { cwd, settings }: Project,
+  root: Checked,
+  drafts: readonly Draft[],
+  suppressions: Suppressions,
+): { findings: RootFinding[]; suppressed: RootFinding[] } {
+  const { cluster } = root;
+  const annotate = (place: LabelledRange): Annotation => annotationOf(place, cluster, cwd);
+  const findings: RootFinding[] = [];
+  const suppressed: RootFinding[] = [];
+  for (const draft of drafts) {
+    const { rule, message, help, main, related, resource, assumptions, fix, variant, mistake } = draft;
+    const { level = draft.level } = settings.rule(rule, main.range.file.path);
+    if (level === "off") continue;
+    const showsSecret = fix?.edits.some(({ text }) => maskOf(cluster).inText(text) !== text);
+    const edits = fix?.edits.map(({ range, text }) => ({ ...locationOf(range, cwd), text })) ?? [];
+    (suppressions.suppresses(draft) ? suppressed : findings).push(
+      maskOf(cluster).inResult({
+        rule,
+        level: assumptions.length > 0 ? "note" : level,
+        message,
+        help,
+        location: annotate(main),
+        related: related.map(annotate),
+        resource,
+        variant,
+        gist: gistOf(message, cluster),
+        cause: mistake?.of === "many places" ? mistake.name : undefined,
+        assumptions,
+        units: root.unit && [relativePath(cwd, root.directory)],
+        varFiles: root.environment ? [relativePath(cwd, root.environment)] : [],
+        fix: fix && !showsSecret ? { ...fix, edits } : undefined,
+      }),
+    );
+  }
+  return { findings, suppressed };
+}

@@ -1,0 +1,103 @@
+import type { Range } from "../../files/source.js";
+import { MASK, sketch } from "../../values/describe.js";
+import { deepMarks } from "../../values/marks.js";
+import type { Value } from "../../values/value.js";
+
+/** A value as plain data. It holds no secret, nor anything that one could be guessed from. */
+export type FieldSnapshot = {
+  /** Where it is written: an index into the snapshot's `places`. */
+  readonly place?: number;
+  readonly mayBeAbsent?: true;
+} & (
+  | { readonly kind: "scalar"; readonly value: string | number | boolean | null }
+  | { readonly kind: "secret" }
+  | {
+      readonly kind: "unknown";
+      /** With `${…}` for what is not known. */
+      readonly text: string;
+      /** The root whose names the text holds, if all of it has names. Equal texts of one root are equal values. */
+      readonly root?: string;
+    }
+  | { readonly kind: "list"; readonly items: readonly FieldSnapshot[]; readonly isOpen: boolean }
+  | { readonly kind: "map"; readonly entries: readonly (readonly [string, FieldSnapshot])[]; readonly isOpen: boolean }
+);
+
+export interface SnapshotContext {
+  readonly root: string;
+  /** Takes the secrets out of a text. */
+  readonly masked: (text: string) => string;
+  readonly placeOf: (range: Range) => number | undefined;
+}
+
+/** Nulls in a map are left out, as the API does. */
+export function fieldSnapshot(value: Value, context: SnapshotContext, isSensitive = false): FieldSnapshot {
+  const hidden = isSensitive || value.marks?.sensitive === true;
+  const common = {
+    place: value.at && context.placeOf(value.at),
+    mayBeAbsent: value.when ? (true as const) : undefined,
+  };
+  switch (value.kind) {
+    case "null":
+      return { kind: "scalar", value: null, ...common };
+    case "list": {
+      const items = value.items.map((item) => fieldSnapshot(item, context, hidden));
+      return { kind: "list", items, isOpen: value.extent === "open", ...common };
+    }
+    case "object": {
+      const entries = [...value.entries]
+        .filter(([, member]) => member.kind !== "null")
+        .map(([name, member], index) => {
+          // A member carries the marks of its key, and the object's shape those of all keys.
+          const key = value.shape?.sensitive && member.marks?.sensitive ? `${MASK} ${index + 1}` : context.masked(name);
+          return [key, fieldSnapshot(member, context, hidden)] as const;
+        });
+      return { kind: "map", entries, isOpen: value.extent === "open", ...common };
+    }
+    case "unknown": {
+      if (hidden || deepMarks(value)?.sensitive) return { kind: "secret", ...common };
+      const text = context.masked(sketch(value));
+      const isNamed = value.symbol !== undefined && text === sketch(value);
+      return { kind: "unknown", text, root: isNamed ? context.root : undefined, ...common };
+    }
+    default:
+      if (hidden) return { kind: "secret", ...common };
+      return { kind: "scalar", value: value.kind === "string" ? context.masked(value.value) : value.value, ...common };
+  }
+}
+
+export type Plain = string | number | boolean | null | Plain[] | { [key: string]: Plain };
+
+/**
+ * How to show what is no plain value.
+ * - text: `${…}` and `(sensitive)`, for people;
+ * - marked: objects with the key `$unknown` or `$sensitive`, which a program cannot take for text.
+ */
+export type Notation = "text" | "marked";
+
+/** A field as JSON data, as it would stand in a manifest. */
+export function plainOf(field: FieldSnapshot, notation: Notation): Plain {
+  const isMarked = notation === "marked";
+  const memberOf = (member: FieldSnapshot): Plain => {
+    const plain = plainOf(member, notation);
+    return isMarked && member.mayBeAbsent ? { $unknown: "it may be absent", $value: plain } : plain;
+  };
+  switch (field.kind) {
+    case "scalar":
+      return field.value;
+    case "secret":
+      return isMarked ? { $sensitive: true } : MASK;
+    case "unknown":
+      return isMarked ? { $unknown: field.text } : field.text;
+    case "list":
+      return [...field.items.map(memberOf), ...(isMarked && field.isOpen ? [{ $unknown: "more items" }] : [])];
+    case "map": {
+      const plain = Object.fromEntries(field.entries.map(([key, member]) => [key, memberOf(member)]));
+      return isMarked && field.isOpen ? { ...plain, $open: true } : plain;
+    }
+  }
+}
+
+/** A value as JSON data. Only what is marked as sensitive is masked, so it is not for a report. */
+export function toPlain(value: Value, notation: Notation = "text"): Plain {
+  return plainOf(fieldSnapshot(value, { root: "", masked: String, placeOf: () => undefined }), notation);
+}

@@ -1,0 +1,126 @@
+import { relativePath } from "../../files/paths.js";
+import type { Range } from "../../files/source.js";
+import type { KubeObject } from "../../kubernetes/model/object.js";
+import type { Lifecycle, Owner } from "../../kubernetes/model/owner.js";
+import type { Release } from "../../kubernetes/releases/release.js";
+import { withCredentialsMarked } from "../../values/credentials.js";
+import { MASK } from "../../values/describe.js";
+import { assumedNames, deepMarks } from "../../values/marks.js";
+import type { Value } from "../../values/value.js";
+import { locationOf } from "../findings/locations.js";
+import type { Location, Remark } from "../result.js";
+import { notCheckedIn, remarkOf } from "../roots/not-checked.js";
+import type { Root } from "../roots/root.js";
+import { isGiven, isInFolders } from "../run/given-paths.js";
+import type { Project } from "../run/project.js";
+import { maskOf, withoutCredentials } from "../secrets/mask.js";
+import { type FieldSnapshot, fieldSnapshot, type SnapshotContext } from "./fields.js";
+
+/** What sends an object to the cluster, or installs a release. */
+export interface OwnerSnapshot {
+  readonly address: string;
+  readonly location: Location;
+  readonly world: string;
+  readonly lifecycle: Lifecycle;
+}
+
+export interface ThingSnapshot {
+  readonly owner: OwnerSnapshot;
+  readonly fields: FieldSnapshot;
+  /** Whether it exists depends on something that is not known. */
+  readonly isConditional: boolean;
+  /** The variables whose defaults stand in it. */
+  readonly assumptions: readonly string[];
+}
+
+export interface ObjectSnapshot extends ThingSnapshot {
+  /** With its owner's world, what the cluster tells it from other objects by. */
+  readonly identity: { readonly kind: string; readonly namespace: FieldSnapshot; readonly name: FieldSnapshot };
+  /** For an object of a Helm release: the file of the chart that gives it. */
+  readonly template?: string;
+}
+
+/** What a root makes, as plain data that outlives it: it can come from another thread, the cache or another commit. */
+export interface Snapshot {
+  readonly root: string;
+  readonly varFile?: string;
+  readonly objects: readonly ObjectSnapshot[];
+  readonly releases: readonly ThingSnapshot[];
+  readonly places: readonly Location[];
+  readonly errors: readonly Remark[];
+  readonly skipped: readonly Remark[];
+}
+
+/** With only what is at the project's given paths. */
+export function snapshotOf(project: Project, root: Root): Snapshot {
+  const { cwd } = project;
+  const { cluster, directory, environment } = root;
+  const mask = maskOf(cluster);
+  const indexes = new Map<Range, number>();
+  const names = { root: relativePath(cwd, directory), varFile: environment && relativePath(cwd, environment) };
+  const context: SnapshotContext = {
+    root: [names.root, names.varFile].join(" ").trim(),
+    masked: (text) => mask.inText(withoutCredentials(text)),
+    placeOf: (range) => indexes.get(range) ?? indexes.set(range, indexes.size).size - 1,
+  };
+  const isWanted = ({ header }: Owner): boolean =>
+    isInFolders(project, directory) || isGiven(project, header.file.path);
+  const thingOf = (owner: Owner, value: Value, fields: FieldSnapshot): ThingSnapshot => ({
+    owner: mask.inResult({
+      address: owner.address,
+      location: locationOf(owner.header, cwd),
+      world: owner.world,
+      lifecycle: owner.lifecycle,
+    }),
+    fields,
+    isConditional: owner.when.length > 0 || value.when !== undefined,
+    assumptions: mask.inResult(assumedNames(deepMarks(value)?.assumed)),
+  });
+  const objectOf = ({
+    kind,
+    qualifiedKind,
+    name,
+    namespace,
+    owner,
+    origin,
+    root: { value },
+  }: KubeObject): ObjectSnapshot => ({
+    ...thingOf(
+      owner,
+      value,
+      fieldSnapshot(kind === "CustomResourceDefinition" ? value : withCredentialsMarked(value), context),
+    ),
+    identity: {
+      kind: qualifiedKind,
+      namespace: fieldSnapshot(namespace.value, context, namespace.marks?.sensitive),
+      name: fieldSnapshot(name.value, context, name.marks?.sensitive),
+    },
+    template: origin.template?.document.template,
+  });
+  // Whatever stands before the host is a login, also a short one.
+  const withoutLogin = {
+    ...context,
+    masked: (text: string) => context.masked(text).replace(/(?<=:\/\/)[^/"]*@/, `${MASK}@`),
+  };
+  const releaseOf = ({ owner, root: { value }, summary }: Release): ThingSnapshot => {
+    const entries = Object.entries(summary).map(
+      ([key, member]) => [key, fieldSnapshot(withCredentialsMarked(member), withoutLogin)] as const,
+    );
+    return thingOf(owner, value, { kind: "map", entries, isOpen: false });
+  };
+
+  const objects = [...cluster.objects()].filter(({ owner }) => isWanted(owner)).map(objectOf);
+  const releases = cluster.releases.filter(({ owner }) => isWanted(owner)).map(releaseOf);
+  const { limits, skips } = notCheckedIn(root);
+  const [errors = [], skipped = []] = [limits, skips].map((notices) =>
+    notices.map((notice) => mask.inResult(remarkOf(notice, cwd))),
+  );
+  return {
+    ...names,
+    objects,
+    releases,
+    places: [...indexes.keys()].map((range) => locationOf(range, cwd)),
+    errors,
+    skipped,
+  };
+}

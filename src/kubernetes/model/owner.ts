@@ -1,0 +1,24 @@
+import type { Marks } from "../../values/value.js";
+import type { FieldOwner } from "./field.js";
+
+export interface Lifecycle {
+  /** "adopts": it changes an object that something else makes. "reads": it only looks one up. */
+  readonly mode: "creates" | "adopts" | "reads";
+  /** The paths of the fields that it leaves to others. A step `*` stands for any, and an empty path for all. */
+  readonly ignored: readonly (readonly string[])[];
+  readonly preventsDestroy: boolean;
+}
+
+/** What sends objects to a cluster, or installs a release there: a Terraform resource, for one. */
+export interface Owner extends FieldOwner {
+  /** No other owner of the root has it: `module.web.kubernetes_service_v1.this[0]`. */
+  readonly address: string;
+  /** For a message: what the user wrote, as `kubernetes_service_v1.this`. */
+  readonly name: string;
+  /** Owners in different worlds may talk to different clusters. */
+  readonly world: string;
+  /** What its being there rests on. */
+  readonly marks: Marks | undefined;
+  readonly mode: Lifecycle["mode"];
+  readonly lifecycle: Lifecycle;
+}

@@ -1,0 +1,67 @@
+import { expect, test } from "vitest";
+import { SNAPSHOT } from "../../src/engine/roots/tasks.js";
+import { openProject } from "../../src/engine/run/project.js";
+import { workOnRoots } from "../../src/engine/run/schedule.js";
+import { render } from "../../src/index.js";
+import { repositoryWith, run, writeFiles } from "../support/command.js";
+import { project } from "../support/lint.js";
+
+const root = (password: string) => `variable "namespace" {}
+resource "kubernetes_secret_v1" "db" {
+  metadata {
+    name      = "db"
+    namespace = var.namespace
+  }
+  data = { password = "${password}" }
+  lifecycle {
+    prevent_destroy = true
+    ignore_changes  = [metadata[0].labels]
+  }
+}
+`;
+
+async function snapshotsOf(files: Record<string, string>) {
+  const roots = await workOnRoots(openProject(project(files), []), SNAPSHOT, [], {}, {});
+  return roots.map(({ value }) => value.result);
+}
+
+test("it is plain data, with each object's identity, owner and places", async () => {
+  const [snapshot] = await snapshotsOf({ "a/main.tf": root("one") });
+  const [{ identity, owner }] = snapshot.objects;
+  expect(structuredClone(snapshot)).toEqual(snapshot);
+  expect(identity).toMatchObject({ kind: "Secret", name: { value: "db" }, namespace: { text: "${var.namespace}" } });
+  expect(snapshot.places[identity.name.place]).toMatchObject({ file: "a/main.tf", line: 4 });
+  expect(owner).toMatchObject({
+    address: "kubernetes_secret_v1.db",
+    lifecycle: { mode: "creates", ignored: [["metadata", "labels"]], preventsDestroy: true },
+  });
+});
+
+test("a variable of two roots is not the same", async () => {
+  const snapshots = await snapshotsOf({ "a/main.tf": root("one"), "b/main.tf": root("one") });
+  expect(snapshots.map(({ objects }) => objects[0].identity.namespace)).toMatchObject([{ root: "a" }, { root: "b" }]);
+});
+
+test("nothing in it tells two secrets apart", async () => {
+  expect(await snapshotsOf({ "main.tf": root("one") })).toEqual(await snapshotsOf({ "main.tf": root("two") }));
+});
+
+test("render gives the same on threads and from the cache, and works again only on a root that changed", async () => {
+  const cwd = repositoryWith({ "a/main.tf": root("one"), "b/main.tf": root("two"), "c/main.tf": root("three") });
+  const resultCache = repositoryWith({});
+  const { stdout } = run(cwd, ["render"]);
+  for (const flags of [
+    ["--jobs", "3"],
+    ["--cache-dir", resultCache],
+    ["--cache-dir", resultCache],
+  ])
+    expect(run(cwd, ["render", ...flags]).stdout).toBe(stdout);
+  const worked = async () => {
+    let roots = 0;
+    expect(await render({ cwd, resultCache, onProgress: () => (roots += 1) })).toEqual(await render({ cwd }));
+    return roots;
+  };
+  await worked();
+  writeFiles(cwd, { "b/main.tf": root("two").replace('"db"\n', '"other"\n') });
+  expect([await worked(), await worked()]).toEqual([1, 0]);
+});
