@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { LIMITS } from "../src/limits.js";
+import { LIMITS } from "../src/support/limits.js";
 import { lintFiles } from "./support/lint.js";
 import { findingsOf } from "./support/lint.js";
 

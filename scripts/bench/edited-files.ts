@@ -3,7 +3,7 @@ import { dirname, join, relative } from "node:path";
 import { likelyChildren } from "../../src/engine/roots/callers.js";
 import { openProject } from "../../src/engine/run/project.js";
 import { disk } from "../../src/files/file-system.js";
-import { groupBy } from "../../src/group-by.js";
+import { groupBy } from "../../src/support/group-by.js";
 
 const TYPICAL_LINES = 700;
 

@@ -1,7 +1,10 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadAll } from "js-yaml";
-import { defineRule, policiesIn, subjectsIn, verdictOn } from "../../src/rules/api.js";
+import { defineRule } from "../../src/engine/rule.js";
+import { verdictOn } from "../../src/kubernetes/policies/evaluate.js";
+import { policiesIn } from "../../src/kubernetes/policies/policies.js";
+import { subjectsIn } from "../../src/kubernetes/policies/subjects.js";
 import { DEFAULT_KUBERNETES, withServer } from "../lab/api-server.js";
 import type { ApiObject } from "../lab/discovery.js";
 import { mutantsOf } from "./mutants.js";
@@ -25,7 +28,12 @@ const VERDICTS = defineRule({
       const verdict = subject && verdictOn(cluster, policy, policy.bindings[0], subject);
       const word = verdict?.violations.length ? "fails" : !verdict || verdict.open.length > 0 ? "unknown" : "passes";
       if (subject)
-        report({ at: subject.source.root, mistake: { name: policy.name }, message: `${policy.name} ${word}`, help: "" });
+        report({
+          at: subject.source.root,
+          mistake: { name: policy.name },
+          message: `${policy.name} ${word}`,
+          help: "",
+        });
     }
   },
 });

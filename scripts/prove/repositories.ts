@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import type { Changes } from "../../src/engine/fix/changes.js";
 import { fixProject } from "../../src/engine/fix/fix-project.js";
-import { groupBy } from "../../src/group-by.js";
+import { groupBy } from "../../src/support/group-by.js";
 import { type Finding, lint, type LintOptions } from "../../src/index.js";
 import { migrateProject } from "../../src/migrate/migrate-project.js";
 import { RULES } from "../../src/rules/index.js";

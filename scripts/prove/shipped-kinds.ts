@@ -1,7 +1,7 @@
 import { OPERATORS } from "../../src/kubernetes/custom/operators.js";
 import { isShippedKindNamespaced, shippedKinds, shippedSchema } from "../../src/kubernetes/custom/shipped.js";
 import type { Schema } from "../../src/kubernetes/schema/schema.js";
-import { slipOf } from "../../src/nearest.js";
+import { slipOf } from "../../src/support/nearest.js";
 import { DEFAULT_KUBERNETES, withServer } from "../lab/api-server.js";
 import {
   type Definition,

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { groupBy } from "../../src/group-by.js";
+import { groupBy } from "../../src/support/group-by.js";
 import type { Block } from "../../src/hcl/ast.js";
 import { parseFile } from "../../src/hcl/parser.js";
 import { type Finding, lint, overlay } from "../../src/index.js";

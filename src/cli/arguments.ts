@@ -1,7 +1,7 @@
 import parse from "yargs-parser";
 import type { LintOptions } from "../engine/options.js";
 import { UsageError } from "../engine/result.js";
-import { didYouMean } from "../nearest.js";
+import { didYouMean } from "../support/nearest.js";
 import type { Assignment } from "../terraform/instances/inputs.js";
 import { type CommandName, COMMANDS, COMMON_FLAGS, type Flag } from "./flags.js";
 

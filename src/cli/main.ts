@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { UsageError } from "../engine/result.js";
-import { nearest } from "../nearest.js";
-import { version } from "../version.js";
+import { nearest } from "../support/nearest.js";
+import { version } from "../support/version.js";
 import { Arguments } from "./arguments.js";
 import { completionCommand } from "./commands/completion.js";
 import { lintCommand } from "./commands/lint.js";

@@ -4,11 +4,11 @@ import { type LintResult, UsageError } from "../engine/result.js";
 import { causeOf } from "../files/file-system.js";
 import { writeFileAtomically } from "../files/write-file.js";
 import { rules } from "../index.js";
-import { didYouMean } from "../nearest.js";
 import { logLine } from "../report/escape.js";
 import type { Format } from "../report/format.js";
 import { FORMATS } from "../report/index.js";
 import { failureText, remarkLine } from "../report/text.js";
+import { didYouMean } from "../support/nearest.js";
 import type { Arguments } from "./arguments.js";
 import type { Terminal } from "./terminal.js";
 

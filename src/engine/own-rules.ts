@@ -1,4 +1,4 @@
-import type { RuleInfo } from "./rule.js";
+import type { RuleGroup, RuleInfo } from "./rule.js";
 
 export const UNUSED_SUPPRESSION: RuleInfo = {
   id: "unused-suppression",
@@ -19,8 +19,12 @@ export const UNCHECKED_CHANGE: RuleInfo = {
 };
 
 /** Only the engine can tell these, once every root is done, so they have no `check`. */
-export const OWN_RULES: readonly RuleInfo[] = [UNUSED_SUPPRESSION, UNUSED_SETTING, UNCHECKED_CHANGE];
+export const OWN_GROUP: RuleGroup<RuleInfo> = {
+  name: "linter",
+  subject: "Your use of tfkubelint itself",
+  rules: [UNCHECKED_CHANGE, UNUSED_SETTING, UNUSED_SUPPRESSION],
+};
 
 export function withOwnRules(rules: readonly RuleInfo[]): RuleInfo[] {
-  return [...rules, ...OWN_RULES.map((rule) => ({ ...rule, group: "tfkubelint" }))];
+  return [...rules, ...OWN_GROUP.rules.map((rule) => ({ ...rule, group: OWN_GROUP.name }))];
 }

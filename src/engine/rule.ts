@@ -136,6 +136,13 @@ export interface Rule<Context = RuleContext> extends RuleInfo {
   check(context: Context): void;
 }
 
+/** The rules of one subject. They have a folder of its name. */
+export interface RuleGroup<T extends RuleInfo = Rule> {
+  readonly name: string;
+  readonly subject: string;
+  readonly rules: readonly T[];
+}
+
 export function defineRule<Options = object>(rule: Rule<RuleContext<Options>>): Rule {
   return rule;
 }

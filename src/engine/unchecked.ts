@@ -1,4 +1,4 @@
-import { groupBy } from "../group-by.js";
+import { groupBy } from "../support/group-by.js";
 import type { Remark, UncheckedKind } from "./result.js";
 
 interface Reason {

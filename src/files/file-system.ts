@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { LIMITS, LimitError } from "../limits.js";
+import { LimitError, LIMITS } from "../support/limits.js";
 import type { SourceFile } from "./source.js";
 
 export type EntryKind = "file" | "directory" | "other";

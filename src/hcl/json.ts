@@ -1,6 +1,6 @@
 import * as jsonc from "jsonc-parser";
 import type { Range, SourceFile } from "../files/source.js";
-import { LIMITS, LimitError } from "../limits.js";
+import { LimitError, LIMITS } from "../support/limits.js";
 import type { Attribute, Block, Body, Expression, Label, ParsedFile } from "./ast.js";
 import { parseExpression, parseTemplate } from "./parser.js";
 import { SyntaxFailure } from "./scanner.js";

@@ -1,5 +1,5 @@
 import type { Range, SourceFile } from "../files/source.js";
-import { LIMITS, LimitError } from "../limits.js";
+import { LimitError, LIMITS } from "../support/limits.js";
 import type { SyntaxProblem } from "./ast.js";
 
 export const enum Char {

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { causeOf, disk } from "../files/file-system.js";
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../support/limits.js";
 import { loadChart } from "./chart/load.js";
 
 /** One line on why a download failed. With `isHelmMissing`, every other download would fail too. */

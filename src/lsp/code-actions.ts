@@ -6,7 +6,7 @@ import {
   type TextEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver/node.js";
-import { OWN_RULES } from "../engine/own-rules.js";
+import { OWN_GROUP } from "../engine/own-rules.js";
 import type { Edit, Finding, Fix, Location } from "../engine/result.js";
 import { printable } from "../report/escape.js";
 import { pathOf } from "./buffers.js";
@@ -54,7 +54,9 @@ function quickFixes(finding: Finding, cwd: string, places: Places): CodeAction[]
   const { fix, rule } = finding;
   const isSafe = fix?.safe === true && staysInBlock(finding);
   const common = { kind: CodeActionKind.QuickFix, diagnostics: [diagnosticOf(finding, cwd, places)] };
-  const suppression = OWN_RULES.some(({ id }) => id === rule) ? undefined : suppressEdit(finding, cwd, places.buffers);
+  const suppression = OWN_GROUP.rules.some(({ id }) => id === rule)
+    ? undefined
+    : suppressEdit(finding, cwd, places.buffers);
   return [
     fix && {
       ...common,

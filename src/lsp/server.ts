@@ -14,7 +14,7 @@ import {
 import { CHART_POLL_MS } from "../engine/workspace/chart-cache-watch.js";
 import { printable } from "../report/escape.js";
 import { failureText } from "../report/text.js";
-import { version } from "../version.js";
+import { version } from "../support/version.js";
 import { pathOf, uriOf } from "./buffers.js";
 import { codeActions, FIX_ALL } from "./code-actions.js";
 import { diagnosticsOf } from "./diagnostics.js";

@@ -1,10 +1,10 @@
 import path from "node:path";
 import type { RangeEdit } from "../engine/rule.js";
 import { positionOf, textOf } from "../files/source.js";
-import { groupBy } from "../group-by.js";
 import type { Block, Expression, Literal, Reference } from "../hcl/ast.js";
 import { attributeOf, expressionsIn, literalString } from "../hcl/walk.js";
 import type { TypedSchema } from "../kubernetes/typed/schema.js";
+import { groupBy } from "../support/group-by.js";
 import { addressOf } from "../terraform/instances/names.js";
 import type { Module, Resource } from "../terraform/load/module.js";
 import { freeReferences } from "./free-references.js";

@@ -1,7 +1,7 @@
 import type { RangeEdit } from "../engine/rule.js";
-import { groupBy } from "../group-by.js";
 import type { Block } from "../hcl/ast.js";
 import { attributeOf, literalString } from "../hcl/walk.js";
+import { groupBy } from "../support/group-by.js";
 import type { Configuration } from "../terraform/instances/configuration.js";
 import { automaticVariableFiles, LOCK_FILE } from "../terraform/load/file-names.js";
 import type { ModuleNode } from "../terraform/load/module-tree.js";

@@ -1,7 +1,7 @@
 import stringWidth from "string-width";
 import { locationText } from "../engine/findings/locations.js";
 import type { Annotation } from "../engine/result.js";
-import { groupBy } from "../group-by.js";
+import { groupBy } from "../support/group-by.js";
 import type { Colours } from "./colours.js";
 import { logLine, printable } from "./escape.js";
 

@@ -1,6 +1,6 @@
 import { locationText } from "../engine/findings/locations.js";
 import type { Finding } from "../engine/result.js";
-import { groupBy } from "../group-by.js";
+import { groupBy } from "../support/group-by.js";
 
 /** The first finding of an entry, and the others that have its cause and its cure. */
 export type Entry = readonly [first: Finding, ...alike: Finding[]];

@@ -1,6 +1,6 @@
-import { digestOf } from "../digest.js";
 import { codeDigestOf } from "../engine/baseline/fingerprint.js";
 import type { Level, LintResult, Location } from "../engine/result.js";
+import { digestOf } from "../support/digest.js";
 import { printableJson } from "./json.js";
 import { NOT_CHECKED, notCheckedThings } from "./not-checked.js";
 import { repositoryPath } from "./paths.js";

@@ -1,6 +1,6 @@
 import XmlBuilder from "fast-xml-builder";
 import type { LintResult, Location } from "../engine/result.js";
-import { groupBy } from "../group-by.js";
+import { groupBy } from "../support/group-by.js";
 import { logLine } from "./escape.js";
 import { NOT_CHECKED, notCheckedThings } from "./not-checked.js";
 import { repositoryPath } from "./paths.js";

@@ -1,6 +1,6 @@
 import { type LintResult, type Remark, UNCHECKED_KINDS, type UncheckedKind } from "../engine/result.js";
 import { uncheckedGroups } from "../engine/unchecked.js";
-import { groupBy } from "../group-by.js";
+import { groupBy } from "../support/group-by.js";
 
 /** The rule or check name under which a format lists what was not checked. */
 export const NOT_CHECKED = "not-checked";

@@ -1,5 +1,5 @@
 import { type Finding, LEVELS, type LintResult } from "../engine/result.js";
-import { groupBy } from "../group-by.js";
+import { groupBy } from "../support/group-by.js";
 import { codeFrame } from "./code-frame.js";
 import { type Colours, coloursFor } from "./colours.js";
 import { logLine } from "./escape.js";

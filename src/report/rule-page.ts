@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { ruleOf } from "../engine/rule.js";
-import { pathOfShipped } from "../package-files.js";
 import { RULES } from "../rules/index.js";
+import { pathOfShipped } from "../support/package-files.js";
 
 /** The rule whose page explains the findings of an id. */
 export function pageNameOf(id: string): string {

@@ -1,10 +1,10 @@
 import { gzipSync } from "node:zlib";
 import type * as Sarif from "sarif";
 import type { Edit, Finding, Level, LintResult, Location, Remark } from "../engine/result.js";
-import { type RuleInfo } from "../engine/rule.js";
-import { groupBy } from "../group-by.js";
-import { POLICY_PREFIX } from "../rules/admission-policy.js";
-import { version } from "../version.js";
+import type { RuleInfo } from "../engine/rule.js";
+import { POLICY_PREFIX } from "../rules/policies/admission-policy.js";
+import { groupBy } from "../support/group-by.js";
+import { version } from "../support/version.js";
 import type { ReportContext } from "./format.js";
 import { printableJson } from "./json.js";
 import { notCheckedCounts, notCheckedLines, notCheckedThings } from "./not-checked.js";

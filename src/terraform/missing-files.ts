@@ -2,7 +2,7 @@ import path from "node:path";
 import type { EntryKind, FileSystem } from "../files/file-system.js";
 import { ancestorsOf, isInside, relativePath } from "../files/paths.js";
 import { expressionAt, referencesIn, textsIn } from "../hcl/walk.js";
-import { nearest } from "../nearest.js";
+import { nearest } from "../support/nearest.js";
 import { knownEnds } from "../values/equality.js";
 import type { Value } from "../values/value.js";
 import type { Configuration } from "./instances/configuration.js";

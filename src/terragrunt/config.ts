@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Block, Body, ParsedFile, Reference } from "../hcl/ast.js";
 import { attributeOf } from "../hcl/walk.js";
-import { LimitError, LIMITS } from "../limits.js";
+import { LimitError, LIMITS } from "../support/limits.js";
 import { settledValue } from "../terraform/evaluate/evaluate.js";
 import { type FileAccess, Run } from "../terraform/evaluate/run.js";
 import type { Resolved, Scope } from "../terraform/evaluate/scope.js";

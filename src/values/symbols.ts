@@ -1,4 +1,4 @@
-import { digestOf } from "../digest.js";
+import { digestOf } from "../support/digest.js";
 import { copyWith } from "./copy.js";
 import { allMarks, deepMarks, joinMarks } from "./marks.js";
 import {

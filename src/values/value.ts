@@ -1,5 +1,5 @@
 import type { Range } from "../files/source.js";
-import { LIMITS, LimitError } from "../limits.js";
+import { LimitError, LIMITS } from "../support/limits.js";
 import { keptByMembers } from "./content.js";
 import type { Type } from "./types.js";
 

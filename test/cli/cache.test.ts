@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { create } from "tar";
 import { expect, test, vi } from "vitest";
 import { lint, type LintOptions } from "../../src/index.js";
-import * as version from "../../src/version.js";
+import * as version from "../../src/support/version.js";
 import { manifest, VARIANTS } from "../support/changing-repository.js";
 import { COMMAND, committed, repositoryWith, run, writeFiles } from "../support/command.js";
 import { Dice } from "../../scripts/fuzz/hcl-text.js";

@@ -114,7 +114,9 @@ test("--help has examples, and it and the reference have every flag", () => {
 
 test("--version, rules and explain", () => {
   expect(run(".", ["--version"]).stdout.trim()).toBe(JSON.parse(readFileSync("package.json", "utf8")).version);
-  expect(run(".", ["rules"]).stdout.match(/^\S+/gm)).toEqual(rules.map(({ id }) => id));
+  const listed = run(".", ["rules"]).stdout;
+  expect(listed.match(/^\S+/gm).sort()).toEqual(rules.map(({ id }) => id));
+  expect(listed).toMatch(/^invalid-name +error +(fix)? +objects +\w/m);
   expect(run(".", ["explain", "invalid-name"]).stdout).toBe(readFileSync("docs/rules/invalid-name.md", "utf8"));
 });
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { defineRule } from "../../src/engine/rule.js";
 import { lintProject } from "../../src/engine/run/lint.js";
 import { RULES } from "../../src/rules/index.js";
-import { defineRule } from "../../src/rules/api.js";
 import { lintFiles, project } from "../support/lint.js";
 import { BAD, configMap } from "../support/snippets.js";
 import { deployment, ingress, manifest, service, spell } from "../support/spellings.js";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { LimitError } from "../../src/limits.js";
+import { LimitError } from "../../src/support/limits.js";
 import { isAssumed, shapeMarks } from "../../src/values/marks.js";
 import { countYamlDocuments } from "../../src/values/yaml/decode.js";
 import { dig, evaluatePartly, placeOf, show } from "../support/show.js";

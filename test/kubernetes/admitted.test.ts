@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { readRecording, SUITES, withConfiguration } from "../../scripts/prove/object-suites.js";
+import { defineRule } from "../../src/engine/rule.js";
 import { lintProject } from "../../src/engine/run/lint.js";
 import { toPlain } from "../../src/engine/snapshot/fields.js";
-import { defineRule, subjectsIn } from "../../src/rules/api.js";
+import { subjectsIn } from "../../src/kubernetes/policies/subjects.js";
 
 function isMap(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null;

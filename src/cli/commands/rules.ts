@@ -1,28 +1,30 @@
 import { locationOf, locationText } from "../../engine/findings/locations.js";
+import { OWN_GROUP } from "../../engine/own-rules.js";
 import { UsageError } from "../../engine/result.js";
 import { ruleOf } from "../../engine/rule.js";
 import { openGivenPaths } from "../../engine/run/project.js";
 import { textOf } from "../../files/source.js";
 import { rules } from "../../index.js";
 import { filedDocuments } from "../../kubernetes/sources/filed.js";
-import { didYouMean } from "../../nearest.js";
 import { logLine } from "../../report/escape.js";
 import { rulePage } from "../../report/rule-page.js";
-import { POLICY_PREFIX } from "../../rules/admission-policy.js";
-import { RULES } from "../../rules/index.js";
+import { GROUPS, RULES } from "../../rules/index.js";
+import { POLICY_PREFIX } from "../../rules/policies/admission-policy.js";
+import { didYouMean } from "../../support/nearest.js";
 import type { Arguments } from "../arguments.js";
 import { EXIT, type Terminal } from "../terminal.js";
 
+/** Each line is a rule and starts with its id, so that a script can read the list. */
 export function rulesCommand(_args: Arguments, terminal: Terminal): number {
-  const width = Math.max(...rules.map(({ id }) => id.length));
-  terminal.out(
-    rules
-      .map(
-        ({ id, level, summary, fixable }) =>
-          `${id.padEnd(width)}  ${level.padEnd(7)}  ${fixable ? "fix" : "   "}  ${summary}\n`,
-      )
-      .join(""),
-  );
+  const groups = [...GROUPS, OWN_GROUP];
+  const idWidth = Math.max(...rules.map(({ id }) => id.length));
+  const groupWidth = Math.max(...groups.map(({ name }) => name.length));
+  for (const { name, rules: own } of groups) {
+    for (const { id, level, summary, fixable } of own)
+      terminal.out(
+        `${id.padEnd(idWidth)}  ${level.padEnd(7)}  ${fixable ? "fix" : "   "}  ${name.padEnd(groupWidth)}  ${summary}\n`,
+      );
+  }
   return EXIT.clean;
 }
 

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { groupBy } from "../../group-by.js";
+import { groupBy } from "../../support/group-by.js";
 import type { BaselineEntry, Finding, LintResult } from "../result.js";
 import { isGiven } from "../run/given-paths.js";
 import type { Project } from "../run/project.js";

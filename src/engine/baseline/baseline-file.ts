@@ -1,7 +1,7 @@
 import path from "node:path";
 import { causeOf, readSource } from "../../files/file-system.js";
 import { relativePath } from "../../files/paths.js";
-import { groupBy } from "../../group-by.js";
+import { groupBy } from "../../support/group-by.js";
 import { ConfigError, placeIn } from "../config/config-file.js";
 import { locationOf } from "../findings/locations.js";
 import { type BaselineEntry, type LintResult, UsageError } from "../result.js";

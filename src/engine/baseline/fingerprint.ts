@@ -1,4 +1,4 @@
-import { digestOf } from "../../digest.js";
+import { digestOf } from "../../support/digest.js";
 import type { Finding } from "../result.js";
 
 /**

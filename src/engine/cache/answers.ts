@@ -1,7 +1,7 @@
 import path from "node:path";
-import { fullDigestOf } from "../../digest.js";
 import { causeOf, type DirectoryEntry, type EntryKind, type FileSystem } from "../../files/file-system.js";
 import { ancestorsOf } from "../../files/paths.js";
+import { fullDigestOf } from "../../support/digest.js";
 
 /** What was asked of the disk: a letter for the operation, and then a path that exists. */
 export type Question = string;

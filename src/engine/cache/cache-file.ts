@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { deserialize, serialize } from "node:v8";
-import { fullDigestOf } from "../../digest.js";
 import { causeOf } from "../../files/file-system.js";
 import { ancestorsOf, isInside } from "../../files/paths.js";
 import { writeFileAtomically } from "../../files/write-file.js";
+import { fullDigestOf } from "../../support/digest.js";
 import { UsageError } from "../result.js";
 
 const DIGEST_LENGTH = 64;

@@ -1,6 +1,6 @@
 import path from "node:path";
-import { fullDigestOf } from "../../digest.js";
 import type { FileSystem } from "../../files/file-system.js";
+import { fullDigestOf } from "../../support/digest.js";
 import { Loader, type ParseCache } from "../../terraform/load/loader.js";
 import type { Project } from "../run/project.js";
 import { Answers, filesReadIn, type Question, Transcript } from "./answers.js";

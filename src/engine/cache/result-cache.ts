@@ -1,7 +1,7 @@
 import path from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { userCacheFolder } from "../../files/paths.js";
-import { buildId } from "../../version.js";
+import { buildId } from "../../support/version.js";
 import { likelyChildren } from "../roots/callers.js";
 import type { RootDefinition } from "../roots/definition.js";
 import type { RootOutcome, Task } from "../roots/tasks.js";

@@ -2,9 +2,9 @@ import { ChartError } from "../../helm/chart/files.js";
 import { type Download, FetchError, pullChart } from "../../helm/fetch.js";
 import { cachedArchive, cacheFolderOf, cacheNameOf } from "../../kubernetes/releases/chart-cache.js";
 import { chartAt, remoteDependency } from "../../kubernetes/releases/chart-store.js";
-import type { HelmRelease } from "../../kubernetes/sources/helm/helm-release.js";
 import { describeRemote, type RemoteChart } from "../../kubernetes/releases/remote-chart.js";
-import { LimitError } from "../../limits.js";
+import type { HelmRelease } from "../../kubernetes/sources/helm/helm-release.js";
+import { LimitError } from "../../support/limits.js";
 import { chartSettingsOf, type Root, rootsOf } from "../roots/root.js";
 import type { Project } from "../run/project.js";
 

@@ -4,7 +4,7 @@ import * as yaml from "yaml";
 import { causeOf, type FileSystem, readSource } from "../../files/file-system.js";
 import { ancestorsOf, isInside, relativePath } from "../../files/paths.js";
 import type { Range, SourceFile } from "../../files/source.js";
-import { didYouMean } from "../../nearest.js";
+import { didYouMean } from "../../support/nearest.js";
 import { CONFIG_NAMES } from "../../terraform/load/file-names.js";
 import { locationOf } from "../findings/locations.js";
 import { type Level, type Remark, UsageError } from "../result.js";

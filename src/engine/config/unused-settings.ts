@@ -2,7 +2,7 @@ import path from "node:path";
 import { isInside, relativePath } from "../../files/paths.js";
 import { lineAround } from "../../files/source.js";
 import { filedDocuments, filesAt } from "../../kubernetes/sources/filed.js";
-import { didYouMean } from "../../nearest.js";
+import { didYouMean } from "../../support/nearest.js";
 import { discover, SKIPPED_FOLDERS } from "../../terraform/load/discover.js";
 import { isIgnoredByGit } from "../../terraform/load/git-ignore.js";
 import { Loader, startOf } from "../../terraform/load/loader.js";

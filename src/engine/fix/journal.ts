@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { fullDigestOf } from "../../digest.js";
 import { isInside, relativePath } from "../../files/paths.js";
 import { temporaryFor, writeFileAtomically } from "../../files/write-file.js";
+import { fullDigestOf } from "../../support/digest.js";
 import { SKIPPED_FOLDERS } from "../../terraform/load/discover.js";
 
 export interface Replacement {

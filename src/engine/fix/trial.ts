@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { FileSystem } from "../../files/file-system.js";
 import { relativePath } from "../../files/paths.js";
-import { groupBy } from "../../group-by.js";
+import { groupBy } from "../../support/group-by.js";
 import { Loader, type ParseCache } from "../../terraform/load/loader.js";
 import { sketch } from "../../values/describe.js";
 import type { Value } from "../../values/value.js";

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { groupBy } from "../../group-by.js";
+import { groupBy } from "../../support/group-by.js";
 import { discover } from "../../terraform/load/discover.js";
 import { isConfigurationFile } from "../../terraform/load/file-names.js";
 import { Loader, type ParseCache } from "../../terraform/load/loader.js";

@@ -1,4 +1,4 @@
-import { didYouMean } from "../../nearest.js";
+import { didYouMean } from "../../support/nearest.js";
 import { applyBaseline } from "../baseline/apply.js";
 import type { LintOptions } from "../options.js";
 import { UNUSED_SUPPRESSION } from "../own-rules.js";

@@ -1,11 +1,11 @@
 import { contains, type Range } from "../../files/source.js";
-import { groupBy } from "../../group-by.js";
 import { connectionsIn } from "../../kubernetes/connection/providers.js";
 import type { Cluster } from "../../kubernetes/model/cluster.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
 import { secretsOfObject } from "../../kubernetes/sources/secret-fields.js";
 import { type TerraformCluster, terraformIn } from "../../kubernetes/sources/terraform.js";
-import { nearest } from "../../nearest.js";
+import { groupBy } from "../../support/group-by.js";
+import { nearest } from "../../support/nearest.js";
 import { isSecretVariable } from "../../terraform/blocks.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import { type ModuleNode, modulesIn } from "../../terraform/load/module-tree.js";

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { type DirectoryEntry, disk, type EntryKind, type FileSystem } from "../../files/file-system.js";
 import { ancestorsOf } from "../../files/paths.js";
-import { groupBy } from "../../group-by.js";
+import { groupBy } from "../../support/group-by.js";
 
 /** What a commit has at a path. The content of a link is its target. */
 export type EarlierEntry =

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { groupBy } from "../../group-by.js";
+import { groupBy } from "../../support/group-by.js";
 import { codeDigestOf } from "../baseline/fingerprint.js";
 import { likenessOf, type RootFinding } from "../findings/merge.js";
 

@@ -1,4 +1,4 @@
-import { didYouMean } from "../../nearest.js";
+import { didYouMean } from "../../support/nearest.js";
 import type { RootFinding } from "../findings/merge.js";
 import { UNUSED_SUPPRESSION } from "../own-rules.js";
 import type { Annotation, Level } from "../result.js";

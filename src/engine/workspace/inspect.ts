@@ -1,7 +1,7 @@
 import { contains, type Range } from "../../files/source.js";
 import type { Expression, TemplatePart } from "../../hcl/ast.js";
 import { expressionsIn, walk } from "../../hcl/walk.js";
-import { LimitError } from "../../limits.js";
+import { LimitError } from "../../support/limits.js";
 import { withCredentialsMarked } from "../../values/credentials.js";
 import { describe, MASK } from "../../values/describe.js";
 import { assumedNames, deepMarks } from "../../values/marks.js";

@@ -1,5 +1,5 @@
-import { offsetOf, lineAround, type Range, type SourceFile } from "../../files/source.js";
-import { LIMITS, LimitError } from "../../limits.js";
+import { lineAround, offsetOf, type Range, type SourceFile } from "../../files/source.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { NULL, type Value } from "../../values/value.js";
 import { deepCopy } from "../data/copy.js";
 import { Dict, Text } from "../data/data.js";

@@ -3,7 +3,7 @@ import { causeOf, type FileSystem } from "../../files/file-system.js";
 import { isInside } from "../../files/paths.js";
 import { unsealed } from "../../files/sealed.js";
 import type { Range } from "../../files/source.js";
-import { LIMITS, LimitError } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { ignoreFault, ignoreTest } from "./helmignore.js";
 
 /** A chart may share its folder with a module. No template reads these, and they can be huge. */

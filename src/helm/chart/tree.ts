@@ -1,5 +1,5 @@
 import type { SourceFile } from "../../files/source.js";
-import { LIMITS, LimitError } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { compareStrings } from "../../values/value.js";
 import { parseVersion, satisfies } from "../versions.js";
 import type { Chart } from "./chart.js";

@@ -1,4 +1,4 @@
-import { LIMITS, LimitError } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { compareStrings } from "../../values/value.js";
 import { type Data, Dict, HOLE, type Known, TemplateFailure, Text, Traced, Unknown } from "./data.js";
 import { unknownFrom } from "./trace.js";

@@ -1,4 +1,4 @@
-import { LIMITS, LimitError } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import type { Value } from "../../values/value.js";
 import { HOLE, type Piece, Text, type Unknown } from "./data.js";
 

@@ -1,4 +1,4 @@
-import { LIMITS, LimitError } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { type ChartNode, nodesOf, templateFilesOf } from "../chart/tree.js";
 import { canonicalName } from "../functions/index.js";
 import type { Branch, Command, Node, Operand, Pipeline, Template } from "../template/ast.js";

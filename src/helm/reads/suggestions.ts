@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { nearest } from "../../nearest.js";
+import { nearest } from "../../support/nearest.js";
 import { type Data, Dict } from "../data/data.js";
 import type { Step } from "../values/set-parser.js";
 import { fold, keysNear, placesOfKey } from "./key-index.js";

@@ -1,5 +1,5 @@
 import type { Range } from "../../files/source.js";
-import { LimitError } from "../../limits.js";
+import { LimitError } from "../../support/limits.js";
 import { copyWith } from "../../values/copy.js";
 import { marked } from "../../values/marks.js";
 import { type ObjectValue, unknown, type Value } from "../../values/value.js";

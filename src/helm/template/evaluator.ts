@@ -1,5 +1,5 @@
 import type { Range, SourceFile } from "../../files/source.js";
-import { LimitError, LIMITS } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { negated, unnamedCondition } from "../../values/symbols.js";
 import type { Condition } from "../../values/value.js";
 import { type Data, type Guard, TemplateFailure, Text, Traced, Unknown } from "../data/data.js";

@@ -1,5 +1,5 @@
 import type { SourceFile } from "../../files/source.js";
-import { LimitError, LIMITS } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { negated, unnamedCondition } from "../../values/symbols.js";
 import { type Data, Dict, type Guard, TemplateFailure, Text, Unknown } from "../data/data.js";
 import { isNil, plain, sortedKeys, wrongShape } from "../data/inspect.js";

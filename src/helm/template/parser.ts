@@ -1,5 +1,5 @@
 import type { SourceFile } from "../../files/source.js";
-import { LIMITS, LimitError } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import {
   type Branch,
   type Command,

@@ -1,4 +1,4 @@
-import { LimitError } from "../../limits.js";
+import { LimitError } from "../../support/limits.js";
 import { copyWith } from "../../values/copy.js";
 import { deepMarks, marked } from "../../values/marks.js";
 import { isPrimitive, primitiveText, string, type Value } from "../../values/value.js";

@@ -1,4 +1,4 @@
-import { LIMITS, LimitError } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { compilePattern } from "../../values/patterns.js";
 import type { Value } from "../../values/value.js";
 import { type Data, Dict, type Known, Unknown } from "../data/data.js";

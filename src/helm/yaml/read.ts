@@ -11,7 +11,7 @@ import {
   YAMLException,
 } from "js-yaml";
 import type { Range } from "../../files/source.js";
-import { LimitError, LIMITS } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { concatenate } from "../../values/concatenate.js";
 import { copyWith } from "../../values/copy.js";
 import { joinMarks } from "../../values/marks.js";

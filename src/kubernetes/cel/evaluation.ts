@@ -1,4 +1,4 @@
-import { LIMITS } from "../../limits.js";
+import { LIMITS } from "../../support/limits.js";
 import type { Field } from "../model/field.js";
 
 /**

@@ -1,5 +1,5 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
-import { didYouMean, slipOf } from "../../nearest.js";
+import { didYouMean, slipOf } from "../../support/nearest.js";
 import { compilePattern } from "../../values/patterns.js";
 import { type Outcome, outcomeOf, unavailable } from "./evaluation.js";
 import { interpret, type Scope } from "./interpret.js";

@@ -1,4 +1,4 @@
-import { groupBy } from "../../group-by.js";
+import { groupBy } from "../../support/group-by.js";
 import type { Value } from "../../values/value.js";
 import { versionOf } from "../api/kinds.js";
 import type { Cluster } from "../model/cluster.js";

@@ -1,4 +1,4 @@
-import { groupBy } from "../../group-by.js";
+import { groupBy } from "../../support/group-by.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Field } from "../model/field.js";
 import type { KubeObject } from "../model/object.js";

@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../files/source.js";
-import { groupBy } from "../../group-by.js";
 import type { ParsedFile } from "../../hcl/ast.js";
+import { groupBy } from "../../support/group-by.js";
 import type { Loader } from "../../terraform/load/loader.js";
 import { symbolOf } from "../../values/symbols.js";
 import type { Value } from "../../values/value.js";

@@ -1,6 +1,6 @@
 import type { Range } from "../../files/source.js";
-import { groupBy } from "../../group-by.js";
-import { didYouMean, nearest, slipOf } from "../../nearest.js";
+import { groupBy } from "../../support/group-by.js";
+import { didYouMean, nearest, slipOf } from "../../support/nearest.js";
 import { NEWEST_KUBERNETES } from "../api/kinds.js";
 import { compile, type Program } from "../cel/program.js";
 import type { Cluster } from "../model/cluster.js";

@@ -1,4 +1,4 @@
-import { groupBy } from "../../group-by.js";
+import { groupBy } from "../../support/group-by.js";
 import { object, string, unknown, type Value } from "../../values/value.js";
 import { versionOf } from "../api/kinds.js";
 import { definitionFor, isNamespacedIn } from "../custom/definitions.js";

@@ -1,5 +1,5 @@
 import type { Range } from "../../files/source.js";
-import { LIMITS } from "../../limits.js";
+import { LIMITS } from "../../support/limits.js";
 import type { Cluster } from "../model/cluster.js";
 import { renderedBy } from "../origins/origin.js";
 import { verdictsIn } from "./evaluate.js";

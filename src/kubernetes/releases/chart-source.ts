@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { FileSystem } from "../../files/file-system.js";
-import { nearest } from "../../nearest.js";
+import { nearest } from "../../support/nearest.js";
 import type { CopiedFiles } from "../../terraform/instances/wrapper.js";
 import type { Field } from "../model/field.js";
 import type { RemoteChart } from "./remote-chart.js";

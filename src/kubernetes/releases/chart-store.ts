@@ -5,7 +5,7 @@ import { ChartError, type ChartFileSystem } from "../../helm/chart/files.js";
 import { archiveBytes, loadChart } from "../../helm/chart/load.js";
 import type { Dependency } from "../../helm/chart/metadata.js";
 import { type ChartNode, treeOf } from "../../helm/chart/tree.js";
-import { LimitError } from "../../limits.js";
+import { LimitError } from "../../support/limits.js";
 import type { CopiedFiles } from "../../terraform/instances/wrapper.js";
 import type { Loader } from "../../terraform/load/loader.js";
 import { cachedArchive } from "./chart-cache.js";

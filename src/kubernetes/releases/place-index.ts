@@ -1,6 +1,6 @@
 import { RangeIndex } from "../../files/range-index.js";
 import { contains, type Range } from "../../files/source.js";
-import { groupBy } from "../../group-by.js";
+import { groupBy } from "../../support/group-by.js";
 
 interface Placed<T> {
   readonly item: T;

@@ -11,7 +11,7 @@ import { renderChart, type Rendering } from "../../helm/render/render.js";
 import { TemplateSyntaxError } from "../../helm/template/scanner.js";
 import type { Step } from "../../helm/values/set-parser.js";
 import { parseVersion, satisfies } from "../../helm/versions.js";
-import { LimitError } from "../../limits.js";
+import { LimitError } from "../../support/limits.js";
 import { isDownloaded } from "../../terraform/load/module-tree.js";
 import { marked } from "../../values/marks.js";
 import type { Marks } from "../../values/value.js";

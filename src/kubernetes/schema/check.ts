@@ -1,4 +1,4 @@
-import { nearest } from "../../nearest.js";
+import { nearest } from "../../support/nearest.js";
 import { symbolOf } from "../../values/symbols.js";
 import {
   isPrimitive,

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { slipOf } from "../../nearest.js";
+import { slipOf } from "../../support/nearest.js";
 import type { Path, SchemaFault } from "./check.js";
 import type { Schema } from "./schema.js";
 

@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Range, SourceFile } from "../../files/source.js";
-import { LimitError } from "../../limits.js";
+import { LimitError } from "../../support/limits.js";
 import type { Loader } from "../../terraform/load/loader.js";
 import { EvaluationError, string, unknown } from "../../values/value.js";
 import { type DecodeContext, decodeYamlDocuments } from "../../values/yaml/decode.js";

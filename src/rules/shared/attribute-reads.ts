@@ -1,14 +1,7 @@
-import {
-  addressOf,
-  type Configuration,
-  type Expression,
-  expressionsIn,
-  flatSteps,
-  type Place,
-  type Reference,
-  type Resource,
-  walk,
-} from "../api.js";
+import { flatSteps } from "../../hcl/walk.js";
+import type { Configuration } from "../../terraform/instances/configuration.js";
+import type { Resource } from "../../terraform/load/module.js";
+import { addressOf, type Expression, expressionsIn, type Place, type Reference, walk } from "../api.js";
 
 /** A reference to an attribute of a resource or data source. */
 export interface AttributeRead {

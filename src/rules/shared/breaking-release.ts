@@ -1,4 +1,5 @@
-import { type ProviderVersion, type Report } from "../api.js";
+import type { ProviderVersion } from "../../terraform/provider-version.js";
+import type { Report } from "../api.js";
 import { severityOf } from "./release-severity.js";
 
 /** What a breaking change in a provider release means for a configuration. */

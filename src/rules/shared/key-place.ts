@@ -1,4 +1,4 @@
-import { type Field } from "../api.js";
+import type { Field } from "../api.js";
 
 /** The name of a field, for a finding that holds whatever its value is and whichever default that rests on. */
 export function keyAlone(field: Field): Field {

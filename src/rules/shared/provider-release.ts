@@ -1,12 +1,7 @@
-import {
-  admittedRange,
-  type Level,
-  literalString,
-  type ProviderVersion,
-  type ReleaseSpan,
-  type Report,
-  type RuleFix,
-} from "../api.js";
+import { literalString } from "../../hcl/walk.js";
+import type { ProviderVersion } from "../../terraform/provider-version.js";
+import { admittedRange } from "../../terraform/version-constraint.js";
+import type { Level, ReleaseSpan, Report, RuleFix } from "../api.js";
 import { severityOf } from "./release-severity.js";
 
 /** What a fault of older provider releases means for a configuration. */

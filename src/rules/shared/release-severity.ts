@@ -1,4 +1,5 @@
-import { type Level, type ProviderVersion } from "../api.js";
+import type { ProviderVersion } from "../../terraform/provider-version.js";
+import type { Level } from "../api.js";
 
 /** The level of a fault that all or some of the allowed provider releases have, and words to follow their name. */
 export function severityOf({ unreadCall }: ProviderVersion, share: "all" | "some"): { level: Level; aside: string } {

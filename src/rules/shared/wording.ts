@@ -1,4 +1,4 @@
-import { type Field, type KubeObject } from "../api.js";
+import type { Field, KubeObject } from "../api.js";
 
 /** `a, b or c`. */
 export function oneOf(words: readonly string[]): string {

@@ -1,13 +1,5 @@
-import {
-  apiVersionsOfKind,
-  builtInKind,
-  builtInKindsIn,
-  type Field,
-  nearest,
-  type Report,
-  slipOf,
-  type Versions,
-} from "../api.js";
+import { apiVersionsOfKind, builtInKind, builtInKindsIn } from "../../kubernetes/api/kinds.js";
+import { type Field, nearest, type Report, slipOf, type Versions } from "../api.js";
 import { replaceLiteral } from "./field-edits.js";
 
 /** A kind of Kubernetes' own under an apiVersion of Kubernetes' own that never had it, such as a Deployment of `v1`. */

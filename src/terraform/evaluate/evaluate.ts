@@ -1,6 +1,6 @@
 import { type Range, textOf } from "../../files/source.js";
 import type { Binary, Conditional, Expression, Literal, ObjectLiteral, Reference, Step } from "../../hcl/ast.js";
-import { LimitError, LIMITS } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { toPrimitive } from "../../values/convert.js";
 import { copyWith, located } from "../../values/copy.js";
 import { isAssumed, joinMarks, marked } from "../../values/marks.js";

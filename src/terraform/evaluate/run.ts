@@ -1,7 +1,7 @@
 import type { FileSystem } from "../../files/file-system.js";
 import type { Seal } from "../../files/sealed.js";
 import type { Range, SourceFile } from "../../files/source.js";
-import { LimitError, LIMITS } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { copyWith } from "../../values/copy.js";
 import { allMarks, deepMarks } from "../../values/marks.js";
 import { EvaluationError, type Marks, type Read, unknown, type UnknownValue, type Value } from "../../values/value.js";

@@ -3,7 +3,7 @@ import picomatch from "picomatch";
 import { causeOf } from "../../files/file-system.js";
 import { SealedFileError } from "../../files/sealed.js";
 import type { SourceFile } from "../../files/source.js";
-import { LimitError } from "../../limits.js";
+import { LimitError } from "../../support/limits.js";
 import { copyWith } from "../../values/copy.js";
 import { deepMarks, joinMarks, marked } from "../../values/marks.js";
 import { setOf } from "../../values/sets.js";

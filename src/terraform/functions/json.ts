@@ -1,4 +1,4 @@
-import { LIMITS, LimitError } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { copyWith } from "../../values/copy.js";
 import { parseNumber } from "../../values/numbers.js";
 import {

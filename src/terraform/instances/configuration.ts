@@ -1,5 +1,5 @@
 import type { Range, SourceFile } from "../../files/source.js";
-import { LimitError } from "../../limits.js";
+import { LimitError } from "../../support/limits.js";
 import type { ObjectValue } from "../../values/value.js";
 import { Run } from "../evaluate/run.js";
 import { DependencyGraph } from "../graph.js";

@@ -1,7 +1,7 @@
 import { textOf } from "../../files/source.js";
 import type { Block, Expression } from "../../hcl/ast.js";
 import { attributeOf } from "../../hcl/walk.js";
-import { LimitError, LIMITS } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { toPrimitive } from "../../values/convert.js";
 import { copyWith } from "../../values/copy.js";
 import { sketch } from "../../values/describe.js";

@@ -1,7 +1,7 @@
 import type { Range } from "../../files/source.js";
 import type { Block } from "../../hcl/ast.js";
 import { attributeOf } from "../../hcl/walk.js";
-import { LimitError, LIMITS } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { joinMarks, marked, SENSITIVE } from "../../values/marks.js";
 import type { Element } from "../../values/members.js";
 import { unnamedCondition } from "../../values/symbols.js";

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { isInside } from "../../files/paths.js";
 import { attributeOf, literalString } from "../../hcl/walk.js";
-import { LimitError, LIMITS } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import type { Skip } from "../evaluate/run.js";
 import { admittedRange } from "../version-constraint.js";
 import type { Loader } from "./loader.js";

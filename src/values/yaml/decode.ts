@@ -1,6 +1,6 @@
 import * as yaml from "yaml";
 import type { Range } from "../../files/source.js";
-import { LimitError } from "../../limits.js";
+import { LimitError } from "../../support/limits.js";
 import { toPrimitive, unlessItFails } from "../convert.js";
 import { copyWith } from "../copy.js";
 import { marked } from "../marks.js";

@@ -1,7 +1,7 @@
 import type { Alias, ParsedNode, Scalar, YAMLMap, YAMLSeq } from "yaml";
 import * as yaml from "yaml";
 import { positionOf } from "../../files/source.js";
-import { LIMITS, LimitError } from "../../limits.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
 import { compare } from "../compare.js";
 import { concatenate } from "../concatenate.js";
 import { toPrimitive } from "../convert.js";

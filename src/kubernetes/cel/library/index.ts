@@ -1,4 +1,4 @@
-import { groupBy } from "../../../group-by.js";
+import { groupBy } from "../../../support/group-by.js";
 import { spend, unavailable } from "../evaluation.js";
 import { type CelValue, is } from "../values.js";
 import { CONVERSIONS } from "./conversions.js";

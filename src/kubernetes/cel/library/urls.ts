@@ -1,6 +1,6 @@
 import { isIPv6 } from "node:net";
 import { unescape } from "node:querystring";
-import { groupBy } from "../../../group-by.js";
+import { groupBy } from "../../../support/group-by.js";
 import { fail } from "../evaluation.js";
 import { type CelMap, listOf, mapOf, type Url } from "../values.js";
 import { type Overload, overload } from "./overload.js";

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../group-by.js";
+import { groupBy } from "../../../support/group-by.js";
 import type { HelmRelease, HelmSetting } from "./helm-release.js";
 
 /** Two entries that write to the same value, in an argument whose order the provider does not keep. */

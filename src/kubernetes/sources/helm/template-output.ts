@@ -1,6 +1,6 @@
-import { groupBy } from "../../../group-by.js";
 import { textValueOf } from "../../../helm/data/to-value.js";
 import type { ChartDocument } from "../../../helm/render/render.js";
+import { groupBy } from "../../../support/group-by.js";
 import { concatenate } from "../../../values/concatenate.js";
 import { marked } from "../../../values/marks.js";
 import { compareStrings, object, string, type Value } from "../../../values/value.js";
