@@ -66,7 +66,7 @@ test.each<[string, Record<string, string | Buffer> | string, string]>([
   ["setproduct", uses("setproduct(range(1000), range(1000), range(1000))"), "the size of a computed value"],
   [
     "loops in loops",
-    uses("[for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : 1 if false])])]"),
+    uses("[for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : [a, b] if false])])]"),
     "evaluation steps",
   ],
   ["a huge count", uses("1", "count = 1000000000"), "instances of one block"],
@@ -117,7 +117,8 @@ test("a bundle of definitions of 5 MB is linted, and one value past the limit ta
     `      field${index}:\n        type: string\n        description: ${"words ".repeat(40)}\n`;
   const definition = (name: string) =>
     `apiVersion: example.com/v1\nkind: Definition\nmetadata:\n  name: ${name}\nspec:\n  schema:\n    properties:\n${Array.from({ length: 1800 }, (_, index) => field(index)).join("")}`;
-  const loops = "[for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : 1 if false])])]";
+  const loops =
+    "[for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : [a, b] if false])])]";
   const { findings, errors, skipped, summary } = await lintFiles({
     "all.yaml": [..."abcdefghi", "Bad"].map(definition).join("---\n"),
     "main.tf": `${uses(loops)}\nresource "kubectl_manifest" "all" {\n  for_each = toset(split("---\\n", file("all.yaml")))\n  yaml_body = each.value\n}\n`,
