@@ -26,6 +26,8 @@ export interface Block extends Range, Body {
 
 export interface SyntaxProblem extends Range {
   readonly message: string;
+  /** The text is past one of our limits, and may well be correct. */
+  readonly isLimit?: boolean;
 }
 
 export interface ParsedFile extends Body {

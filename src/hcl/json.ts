@@ -1,9 +1,9 @@
 import * as jsonc from "jsonc-parser";
 import type { Range, SourceFile } from "../files/source.js";
-import { LimitError, LIMITS } from "../support/limits.js";
+import { LIMITS } from "../support/limits.js";
 import type { Attribute, Block, Body, Expression, Label, ParsedFile } from "./ast.js";
 import { parseExpression, parseTemplate } from "./parser.js";
-import { SyntaxFailure } from "./scanner.js";
+import { SyntaxFailure, tooDeep } from "./scanner.js";
 
 /** JSON does not say what is a block or an expression; the language on top of HCL does. `path` holds block types. */
 export interface JsonGrammar {
@@ -108,7 +108,7 @@ class JsonReader {
       const parsed = parse(this.file, range.start + 1, range.end - 1);
       return syntax === "template" ? { ...parsed, ...range } : parsed;
     } catch (error) {
-      throw error instanceof SyntaxFailure ? new SyntaxFailure({ ...range, message: error.message }) : error;
+      throw error instanceof SyntaxFailure ? new SyntaxFailure({ ...error.problem, ...range }) : error;
     }
   }
 }
@@ -119,7 +119,7 @@ function parseTree(file: SourceFile): Node {
   };
   let depth = 0;
   const enter = (offset: number): void => {
-    if ((depth += 1) > LIMITS.nesting) fail(new LimitError("nesting", LIMITS.nesting).message, offset);
+    if ((depth += 1) > LIMITS.nesting) throw tooDeep(file, offset);
   };
   const leave = (): void => void (depth -= 1);
   const onError = (code: jsonc.ParseErrorCode, offset: number): void => {

@@ -39,6 +39,11 @@ export class SyntaxFailure extends Error {
   }
 }
 
+export function tooDeep(file: SourceFile, start: number, textEnd = file.text.length): SyntaxFailure {
+  const { message } = new LimitError("nesting", LIMITS.nesting);
+  return new SyntaxFailure({ file, start, end: Math.min(start + 1, textEnd), message, isLimit: true });
+}
+
 const BLANK = /[ \t\n]+/y;
 const ASCII_NAME = /[A-Za-z_][\w-]*/y;
 const UNICODE_NAME = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
@@ -175,7 +180,7 @@ export class Scanner {
   /** Goes one level deeper; the caller lowers `depth` again. */
   descend(): void {
     this.depth += 1;
-    if (this.depth > LIMITS.nesting) this.fail(new LimitError("nesting", LIMITS.nesting).message);
+    if (this.depth > LIMITS.nesting) throw tooDeep(this.file, this.position, this.text.length);
   }
 
   rangeFrom(start: number): Range {

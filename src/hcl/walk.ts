@@ -78,15 +78,17 @@ export function expressionsIn(body: Body): Expression[] {
   return found;
 }
 
-/** The strings that are written in a body, and the stretches of text in its templates. Comments are not among them. */
-export function textsIn(body: Body): string[] {
+/** The strings that are written in an expression, and the stretches of text in its templates. */
+export function textsOf(expression: Expression): string[] {
   const found: string[] = [];
-  for (const expression of expressionsIn(body)) {
-    walk(expression, (node) => {
-      if ((node.kind === "literal" || node.kind === "text") && typeof node.value === "string") found.push(node.value);
-    });
-  }
+  walk(expression, (node) => {
+    if ((node.kind === "literal" || node.kind === "text") && typeof node.value === "string") found.push(node.value);
+  });
   return found;
+}
+
+export function textsIn(body: Body): string[] {
+  return expressionsIn(body).flatMap(textsOf);
 }
 
 export function attributeOf(body: Body, name: string): Expression | undefined {

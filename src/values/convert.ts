@@ -175,7 +175,11 @@ function toObject(value: ObjectValue, type: Extract<Type, { kind: "object" }>): 
     const given = value.entries.get(name);
     let member: Value;
     if (given?.when || (!given && value.extent === "open")) {
-      member = derived([value], ([symbol]) => `${symbol}.${name}`);
+      const term = { kind: "member", operands: [value, string(name)] } as const;
+      member = copyWith(
+        derived([value], ([symbol]) => `${symbol}.${name}`),
+        { term },
+      );
     } else if (given && (given.kind !== "null" || !fallback)) {
       member = fallback ? orFallback(given, fallback) : given;
     } else if (optional) {

@@ -23,9 +23,9 @@ export function copyOf<T extends Value>(original: T): Writable<T> {
     copy = { kind, at, key, from, marks, wholeTextMarks, call, read, when,
       flavor, items, extent, size, depth, shape, symbol, element } satisfies Every<ListValue>;
   } else if (kind === "unknown") {
-    const { symbol, reason, type, parts, choice, spansLines, whole } = value;
+    const { symbol, term, reason, type, parts, choice, spansLines, whole } = value;
     copy = { kind, at, key, from, marks, wholeTextMarks, call, read, when,
-      symbol, reason, type, parts, choice, spansLines, whole } satisfies Every<UnknownValue>;
+      symbol, term, reason, type, parts, choice, spansLines, whole } satisfies Every<UnknownValue>;
   } else {
     const { value: scalar, spans } = value as StringValue;
     copy = { kind, at, key, from, marks, wholeTextMarks, call, read, when,

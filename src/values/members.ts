@@ -1,7 +1,8 @@
 import { toPrimitive } from "./convert.js";
-import { copyWith, copyOf } from "./copy.js";
+import { copyOf, copyWith } from "./copy.js";
 import { deepMarks, joinMarks, marked, shapeMarks } from "./marks.js";
-import { derived, either, mapChoice, unnamedCondition } from "./symbols.js";
+import { conditionOn, derived, either, mapChoice } from "./symbols.js";
+import { unnamedCondition } from "./conditions.js";
 import {
   type Condition,
   EvaluationError,
@@ -31,7 +32,8 @@ function unknownMember(collection: Value, key: Value): UnknownValue {
     "extent" in collection && collection.extent !== "exact"
       ? { kind: "unknown", symbol: collection.symbol ?? readSymbol(collection), marks: shapeMarks(collection) }
       : collection;
-  return derived([whole, key], ([of, index]) => (PLAIN_NAME.test(name) ? `${of}.${name}` : `${of}[${index}]`));
+  const found = derived([whole, key], ([of, index]) => (PLAIN_NAME.test(name) ? `${of}.${name}` : `${of}[${index}]`));
+  return Object.assign(found, { term: { kind: "member", operands: [collection, key] } });
 }
 
 function listMember(collection: ListValue, key: Value): Value {
@@ -78,7 +80,10 @@ export function member(collection: Value, key: Value): Value {
   else found = unknownMember(collection, key);
   const read =
     collection.read && isPrimitive(key)
-      ? { address: collection.read.address, path: [...collection.read.path, primitiveText(key)] }
+      ? {
+          address: collection.read.address,
+          path: [...collection.read.path, primitiveText(key)],
+        }
       : found.read;
   const marks = joinMarks(found.marks, joinMarks(collection.marks, key.marks));
   if (read === found.read && marks === found.marks && !found.when) return found;
@@ -143,12 +148,5 @@ export function anyElement(collection: Value, loop: string): Element {
       : { kind: "unknown", symbol: "symbol" in collection ? collection.symbol : undefined, marks: collection.marks };
   const value = derived([whole], ([of]) => `${of}[${loop}]`);
   const key = derived([whole], ([of]) => `key(${of}[${loop}])`);
-  return { key, value, when: [value.symbol ?? unnamedCondition()] };
-}
-
-export function bothConditions(
-  a: readonly Condition[] | undefined,
-  b: readonly Condition[] | undefined,
-): readonly Condition[] | undefined {
-  return a && b ? [...new Set([...a, ...b])] : (a ?? b);
+  return { key, value, when: [conditionOn(value) ?? unnamedCondition()] };
 }

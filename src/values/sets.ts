@@ -1,6 +1,7 @@
 import { copyWith } from "./copy.js";
 import { allMarks, deepMarks } from "./marks.js";
-import { derived, symbolOf, unnamedCondition } from "./symbols.js";
+import { derived, symbolOf } from "./symbols.js";
+import { unnamedCondition } from "./conditions.js";
 import {
   compareStrings,
   isWhollyKnown,

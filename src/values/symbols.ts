@@ -1,4 +1,5 @@
 import { digestOf } from "../support/digest.js";
+import { conditionText, namedCondition } from "./conditions.js";
 import { copyWith } from "./copy.js";
 import { allMarks, deepMarks, joinMarks } from "./marks.js";
 import {
@@ -61,26 +62,31 @@ export function derived(
   return {
     kind: "unknown",
     symbol: symbols && shortSymbol(name(symbols)),
+    term: { kind: "operation", operands },
     reason: symbols ? undefined : operands.map(reasonIn).find(Boolean),
     type,
     marks: allMarks(operands, deepMarks),
   };
 }
 
-let unnamedConditions = 0;
-
-/** A condition that holds together with no other. */
-export function unnamedCondition(): Condition {
-  unnamedConditions += 1;
-  return `?${unnamedConditions}`;
+/** As `derived`, for the result of a function. */
+export function called(name: string, args: readonly Value[], type?: UnknownValue["type"]): UnknownValue {
+  const result = derived(args, (symbols) => `${name}(${symbols.join(", ")})`, type);
+  return Object.assign(result, { term: { kind: "call", name, operands: args } });
 }
 
-export function isUnnamed(condition: Condition): boolean {
-  return /^!?\?/.test(condition);
+/** That a bool is true. Nothing if it is merely unknown. */
+export function conditionOn(test: Value): Condition | undefined {
+  if (test.kind === "unknown" && test.term?.kind === "test") return test.term.condition;
+  const symbol = symbolOf(test);
+  return symbol === undefined ? undefined : namedCondition(symbol);
 }
 
-export function negated(condition: Condition): Condition {
-  return condition.startsWith("!") ? condition.slice(1) : `!${condition}`;
+/** The unknown bool that says whether a condition holds. */
+export function testOf(condition: Condition | undefined, operands: readonly Value[] = []): UnknownValue {
+  // The number in an unnamed condition depends on what the thread did before, and must not reach a message.
+  const symbol = condition && condition.restsOn !== "nothing known" ? conditionText(condition) : undefined;
+  return { kind: "unknown", type: "bool", symbol, term: condition && { kind: "test", condition, operands } };
 }
 
 /** One of two values, by a condition that is unknown. */
@@ -92,7 +98,7 @@ export function either(condition: Value, whenTrue: Value, whenFalse: Value): Unk
   return copyWith(
     derived([condition, whenTrue, whenFalse], ([c, a, b]) => `(${c} ? ${a} : ${b})`, type),
     {
-      choice: { condition: symbolOf(condition), whenTrue, whenFalse },
+      choice: { condition: conditionOn(condition), whenTrue, whenFalse },
     },
   );
 }
@@ -101,7 +107,10 @@ export function either(condition: Value, whenTrue: Value, whenFalse: Value): Unk
 export function mapChoice(value: UnknownValue, change: (side: Value) => Value): Value {
   if (!value.choice) return change(value);
   const { condition, whenTrue, whenFalse } = value.choice;
-  const test: UnknownValue = { kind: "unknown", symbol: condition, marks: value.marks };
+  const test = copyWith(
+    testOf(condition, value.term && "operands" in value.term ? value.term.operands.slice(0, 1) : []),
+    { marks: value.marks },
+  );
   return eitherOrBoth(test, change(whenTrue), change(whenFalse));
 }
 

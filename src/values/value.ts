@@ -15,8 +15,29 @@ export interface Marks {
   readonly assumed: readonly Assumption[];
 }
 
-/** Names something that may or may not hold. Equal strings hold together; others may exclude each other. */
-export type Condition = string;
+/** Something that may or may not hold. Equal ones hold together, and others may exclude each other: see `conditions.ts`. */
+export interface Condition {
+  /** Names what is asked. It is only compared, and never read. */
+  readonly subject: string;
+  /** The answer that makes the condition true. */
+  readonly holds: boolean;
+  /** "code": a name in the user's code. "cluster": which APIs the cluster serves. */
+  readonly restsOn: "code" | "cluster" | "nothing known";
+}
+
+/** Why an evaluation fails, where a rule has something to say of it. */
+export type FailureCode = "several documents";
+
+/** How an unknown value came about. Logic asks this, and never the text of a symbol: see `terms.ts`. */
+export type Term =
+  | { readonly kind: "root variable"; readonly name: string }
+  | { readonly kind: "resource"; readonly type: string }
+  | { readonly kind: "unread module"; readonly source: string | undefined }
+  | { readonly kind: "member"; readonly operands: readonly [collection: Value, key: Value] }
+  | { readonly kind: "call"; readonly name: string; readonly operands: readonly Value[] }
+  | { readonly kind: "test"; readonly condition: Condition; readonly operands: readonly Value[] }
+  | { readonly kind: "operation"; readonly operands: readonly Value[] }
+  | { readonly kind: "failure"; readonly code: FailureCode };
 
 /** An attribute of a resource or data source, as an expression read it. */
 export interface Read {
@@ -116,6 +137,7 @@ export interface UnknownValue extends Provenance {
   readonly kind: "unknown";
   /** Equal symbols are equal values: `var.namespace`, `lower(var.name)`. Without one it is merely unknown. */
   readonly symbol?: string;
+  readonly term?: Term;
   /** Why it is merely unknown, for `--verbose`. */
   readonly reason?: string;
   /** Its type, if that is certain. It may still be null, unless it has `parts`. */
@@ -135,7 +157,10 @@ export type Value = NullValue | Primitive | ListValue | ObjectValue | UnknownVal
 
 /** Terraform would certainly stop here with an error, which `try` and `can` catch. The message holds no value. */
 export class EvaluationError extends Error {
-  constructor(message: string) {
+  constructor(
+    message: string,
+    readonly code?: FailureCode,
+  ) {
     // Real code fails inside `try` all the time, and nobody reads the stack.
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;

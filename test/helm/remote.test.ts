@@ -99,6 +99,7 @@ describe("a chart in the cache", () => {
   test.each([
     ['coalesce(var.x, "1.0.0")', "null"],
     ['lookup(var.x, "version", "1.0.0")', "{}"],
+    ['lookup(var.x.web, "version", "1.0.0")', "null"],
   ])("%s rests on the variable's default", async (version, fallback) => {
     const lines = await findingsIn(`${at(version)}variable "x" { default = ${fallback} }\n`);
     expect(lines).toEqual([

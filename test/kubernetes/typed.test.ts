@@ -4,8 +4,9 @@ import { readableAttributes } from "../../src/kubernetes/typed/attributes.js";
 import { removedArguments } from "../../src/kubernetes/typed/removed-arguments.js";
 import { spelledPath, type TypedSchema, typedSchema } from "../../src/kubernetes/typed/schema.js";
 import { toApiObject } from "../../src/kubernetes/typed/to-api.js";
+import { namedCondition, negated } from "../../src/values/conditions.js";
 import { either, symbolic } from "../../src/values/symbols.js";
-import { list, type Marks, NULL, string, type Value } from "../../src/values/value.js";
+import { type Condition, list, type Marks, NULL, string, type Value } from "../../src/values/value.js";
 import { memberAt, objectOf, plain, raw } from "./plain-values.js";
 
 const HERE = { start: 3, end: 9 } as Range;
@@ -19,7 +20,11 @@ function schemaOf(type: string, mode: "resource" | "data" = "resource"): TypedSc
 
 const sent = (type: string, config: object): Value => toApiObject(schemaOf(type), objectOf(config));
 const read = (type: string, config: object): Value => readableAttributes(schemaOf(type), objectOf(config));
-const block = (data: object, ...when: string[]): Value => ({ ...objectOf(data), when: when.length ? when : undefined });
+const ONCE = namedCondition("var.once");
+const block = (data: object, ...when: Condition[]): Value => ({
+  ...objectOf(data),
+  when: when.length ? when : undefined,
+});
 
 describe("typedSchema", () => {
   it("knows a type's kind and history", () => {
@@ -71,20 +76,20 @@ describe("toApiObject", () => {
   });
 
   it("keeps the condition and the marks of a single dynamic block", () => {
-    const strategy = raw({ ...list([block({ type: "Recreate" }, "var.once")]), shape: ASSUMED });
+    const strategy = raw({ ...list([block({ type: "Recreate" }, ONCE)]), shape: ASSUMED });
     const deployment = sent("deployment_v1", { spec: [{ strategy }] });
     expect(memberAt(deployment, "spec", "strategy")).toMatchObject({
       kind: "object",
-      when: ["var.once"],
+      when: [ONCE],
       marks: ASSUMED,
     });
     expect(memberAt(deployment, "spec")).toMatchObject({ extent: "bounded" });
   });
 
   it("makes a choice of two candidates for a single block, and an unknown of an open list", () => {
-    const two = raw(list([block({ type: "Recreate" }, "var.once"), block({}, "!var.once")]));
+    const two = raw(list([block({ type: "Recreate" }, ONCE), block({}, negated(ONCE))]));
     expect(memberAt(sent("deployment_v1", { spec: [{ strategy: two }] }), "spec", "strategy")).toMatchObject({
-      choice: { condition: "var.once", whenTrue: { kind: "object" }, whenFalse: { kind: "object" } },
+      choice: { condition: ONCE, whenTrue: { kind: "object" }, whenFalse: { kind: "object" } },
     });
     const open = sent("deployment_v1", { spec: [{ strategy: raw(list([], "list", true)) }] });
     expect(memberAt(open, "spec", "strategy")?.kind).toBe("unknown");

@@ -1,4 +1,5 @@
 import { positionOf, textOf } from "../../src/files/source.js";
+import { conditionText } from "../../src/values/conditions.js";
 import { member } from "../../src/values/members.js";
 import { symbolic, symbolOf } from "../../src/values/symbols.js";
 import { number, string, type Value } from "../../src/values/value.js";
@@ -21,7 +22,7 @@ export function evaluatePartly(text: string, files: Record<string, string> = {})
 /** A value on one line: `?` is merely unknown, `…` stands for other members, and `if` gives a member's conditions. */
 export function show(value: Value): string {
   const withConditions = (each: Value) =>
-    show(each) + (each.when ? ` if ${each.when.join(" and ").replace(/\?\d+/g, "?")}` : "");
+    show(each) + (each.when ? ` if ${each.when.map(conditionText).join(" and ").replace(/\?\d+/g, "?")}` : "");
   if (value.kind !== "list" && value.kind !== "object") return symbolOf(value) ?? "?";
   const members =
     value.kind === "list"

@@ -3,7 +3,7 @@ import { gateOf } from "../../terraform/blocks.js";
 import { settledValue } from "../../terraform/evaluate/evaluate.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { allMarks, deepMarks } from "../../values/marks.js";
-import { negated } from "../../values/symbols.js";
+import { isAmong, negated } from "../../values/conditions.js";
 import { type Assumption, membersOf } from "../../values/value.js";
 import type { Report } from "../rule.js";
 
@@ -13,7 +13,7 @@ export function evidenceOf({ at, related = [], because = [] }: Report): Field[] 
 
 function standTogether(a: Field, b: Field): boolean {
   if (coexist(a, b)) return true;
-  if (a.instance === b.instance || a.when.some((condition) => b.when.includes(negated(condition)))) return false;
+  if (a.instance === b.instance || a.when.some((condition) => isAmong(negated(condition), b.when))) return false;
   // An object whose attribute was read is there, or the plan would have failed.
   return readsFrom(a, b) || readsFrom(b, a);
 }

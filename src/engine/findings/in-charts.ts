@@ -19,10 +19,7 @@ function chartOf({ charts }: Cluster, field: Field): ReleaseChart | undefined {
 /** A template writes it only under a condition that no input of the user's stands for, so it may well be off for good. */
 function isSpeculative(field: Field): boolean {
   const { owner, when } = field;
-  return (
-    renderedBy(field) !== undefined &&
-    when.slice(owner.when.length).some((condition) => /\?\d|serves\(/.test(condition))
-  );
+  return renderedBy(field) !== undefined && when.slice(owner.when.length).some(({ restsOn }) => restsOn !== "code");
 }
 
 /** It has no line that the user can edit, or only the release's name or namespace. */

@@ -9,9 +9,8 @@ const LONGEST_TO_CONFIRM = 200_000;
 const MOST_TO_CONFIRM = 20;
 
 /** The summary of Terraform's own diagnostic. Its detail is left out, since that can quote the file. */
-async function terraformVerdict({ at: { file }, message, isSyntax }: LoadProblem): Promise<string> {
-  if (!isSyntax || file.path.endsWith(".json") || file.text.length > LONGEST_TO_CONFIRM || message.includes("limit"))
-    return "";
+async function terraformVerdict({ at: { file }, isSyntax }: LoadProblem): Promise<string> {
+  if (!isSyntax || file.path.endsWith(".json") || file.text.length > LONGEST_TO_CONFIRM) return "";
   try {
     await parse("file", file.text);
     return " (Terraform's own parser accepts this file, so this is a bug in tfkubelint)";

@@ -10,7 +10,7 @@ import type { Configuration } from "../../terraform/instances/configuration.js";
 import { iterator, roundsOf } from "../../terraform/instances/expansion.js";
 import type { ModuleInstance } from "../../terraform/instances/module-instance.js";
 import type { Element } from "../../values/members.js";
-import { unnamedCondition } from "../../values/symbols.js";
+import { unnamedCondition } from "../../values/conditions.js";
 import type { Value } from "../../values/value.js";
 
 function elementsIn(collection: Expression, name: string, scope: Scope): Element[] {

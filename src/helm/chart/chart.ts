@@ -40,7 +40,8 @@ export class Chart {
     private readonly steps: readonly string[] = [],
   ) {
     if (steps.length > LIMITS.subchartDepth) throw new LimitError("the depth of subcharts", LIMITS.subchartDepth);
-    if (!files.has("Chart.yaml")) throw this.refusal("it has no Chart.yaml");
+    if (!files.has("Chart.yaml"))
+      throw Object.assign(this.refusal("it has no Chart.yaml"), { isNoChart: steps.length === 0 });
     this.metadata = this.checked("Chart.yaml", fieldsFault);
     this.name = textIn(memberOf(this.metadata, "name"));
     this.version = textIn(memberOf(this.metadata, "version"));

@@ -11,6 +11,9 @@ const TOOL_FOLDERS = new Set([".git", ".terraform", ".terragrunt-cache"]);
 
 /** Helm cannot load the chart. With `isOurs`, only we cannot: the chart may be fine. */
 export class ChartError extends Error {
+  /** The folder or archive that was named holds no Chart.yaml. */
+  isNoChart = false;
+
   constructor(
     message: string,
     readonly at?: Range,

@@ -1,5 +1,6 @@
 import type { Range } from "../../files/source.js";
-import { unnamedCondition } from "../../values/symbols.js";
+import { combined, unnamedCondition } from "../../values/conditions.js";
+import { conditionOn } from "../../values/symbols.js";
 import type { Condition, Marks, UnknownValue, Value } from "../../values/value.js";
 
 // What a template works on. Unlike a `Value`, it is shaped as Go's data: maps can change, and 1 is not 1.0.
@@ -31,8 +32,9 @@ export class Unknown {
 
   /** Names "this value counts as true". */
   get condition(): Condition {
-    const { symbol, type } = this.source;
-    return (this.name ??= symbol === undefined ? unnamedCondition() : type === "bool" ? symbol : `set(${symbol})`);
+    if (this.name) return this.name;
+    const own = conditionOn(this.source) ?? unnamedCondition();
+    return (this.name = this.source.type === "bool" ? own : combined([own], ([text]) => `set(${text})`));
   }
 }
 
@@ -151,11 +153,19 @@ export function dict(members: Readonly<Record<string, Data>>, type?: GoType): Di
   return made;
 }
 
+/** What a template needs in the place of the data that it gets. */
+export interface Mismatch {
+  readonly needs: "string" | "list" | "map" | "whole number" | "boolean";
+  readonly isMissing: boolean;
+}
+
 /** A template stops here, as it would in Helm. The message holds no secret. */
 export class TemplateFailure extends Error {
   /** The executor fills these in. */
   at: Range | undefined;
   guard: Guard | undefined;
+  /** For `required`: the keys of the value that it asks for. */
+  wanted: readonly string[] | undefined;
 
   constructor(
     message: string,
@@ -163,6 +173,7 @@ export class TemplateFailure extends Error {
     readonly culprit?: Data,
     /** "refusal": the chart itself says no, with `required` or `fail`. */
     readonly kind: "refusal" | "shape" | "other" = "other",
+    readonly mismatch?: Mismatch,
   ) {
     super(message);
   }

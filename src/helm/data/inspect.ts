@@ -1,6 +1,6 @@
 import { LimitError, LIMITS } from "../../support/limits.js";
 import { compareStrings } from "../../values/value.js";
-import { type Data, Dict, HOLE, type Known, TemplateFailure, Text, Traced, Unknown } from "./data.js";
+import { type Data, Dict, HOLE, type Known, type Mismatch, TemplateFailure, Text, Traced, Unknown } from "./data.js";
 import { unknownFrom } from "./trace.js";
 
 /** The data without its source. */
@@ -78,8 +78,8 @@ export function shapeOf(data: Known): string {
   return typeof data === "bigint" ? "a whole number" : `a ${typeof data}`;
 }
 
-export function wrongShape(needed: string, data: Data): TemplateFailure {
+export function wrongShape(needs: Mismatch["needs"], data: Data, needed = `a ${needs}`): TemplateFailure {
   const known = plain(data);
   const given = known instanceof Unknown ? "a string" : shapeOf(known);
-  return new TemplateFailure(`needs ${needed}, and gets ${given}`, data, "shape");
+  return new TemplateFailure(`needs ${needed}, and gets ${given}`, data, "shape", { needs, isMissing: known === null || known === undefined });
 }

@@ -1,3 +1,4 @@
+import { allOf } from "../../values/conditions.js";
 import { copyWith } from "../../values/copy.js";
 import { joinMarks, marked } from "../../values/marks.js";
 import type { Marks, UnknownValue, Value } from "../../values/value.js";
@@ -94,7 +95,7 @@ export function keySourceOf(member: Data): Value | undefined {
 export function bothGuards(outer: Guard | undefined, inner: Guard | undefined): Guard | undefined {
   if (!outer || !inner) return outer ?? inner;
   return {
-    when: [...new Set([...outer.when, ...inner.when])],
+    when: allOf(outer.when, inner.when),
     marks: joinMarks(outer.marks, inner.marks),
     switches: [...new Set([...outer.switches, ...inner.switches])],
     repeats: outer.repeats || inner.repeats,

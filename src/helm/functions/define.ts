@@ -57,7 +57,7 @@ const NOT_KNOWN = Symbol("not known");
 export function mapArgument(data: Data): Dict {
   const known = plain(data);
   if (known === undefined) return new Dict();
-  if (!(known instanceof Dict)) throw wrongShape("a map", data);
+  if (!(known instanceof Dict)) throw wrongShape("map", data);
   if (known.type === MAP_OF_STRINGS) throw new TemplateFailure("cannot take a map of strings; index can read one");
   return known;
 }
@@ -70,18 +70,18 @@ function convert(letter: string | undefined, data: Data): Data | typeof NOT_KNOW
     case "s":
     case "t":
       if (typeof known === "string") return known;
-      throw wrongShape("a string", data);
+      throw wrongShape("string", data);
     case "i":
       if (typeof known === "bigint") return Number(known);
       // Go converts a constant such as 2.0, and nothing tells that here from a value.
       if (typeof data === "number") return Number.isInteger(data) ? data : NOT_KNOWN;
-      throw wrongShape("a whole number", data);
+      throw wrongShape("whole number", data);
     case "b":
       if (typeof known === "boolean") return known;
-      throw wrongShape("true or false", data);
+      throw wrongShape("boolean", data, "true or false");
     case "l":
       if (Array.isArray(known)) return known;
-      throw wrongShape("a list", data);
+      throw wrongShape("list", data);
     case "m":
       return mapArgument(data);
     default:

@@ -31,12 +31,12 @@ function indexed(collection: Data, key: Data): Data {
   if (whole instanceof Dict) {
     // The bytes of a file.
     if (whole.type?.text) return unknownFrom([collection]);
-    if (typeof name !== "string") throw wrongShape("a string as the key", key);
+    if (typeof name !== "string") throw wrongShape("string", key, "a string as the key");
     return chosenBy([key], whole.member(name));
   }
   if (typeof whole === "string" && typeof name === "bigint") return unknownFrom([collection]);
-  if (!Array.isArray(whole)) throw wrongShape(typeof name === "string" ? "a map" : "a list", collection);
-  if (typeof name !== "bigint") throw wrongShape("a map", collection);
+  if (!Array.isArray(whole)) throw wrongShape(typeof name === "string" ? "map" : "list", collection);
+  if (typeof name !== "bigint") throw wrongShape("map", collection);
   if (name < 0 || name >= whole.length)
     throw new TemplateFailure(`needs item ${name} of a list that has ${whole.length}`, collection, "shape");
   return whole[Number(name)];
@@ -59,7 +59,7 @@ export const LISTS: Family = {
     if (known instanceof Unknown || (known instanceof Dict && (!known.isExact || known.type?.text)))
       return new Unknown(undefined, truthOf(data));
     if (typeof known !== "string" && (typeof known !== "object" || !known))
-      throw wrongShape("a list, map or string", data);
+      throw wrongShape("list", data, "a list, map or string");
     const size = known instanceof Dict ? known.size : Array.isArray(known) ? known.length : Buffer.byteLength(known);
     return traced(BigInt(size), traceOf([data]));
   }),
@@ -78,7 +78,7 @@ export const LISTS: Family = {
     const has = items instanceof Opaque && items.methods.get("Has");
     if (has) return has([wanted]);
     if (items instanceof Unknown) return verdict(undefined, [items]);
-    if (!Array.isArray(items) && !isNil(items)) throw wrongShape("a list", items);
+    if (!Array.isArray(items) && !isNil(items)) throw wrongShape("list", items);
     const isMissing = lacks(Array.isArray(items) ? items : [], wanted, call);
     return verdict(isMissing === undefined ? undefined : !isMissing, [wanted, items]);
   }),

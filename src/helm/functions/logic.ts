@@ -1,5 +1,5 @@
 import { MASK } from "../../values/describe.js";
-import { negated } from "../../values/symbols.js";
+import { negated } from "../../values/conditions.js";
 import { type Data, Dict, HOLE, type Known, TemplateFailure, type Text, Unknown } from "../data/data.js";
 import { areEqual, isNil, plain, shapeOf, truthOf } from "../data/inspect.js";
 import { typeNameOf } from "../data/print.js";

@@ -77,7 +77,7 @@ function dig(args: readonly Data[]): Data {
   let found = args.at(-1);
   for (const key of args.slice(0, -2).map(plain)) {
     if (found instanceof Unknown || typeof key !== "string") return unknownFrom([found]);
-    if (!(found instanceof Dict)) throw wrongShape("a map", found);
+    if (!(found instanceof Dict)) throw wrongShape("map", found);
     if (found.certainlyHas(key) === false) return args.at(-2);
     found = found.member(key);
   }
@@ -99,7 +99,7 @@ export const MAPS: Family = {
   set: passing("dtd", (given, key, data, call) => {
     if (plain(given) instanceof Unknown) return unknownFrom([given, key, data]);
     // Go cannot add to the nil map that it makes of no value.
-    if (isNil(given)) throw wrongShape("a map", given);
+    if (isNil(given)) throw wrongShape("map", given);
     const map = mapArgument(given);
     const name = plain(key);
     if (typeof name === "string") put(map, name, data ?? null, call);

@@ -1,3 +1,5 @@
+import { namedCondition } from "../../values/conditions.js";
+import { testOf } from "../../values/symbols.js";
 import { type Data, type Dict, dict, type Method, Opaque, Unknown } from "../data/data.js";
 import { withName } from "../functions/define.js";
 
@@ -14,9 +16,7 @@ export interface Target {
 export function capabilitiesObject(target: Target, onRead: () => void): Dict {
   const version = target.gitVersion ?? `v${target.kubernetes}.0`;
   const [major = "", minor = ""] = target.kubernetes.split(".");
-  const has = withName(
-    (api) => target.serves(api) ?? new Unknown({ kind: "unknown", type: "bool", symbol: `serves(${api})` }),
-  );
+  const has = withName((api) => target.serves(api) ?? new Unknown(testOf(namedCondition(`serves(${api})`, "cluster"))));
   const opaque = { isStruct: true, encoded: () => new Unknown() };
   const ofCluster: Record<string, Data> = {
     KubeVersion: dict(

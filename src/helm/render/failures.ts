@@ -7,7 +7,7 @@ import type { YamlError } from "../yaml/errors.js";
 import type { Target } from "./capabilities.js";
 
 /** Why Helm certainly cannot render the chart with these values. */
-export interface RenderFailure {
+export interface RenderFailure extends Partial<Pick<TemplateFailure, "mismatch" | "wanted">> {
   readonly kind: TemplateFailure["kind"] | "yaml";
   readonly message: string;
   /** In the template. */
@@ -22,10 +22,20 @@ export interface RenderFailure {
 }
 
 export function failureOf(error: TemplateFailure, template: string): RenderFailure {
-  const { kind, message, at, guard } = error;
+  const { kind, message, mismatch, wanted, at, guard } = error;
   const source = sourceOf(error.culprit);
   const marks = joinMarks(guard?.marks, assumedPart(marksOf(error.culprit)));
-  return { kind, message, at, template, culprit: source?.at && source, switches: guard?.switches ?? [], marks };
+  return {
+    kind,
+    message,
+    mismatch,
+    wanted,
+    at,
+    template,
+    culprit: source?.at && source,
+    switches: guard?.switches ?? [],
+    marks,
+  };
 }
 
 export function encodingFailure(file: SourceFile, template: string, guard: Guard | undefined): RenderFailure {

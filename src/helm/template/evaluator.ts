@@ -1,6 +1,6 @@
 import type { Range, SourceFile } from "../../files/source.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
-import { negated, unnamedCondition } from "../../values/symbols.js";
+import { combined, isAmong, negated, unnamedCondition } from "../../values/conditions.js";
 import type { Condition } from "../../values/value.js";
 import { type Data, type Guard, TemplateFailure, Text, Traced, Unknown } from "../data/data.js";
 import { truthOf } from "../data/inspect.js";
@@ -34,6 +34,12 @@ interface Frame {
 /** The input of a pipeline's first command. */
 const NOTHING = Symbol("nothing");
 type Piped = Data | typeof NOTHING;
+
+/** The keys in `.Values.a.b`. */
+function valueNamedBy(operand: Operand | undefined): readonly string[] | undefined {
+  const [first, ...keys] = operand?.kind === "path" ? operand.fields : [];
+  return first === "Values" && keys.length > 0 ? keys : undefined;
+}
 
 export function doubt(condition: Condition, repeats = false): Guard {
   return { when: [condition], marks: undefined, switches: [], repeats };
@@ -71,7 +77,7 @@ export abstract class Evaluator implements Call {
     const truth = truthOf(data);
     if (truth !== undefined || !(data instanceof Unknown) || !this.guard) return truth;
     const { when } = this.guard;
-    return when.includes(data.condition) || (when.includes(negated(data.condition)) ? false : undefined);
+    return isAmong(data.condition, when) || (isAmong(negated(data.condition), when) ? false : undefined);
   }
 
   protected bind({ variables: names, isAssignment }: Pipeline, values: readonly Data[]): void {
@@ -138,6 +144,8 @@ export abstract class Evaluator implements Call {
       if (head.kind === "path" && head.fields.length > 0) return this.path(head, dot, args);
       throw new TemplateFailure("gives arguments to what is no function");
     } catch (error) {
+      if (error instanceof TemplateFailure && head.kind === "function" && head.name === "required")
+        error.wanted ??= valueNamedBy(command[2]);
       throw this.placed(error, { start: head.start, end: (command.at(-1) ?? head).end });
     }
   }
@@ -184,7 +192,8 @@ export abstract class Evaluator implements Call {
       return chosenBy(earlier, switched ? new Traced(last, { kind: "null", at: switched.at }) : last);
     }
     if (doubts.length === 1 && this.truthHere(last) === undefined) return last;
-    const condition = doubts.length === 1 ? doubts[0] : `${stopsAt ? "or" : "and"}(${doubts.join(", ")})`;
+    const condition =
+      doubts.length === 1 ? doubts[0] : combined(doubts, (texts) => `${stopsAt ? "or" : "and"}(${texts.join(", ")})`);
     return new Unknown(unknownFrom(seen).source, isDecided ? stopsAt : undefined, condition);
   }
 

@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../files/source.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
-import { negated, unnamedCondition } from "../../values/symbols.js";
+import { negated, unnamedCondition } from "../../values/conditions.js";
 import { type Data, Dict, type Guard, TemplateFailure, Text, Unknown } from "../data/data.js";
 import { isNil, plain, sortedKeys, wrongShape } from "../data/inspect.js";
 import { printed } from "../data/print.js";
@@ -264,6 +264,6 @@ export class Executor extends Evaluator {
     const count = plain(collection);
     if (typeof count === "bigint") return steps(0, Number(count), 1, this).map((index) => [index, index]);
     if (isNil(collection)) return [];
-    throw wrongShape("a list or a map", collection);
+    throw wrongShape("list", collection, "a list or a map");
   }
 }

@@ -17,5 +17,5 @@ export function fieldOf(receiver: Data, name: string, args: readonly Data[] | un
   if (receiver instanceof Unknown) return unknownFrom([receiver]);
   // Numbers and dates of Go's own types have methods.
   if (receiver instanceof Text && !receiver.isKnown) return unknownFrom([receiver]);
-  throw wrongShape(`a map with the key "${name}"`, receiver);
+  throw wrongShape("map", receiver, `a map with the key "${name}"`);
 }

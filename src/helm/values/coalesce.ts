@@ -82,7 +82,7 @@ function coalesce<Node extends ChartNode>(
   fillIn(values, defaults, keepsNulls);
   for (const child of node.children) {
     const table = tableIn(values, child.name);
-    if (!table) throw wrongShape(`a map of values for its subchart ${child.name}`, values.get(child.name));
+    if (!table) throw wrongShape("map", values.get(child.name), `a map of values for its subchart ${child.name}`);
     passGlobals(values, table);
     coalesce(child as Node, table, defaultsOf, keepsNulls);
   }

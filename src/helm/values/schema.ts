@@ -17,6 +17,8 @@ export interface SchemaViolation {
   readonly problem: string;
   /** The user's value, or the nearest of theirs around it. */
   readonly culprit: Value | undefined;
+  /** It must be a string, and would be one in quotes. */
+  readonly needsQuotes?: boolean;
   /** For a key that the schema does not allow: those that it does. */
   readonly allowedKeys?: readonly string[];
 }
@@ -103,7 +105,9 @@ class Validator {
     const types = schema.type === undefined ? [] : [schema.type].flat();
     if (types.length > 0 && !types.some((type) => hasType(known, type))) {
       const wanted = types.map((type) => TYPE_WORDS.get(String(type)) ?? `a ${String(type)}`).join(" or ");
-      fail(`must be ${wanted}, and is ${known === null ? "null" : shapeOf(known)}`);
+      const problem = `must be ${wanted}, and is ${known === null ? "null" : shapeOf(known)}`;
+      const needsQuotes = types.every((type) => type === "string") && known !== undefined && typeof known !== "object";
+      verdict.violations.push({ ...place, problem, needsQuotes });
       return verdict;
     }
     if (known instanceof Dict) this.checkMap(schema, known, place, verdict, (...args) => add(inner(...args)));

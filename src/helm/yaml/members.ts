@@ -1,5 +1,6 @@
 import { copyWith } from "../../values/copy.js";
-import { either, negated } from "../../values/symbols.js";
+import { either, testOf } from "../../values/symbols.js";
+import { areSame, negated } from "../../values/conditions.js";
 import type { Marks, Value } from "../../values/value.js";
 
 /** The members of a collection, while it is read. */
@@ -18,10 +19,13 @@ export class Members {
       this.entries.set(key, value);
       return;
     }
-    const [condition = "", ...others] = value.when ?? [];
-    const isAlwaysThere = !earlier.when || (others.length === 0 && earlier.when.join() === negated(condition));
-    const test: Value = { kind: "unknown", symbol: others.length === 0 ? condition : undefined };
-    const choice = either(test, copyWith(value, { when: undefined }), copyWith(earlier, { when: undefined }));
+    const condition = value.when?.length === 1 ? value.when[0] : undefined;
+    const isAlwaysThere = !earlier.when || (condition && areSame(earlier.when, [negated(condition)]));
+    const choice = either(
+      testOf(condition),
+      copyWith(value, { when: undefined }),
+      copyWith(earlier, { when: undefined }),
+    );
     this.entries.set(
       key,
       copyWith(choice, { at: value.at, key: value.key, when: isAlwaysThere ? undefined : value.when }),

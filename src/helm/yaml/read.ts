@@ -13,6 +13,7 @@ import {
 import type { Range } from "../../files/source.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
 import { concatenate } from "../../values/concatenate.js";
+import { followFrom, isAmong } from "../../values/conditions.js";
 import { copyWith } from "../../values/copy.js";
 import { joinMarks } from "../../values/marks.js";
 import {
@@ -117,7 +118,7 @@ class Reader {
       const piece = this.places.piece(index);
       if (!piece) break;
       const { source, guard } = piece;
-      if (guard) isUncertain ||= guard.when.some((condition) => !holding.includes(condition));
+      if (guard) isUncertain ||= !followFrom(guard.when, holding);
       if (source || guard) marks = joinMarks(marks, joinMarks(source?.marks, guard?.marks));
       if (source && !shown?.at) shown = source;
       if (piece.text === HOLE) holes.push(source ?? unknown());
@@ -145,8 +146,7 @@ class Reader {
     const index = this.places.indexAt(start);
     const { source, guard } = this.places.piece(index) ?? {};
     const at = source?.at ?? this.places.rangeIn(index, start, Math.max(this.reached, start + 2)) ?? this.fallback;
-    if (members.isUnreadable || (isFlow && guard?.when.some((condition) => !holding.includes(condition))))
-      return { kind: "unknown", at };
+    if (members.isUnreadable || (isFlow && guard && !followFrom(guard.when, holding))) return { kind: "unknown", at };
     const isOpen = members.isOpen || this.mayGrow(from, start - this.text.lastIndexOf("\n", start) - 1);
     const value = isMapping ? object(members.entries, "object", isOpen) : list(members.items, "tuple", isOpen);
     return Object.assign(value, { at, shape: joinMarks(members.shape, guard?.marks) });
@@ -157,8 +157,8 @@ class Reader {
     const head = isMapping || isFlow ? start : this.text.lastIndexOf("-", start - 1);
     const guard = this.places.piece(this.places.indexAt(head))?.guard;
     const conditions = guard?.when ?? [];
-    if (holding.some((condition) => !conditions.includes(condition))) this.escapes += 1;
-    const when = conditions.length > 0 ? conditions.filter((condition) => !holding.includes(condition)) : conditions;
+    if (!followFrom(holding, conditions)) this.escapes += 1;
+    const when = conditions.length > 0 ? conditions.filter((condition) => !isAmong(condition, holding)) : conditions;
     const { escapes } = this;
     const key = isMapping ? this.node(conditions, undefined) : undefined;
     let value = this.node(conditions, key?.at);

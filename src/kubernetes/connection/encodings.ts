@@ -1,44 +1,57 @@
-import type { ModuleTree } from "../../terraform/load/module-tree.js";
-import type { Field } from "../model/field.js";
+import { pathOf, termOf } from "../../values/terms.js";
+import type { Value } from "../../values/value.js";
 
-/** Attributes of other providers that hold base64. */
-const ENCODED = [
-  /\baws_eks_cluster\.[^ ]+\.certificate_authority\[0\]\.data$/,
-  /\bgoogle_container_cluster\.[^ ]+\.master_auth\[0\]\.(cluster_ca_certificate|client_certificate|client_key)$/,
-  /\b(azurerm|digitalocean)_kubernetes_cluster\.[^ ]+\.kube_(admin_)?config\[0\]\.(cluster_ca_certificate|client_certificate|client_key)$/,
-  /\bgoogle_service_account_key\.[^ ]+\.private_key$/,
-];
-/** Attributes that hold PEM text as it is. */
-const PLAIN = [
-  /\b(kind|minikube)_cluster\.[^ ]+\.(cluster_ca_certificate|client_certificate|client_key)$/,
-  /\btls_\w+\.[^ ]+\.(cert|private_key)_pem$/,
-];
+const CREDENTIALS = ["cluster_ca_certificate", "client_certificate", "client_key"];
+const KUBE_CONFIG = ["kube_config", "kube_admin_config"].flatMap((block) =>
+  CREDENTIALS.map((name) => `${block}.0.${name}`),
+);
+
+/** Attributes of other providers that hold base64, by type. */
+const ENCODED = new Map([
+  ["aws_eks_cluster", ["certificate_authority.0.data"]],
+  ["google_container_cluster", CREDENTIALS.map((name) => `master_auth.0.${name}`)],
+  ["azurerm_kubernetes_cluster", KUBE_CONFIG],
+  ["digitalocean_kubernetes_cluster", KUBE_CONFIG],
+  ["google_service_account_key", ["private_key"]],
+]);
+
+/** Whether an attribute holds PEM text as it is. */
+function isPlain(type: string, attribute: string): boolean {
+  if (type === "kind_cluster" || type === "minikube_cluster") return CREDENTIALS.includes(attribute);
+  return type.startsWith("tls_") && (attribute === "cert_pem" || attribute === "private_key_pem");
+}
+
 /** The outputs of well-known modules that hold base64, by source. */
 const ENCODED_OUTPUTS: readonly (readonly [RegExp, string])[] = [
   [/^terraform-aws-modules\/eks\/aws$/, "cluster_certificate_authority_data"],
   [/^terraform-google-modules\/kubernetes-engine\/google(\/\/modules\/[\w-]*cluster[\w-]*)?$/, "ca_certificate"],
 ];
 
-function layersOfSymbol(symbol: string, tree: ModuleTree): number | undefined {
-  const [, direction, inner] = /^base64(en|de)code\((.*)\)$/.exec(symbol) ?? [];
-  if (inner !== undefined) {
-    const layers = layersOfSymbol(inner, tree);
-    return layers === undefined ? undefined : layers + (direction === "en" ? 1 : -1);
-  }
-  if (symbol.includes("(")) return undefined;
-  if (ENCODED.some((attribute) => attribute.test(symbol))) return 1;
-  if (PLAIN.some((attribute) => attribute.test(symbol))) return 0;
-  const [, name = "", output] = /^module\.([\w-]+)(?:\[[^\]]*\])?\.(\w+)$/.exec(symbol) ?? [];
-  const source = tree.root.module.calls.get(name)?.source ?? "";
-  return ENCODED_OUTPUTS.some(([sources, encoded]) => encoded === output && sources.test(source)) ? 1 : undefined;
-}
+const LAYERS_ADDED = new Map([
+  ["base64encode", 1],
+  ["base64decode", -1],
+]);
 
 /**
  * How often a value that comes from a cloud's cluster is encoded in base64: 1 if it was not decoded, 0 if it is
  * plain text, and -1 if it was decoded once too often. Nothing for any other value.
  */
-export function base64Layers({ value }: Field, tree: ModuleTree): number | undefined {
-  return value.kind === "unknown" && value.symbol ? layersOfSymbol(value.symbol, tree) : undefined;
+export function base64Layers(value: Value): number | undefined {
+  const term = termOf(value);
+  if (term?.kind === "call") {
+    const [added, inner] = [LAYERS_ADDED.get(term.name), term.operands[0]];
+    const layers = added && inner && base64Layers(inner);
+    return added && layers !== undefined ? layers + added : undefined;
+  }
+  const { start, keys } = pathOf(value);
+  const origin = termOf(start);
+  if (origin?.kind === "unread module")
+    return ENCODED_OUTPUTS.some(([sources, output]) => output === keys.at(-1) && sources.test(origin.source ?? ""))
+      ? 1
+      : undefined;
+  if (origin?.kind !== "resource") return undefined;
+  const [{ type }, attribute] = [origin, keys.join(".")];
+  return ENCODED.get(type)?.includes(attribute) ? 1 : isPlain(type, attribute) ? 0 : undefined;
 }
 
 /** Whether a text is the base64 form of readable text. A word or a random password is not. */

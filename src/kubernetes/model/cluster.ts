@@ -2,12 +2,13 @@ import type { SourceFile } from "../../files/source.js";
 import type { ParsedFile } from "../../hcl/ast.js";
 import { groupBy } from "../../support/group-by.js";
 import type { Loader } from "../../terraform/load/loader.js";
+import { followFrom } from "../../values/conditions.js";
 import { symbolOf } from "../../values/symbols.js";
 import type { Value } from "../../values/value.js";
 import type { Origin } from "../origins/origin.js";
 import type { ReleaseChart } from "../releases/release-chart.js";
 import type { Release } from "../releases/release.js";
-import { type FiledDocuments, filedDocuments, type FiledSources } from "../sources/filed.js";
+import { filedDocuments, type FiledDocuments, type FiledSources } from "../sources/filed.js";
 import { Field } from "./field.js";
 import type { KubeObject } from "./object.js";
 import type { Owner } from "./owner.js";
@@ -187,7 +188,7 @@ export class Cluster<T extends KubeObject = KubeObject, R extends Release = Rele
   evidenceOfMatch(name: Field, target: KubeObject): Field[] {
     if (this.referenced(name, target.qualifiedKind) === target) return [];
     const { marks, when } = target.name;
-    return marks === name.marks && when.every((condition) => name.when.includes(condition)) ? [] : [name, target.name];
+    return marks === name.marks && followFrom(when, name.when) ? [] : [name, target.name];
   }
 
   /** Whether anything here, a data source too, may be the object of this name and namespace. */

@@ -6,7 +6,8 @@ import { copyWith } from "../../values/copy.js";
 import { describe } from "../../values/describe.js";
 import { joinMarks, marked, shapeMarks } from "../../values/marks.js";
 import { member } from "../../values/members.js";
-import { eitherOrBoth, mapChoice, negated, unnamedCondition } from "../../values/symbols.js";
+import { eitherOrBoth, mapChoice } from "../../values/symbols.js";
+import { followFrom, negated, unnamedCondition } from "../../values/conditions.js";
 import {
   type Condition,
   isPrimitive,
@@ -224,5 +225,5 @@ export class Field {
 /** Whether one is there whenever the other is. Otherwise their conditions may exclude each other. */
 export function coexist(a: Field, b: Field): boolean {
   const [first, second] = [a.when, b.when];
-  return first.every((one) => second.includes(one)) || second.every((one) => first.includes(one));
+  return followFrom(first, second) || followFrom(second, first);
 }

@@ -1,6 +1,6 @@
 import { copyWith } from "../../values/copy.js";
 import { marked } from "../../values/marks.js";
-import { unnamedCondition } from "../../values/symbols.js";
+import { allOf, namedCondition, negated, unnamedCondition } from "../../values/conditions.js";
 import type { Value } from "../../values/value.js";
 import { chartOrigin } from "../origins/chart.js";
 import type { Origin } from "../origins/origin.js";
@@ -18,7 +18,7 @@ export function objectsOfChart(chart: ReleaseChart): { origin: Origin; value: Va
     const off = document.isDefinitionFile ? options.skipsDefinitions : options.skipsHooks;
     const mayBeOff = document.isDefinitionFile || role !== "object";
     if (role === "test" || role === "dropped" || (mayBeOff && off.text === "true")) return [];
-    const doubt = mayBeOff && off.text === undefined ? [`!${owner.address}.${off.name}`] : [];
+    const doubt = mayBeOff && off.text === undefined ? [negated(namedCondition(`${owner.address}.${off.name}`))] : [];
     const when = [...(document.value.when ?? []), ...doubt, ...(role === "unknown" ? [unnamedCondition()] : [])];
     const field = root.with(document.value);
     // Helm sends the items of a List one by one.
@@ -32,7 +32,7 @@ export function objectsOfChart(chart: ReleaseChart): { origin: Origin; value: Va
     return values
       .filter(({ kind }) => kind !== "unknown")
       .map((value) => {
-        const all = [...new Set([...when, ...(value.when ?? [])])];
+        const all = allOf(when, value.when);
         const conditional = copyWith(marked(value, chart.marks), { when: all.length > 0 ? all : undefined });
         return { origin: chartOrigin(chart, document, mayBeOff), value: withSecretsMarked(conditional, owner) };
       });

@@ -25,6 +25,7 @@ import { otherTargetsOf, targetOf } from "./target.js";
 /** Helm cannot load the chart. */
 export interface ChartFault {
   readonly message: string;
+  readonly isNoChart?: boolean;
   /** In a file of the chart. */
   readonly at?: Range;
 }

@@ -1,4 +1,5 @@
 import { copyWith } from "../../values/copy.js";
+import { called } from "../../values/symbols.js";
 import { isPrimitive, NULL, type Primitive, primitiveText, type Value } from "../../values/value.js";
 import type { Conversion, Field } from "./schema.js";
 
@@ -36,8 +37,8 @@ export function convertedScalar(value: Value, conversion: Conversion): Value {
   if (isPrimitive(value)) return convertedPrimitive(value, conversion);
   if (value.kind !== "unknown") return value;
   if (conversion === "base64") {
-    const symbol = value.symbol && `base64encode(${value.symbol})`;
-    return copyWith(value, { symbol, type: "string", parts: undefined, choice: undefined });
+    const { symbol, term } = called("base64encode", [value]);
+    return copyWith(value, { symbol, term, type: "string", parts: undefined, choice: undefined });
   }
   const type = conversion === "int-or-string" ? undefined : conversion === "octal" ? "number" : conversion;
   const retyped = value.type === undefined || value.type === type ? value : copyWith(value, { type });

@@ -1,7 +1,6 @@
-import { copyWith, copyOf } from "../../values/copy.js";
+import { copyOf, copyWith } from "../../values/copy.js";
 import { isAssumed, joinMarks, shapeMarks } from "../../values/marks.js";
-import { bothConditions } from "../../values/members.js";
-import { unnamedCondition } from "../../values/symbols.js";
+import { bothConditions, isAmong, negated, unnamedCondition } from "../../values/conditions.js";
 import {
   type Condition,
   isPrimitive,
@@ -13,7 +12,7 @@ import {
   string,
   type Value,
 } from "../../values/value.js";
-import { namesToRead, asBlockList, convertedMembers, withEntries, withItems } from "./collections.js";
+import { asBlockList, convertedMembers, namesToRead, withEntries, withItems } from "./collections.js";
 import { convertedScalar, defaultOf, withSides } from "./scalars.js";
 import type { Field, Fields, TypedSchema } from "./schema.js";
 
@@ -61,7 +60,7 @@ function firstOf(blocks: ListValue, convert: (block: Value) => Value): Value | u
   const side = (block: Value): Value => copyWith(convert(block), { when: undefined });
   const conditionOf = ({ when }: Value): Condition | undefined => (when?.length === 1 ? when[0] : undefined);
   const [condition, otherCondition] = [conditionOf(first), conditionOf(second)];
-  const exhaustive = !second.when || `!${condition}` === otherCondition || `!${otherCondition}` === condition;
+  const exhaustive = !second.when || (condition && otherCondition && isAmong(negated(condition), [otherCondition]));
   const whenFalse: Value = exhaustive
     ? side(second)
     : { kind: "unknown", choice: { condition: otherCondition, whenTrue: side(second), whenFalse: NULL } };

@@ -37,10 +37,9 @@ function cannotLoad(chart: ReleaseChart): Report | undefined {
     at: fault.at && chart.holds(fault.at) ? { range: fault.at, instance: release.owner.instance } : chart.at,
     chart,
     message: `Helm cannot load ${chart}: ${fault.message}`,
-    help:
-      fault.message === "it has no Chart.yaml"
-        ? "name the folder that holds Chart.yaml"
-        : "correct the chart; helm lint shows the same fault",
+    help: fault.isNoChart
+      ? "name the folder that holds Chart.yaml"
+      : "correct the chart; helm lint shows the same fault",
   };
 }
 
@@ -52,7 +51,7 @@ function missingDependencies(chart: ReleaseChart): Report[] {
   return missing.map(({ name, at }) => ({
     at: chart.at,
     chart,
-    mistake: { name: name },
+    mistake: { name },
     // A step before the apply may download it.
     level: "warning",
     message: `${chart} depends on ${name}, which is not in its charts folder`,
@@ -78,7 +77,7 @@ export default defineRule({
         const code = failure.kind === "yaml" ? undefined : codeOf(failure);
         const problem = failure.kind === "yaml" ? `does not give valid YAML: ${failure.message}` : failure.message;
         const message = `${chart} cannot be rendered: ${code ? `${code} in ` : ""}${templateOf(failure)} ${problem}`;
-        const help = failure.message.endsWith("gets nothing")
+        const help = failure.mismatch?.isMissing
           ? "set the value that the template reads there"
           : "correct the template; helm template shows the same fault";
         report(failureReport(chart, failure, message, help));

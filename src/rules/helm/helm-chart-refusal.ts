@@ -1,4 +1,4 @@
-import { defineRule, type ReleaseChart, type Report, textOf, type Versions } from "../api.js";
+import { defineRule, type ReleaseChart, type Report, type Versions } from "../api.js";
 import { failureReport, templateOf } from "./chart-failures.js";
 
 const LONGEST_QUOTE = 300;
@@ -30,7 +30,7 @@ export default defineRule({
       if (excluded) report(excluded);
       for (const failure of chart.rendering?.failures.filter(({ kind }) => kind === "refusal") ?? []) {
         const words = failure.message.replace(/\s+/g, " ");
-        const wanted = failure.at && /^required\b.*\.Values\.([\w.]+)$/s.exec(textOf(failure.at))?.[1];
+        const wanted = failure.wanted?.join(".");
         const message = `${chart} refuses these values: ${words.length > LONGEST_QUOTE ? `${words.slice(0, LONGEST_QUOTE)}…` : words}`;
         const help = wanted
           ? `set ${wanted}, which ${templateOf(failure)} requires`

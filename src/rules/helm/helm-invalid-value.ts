@@ -17,9 +17,11 @@ function notAMap(document: Field): Report | undefined {
   };
 }
 
-function breaksSchema(chart: ReleaseChart, { path, problem, culprit, allowedKeys }: SchemaViolation): Report {
+function breaksSchema(
+  chart: ReleaseChart,
+  { path, problem, culprit, allowedKeys, needsQuotes }: SchemaViolation,
+): Report {
   const meant = allowedKeys && nearest(String(path.at(-1)), allowedKeys);
-  const isRetyped = /^must be a string, and is a (whole number|number|boolean)$/.test(problem);
   const at = valueField(chart, culprit ?? chart.at.value, path);
   return {
     at,
@@ -28,15 +30,15 @@ function breaksSchema(chart: ReleaseChart, { path, problem, culprit, allowedKeys
     message: `${chart} refuses these values: ${path.length > 0 ? valueName(path) : "the whole"} ${problem}`,
     help: meant
       ? `write ${meant}`
-      : isRetyped
+      : needsQuotes
         ? 'put it in quotes; in set, add type = "string"'
         : "correct it as the chart's values.schema.json says",
   };
 }
 
-function shapeHelp({ message }: RenderFailure): string {
-  if (message.startsWith("needs a list")) return 'give a list; in set, write "{a,b}" or use set_list';
-  return message.startsWith("needs a string")
+function shapeHelp({ mismatch }: RenderFailure): string {
+  if (mismatch?.needs === "list") return 'give a list; in set, write "{a,b}" or use set_list';
+  return mismatch?.needs === "string"
     ? 'give a string; in set, add type = "string"'
     : "give the value the shape that it has in the chart's values.yaml";
 }

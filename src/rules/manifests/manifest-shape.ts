@@ -1,5 +1,6 @@
 import { isNamespacedIn } from "../../kubernetes/custom/definitions.js";
-import { countYamlDocuments, SEVERAL_DOCUMENTS } from "../../values/yaml/decode.js";
+import { termsIn } from "../../values/terms.js";
+import { countYamlDocuments } from "../../values/yaml/decode.js";
 import {
   defineTerraformRule,
   fieldIn,
@@ -58,7 +59,10 @@ function* extraDocuments(instance: ResourceInstance): Generator<Report> {
   const { address } = instance.resource;
   const config = fieldIn(instance);
   const [manifest, body] = [config.get("manifest"), config.get("yaml_body")];
-  if (manifest.value.kind === "unknown" && manifest.value.reason?.endsWith(SEVERAL_DOCUMENTS)) {
+  if (
+    manifest.value.kind === "unknown" &&
+    termsIn(manifest.value).some((term) => term.kind === "failure" && term.code === "several documents")
+  ) {
     yield {
       at: manifest,
       message: `the YAML of ${address} holds several documents, and yamldecode reads only one`,

@@ -1,6 +1,9 @@
+import { flatSteps } from "../../hcl/walk.js";
 import { resourceVertex, vertexOf } from "../../terraform/graph.js";
 import {
+  addressOf,
   attributeOf,
+  type Block,
   contains,
   defineTerraformRule,
   expressionAt,
@@ -8,14 +11,28 @@ import {
   gateOf,
   groupBy,
   type Place,
+  type Range,
   type Report,
   type TerraformCluster,
   type TerraformObject,
-  textOf,
 } from "../api.js";
 import { attributeReads } from "../shared/attribute-reads.js";
 
-const INDEXES_ADDRESS = /\.ingress(\[\d+\]|\.\d+)/;
+/** Whether a reference takes one item of the list `ingress`, which fails while that is empty. */
+function indexesAddress(range: Range): boolean {
+  const reference = expressionAt(range);
+  const steps = reference?.kind === "reference" ? flatSteps(reference.steps) : [];
+  return steps.some((step, index) => {
+    const next = steps[index + 1];
+    return (
+      step.kind === "attribute" && step.name === "ingress" && next?.kind === "index" && next.key.kind === "literal"
+    );
+  });
+}
+
+function holdsDynamic({ blocks }: Block): boolean {
+  return blocks.some((block) => block.type === "dynamic" || holdsDynamic(block));
+}
 
 /** Why an object has no address when its resource is done. */
 function lackOfAddress(
@@ -44,7 +61,11 @@ function justMade(cluster: TerraformCluster, read: TerraformObject): TerraformOb
   const { graph } = cluster.configuration;
   const awaited = attributeOf(read.instance.resource.block, "depends_on");
   const awaitsOthers =
-    awaited && (awaited.kind !== "tuple" || awaited.items.some((item) => textOf(item) !== made?.owner.name));
+    awaited &&
+    (awaited.kind !== "tuple" ||
+      awaited.items.some(
+        (item) => item.kind !== "reference" || addressOf(item).address !== made?.instance.resource.address,
+      ));
   return made?.schema && !awaitsOthers && graph.orders(made.instance, read.instance) ? made : undefined;
 }
 
@@ -52,7 +73,7 @@ function justMade(cluster: TerraformCluster, read: TerraformObject): TerraformOb
 function mayBeSwitchedOff({ range, node }: Place, field: Field): boolean {
   if (!field.isWritten || expressionAt(field.range)?.kind === "literal") return false;
   const holder = node?.module.files.flatMap(({ blocks }) => blocks).find((block) => contains(block, range));
-  return holder !== undefined && (gateOf(holder) !== undefined || textOf(holder).includes('dynamic "'));
+  return holder !== undefined && (gateOf(holder) !== undefined || holdsDynamic(holder));
 }
 
 export default defineTerraformRule({
@@ -64,7 +85,7 @@ export default defineTerraformRule({
     if (typed.length === 0) return;
     const byBlock = groupBy(typed, ({ instance }) => resourceVertex(instance));
     for (const { at, resource, isConditional } of attributeReads(cluster.configuration, "load_balancer")) {
-      if (isConditional || !at.node || !INDEXES_ADDRESS.test(textOf(at.range))) continue;
+      if (isConditional || !at.node || !indexesAddress(at.range)) continue;
       const objects = (byBlock.get(vertexOf(at.node, resource.address)) ?? []).map((object) =>
         resource.mode === "data" ? justMade(cluster, object) : object,
       );

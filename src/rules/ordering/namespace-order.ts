@@ -1,7 +1,8 @@
+import { normalText } from "../../hcl/print.js";
 import { resourceVertex, type Vertex } from "../../terraform/graph.js";
 import { isHiddenKey } from "../../terraform/instances/expansion.js";
+import { followFrom } from "../../values/conditions.js";
 import {
-  attributeOf,
   coexist,
   expressionAt,
   type Field,
@@ -9,11 +10,12 @@ import {
   groupBy,
   HelmRelease,
   identityOf,
-  perCluster,
+  pattern,
   type TerraformCluster,
   type TerraformObject,
   textOf,
 } from "../api.js";
+import { isImported } from "../shared/imports.js";
 import { comesFrom, isGatedOnInput } from "./dependence.js";
 
 const IN_EVERY_CLUSTER = new Set(["default", "kube-system", "kube-public", "kube-node-lease"]);
@@ -39,19 +41,20 @@ function nameAt(creator: Member): Field {
 
 function gateText({ instance }: Member): string | undefined {
   const gate = gateOf(instance.resource.block);
-  return gate && textOf(gate);
+  return gate && normalText(gate);
 }
 
 /** Whether the creator's address may give nothing, or another object, with other inputs or in another order. */
 function isUnsteady(creator: Member, member: Member, instances: number): boolean {
-  if (instances > 1 && /^\["?\d+"?\]$/.test(creator.instance.placement.suffix)) return true;
+  const { key } = creator.instance.placement;
+  if (instances > 1 && key && /^\d+$/.test(pattern(key))) return true;
   return gateText(creator) !== gateText(member) && isGatedOnInput(creator.instance, member.instance);
 }
 
 function referenceTo(creator: Member, member: Member): string | undefined {
   const { instance } = creator;
   const { key, suffix, when } = instance.placement;
-  const isAlwaysThere = when.every((condition) => member.instance.placement.when.includes(condition));
+  const isAlwaysThere = followFrom(when, member.instance.placement.when);
   if (instance.module !== member.instance.module || !isAlwaysThere || key?.kind === "unknown" || isHiddenKey(key))
     return undefined;
   const attribute = creator instanceof HelmRelease ? "namespace" : creator.origin.nameAttribute;
@@ -62,22 +65,17 @@ function blockKey({ instance }: Member): string {
   return instance.module.prefix + instance.resource.address;
 }
 
+function spelling({ range }: Field): string {
+  const expression = expressionAt(range);
+  return expression ? normalText(expression) : textOf(range);
+}
+
 /** Whether other instances of the member's block, or other calls of its module, may want another namespace. */
 function mayVary(member: Member, name: Field, varying: ReadonlySet<string>): boolean {
   const { instance, namespace } = member;
-  const isAlike = textOf(namespace.range) === textOf(name.range) && instance.placement.key === undefined;
+  const isAlike = spelling(namespace) === spelling(name) && instance.placement.key === undefined;
   if (instance.module.caller && !isAlike && (namespace.value.from ?? name.value.from)) return true;
   return varying.has(blockKey(member));
-}
-
-const importTargets = perCluster(({ configuration }: TerraformCluster) => {
-  const blocks = configuration.tree.root.module.files.flatMap((file) => file.blocks);
-  return new Set(blocks.flatMap((block) => (block.type === "import" && attributeOf(block, "to")) || []).map(textOf));
-});
-
-/** An `import` block says that the object is there before the apply. */
-function isImported(cluster: TerraformCluster, { instance: { address } }: Member): boolean {
-  return [address, `${address.replace(/\[[^\]]*\]$/, "")}[each.key]`].some((to) => importTargets(cluster).has(to));
 }
 
 /** A function such as `replace` put it into a YAML text, so it is not spelt out where it stands. */
@@ -121,7 +119,7 @@ function ordersOneByOne(cluster: TerraformCluster): (member: Member) => Namespac
           !(other instanceof HelmRelease && other.options.createsNamespace.text !== "true"),
       );
     // A broken file may hold the local or the override that orders them.
-    if (!creator || !configuration.isWhole || isImported(cluster, creator)) return undefined;
+    if (!creator || !configuration.isWhole || isImported(creator.instance)) return undefined;
     let order: NamespaceOrder["order"] = configuration.graph.orders(instance, creator.instance) ? "reversed" : "none";
     // A release that waits for something in its namespace shows that the namespace is taken to exist.
     if (order === "reversed" && creator instanceof HelmRelease) return undefined;

@@ -1,4 +1,6 @@
-import { attributeOf, type Block, type KubeObject, type ResourceInstance, textOf } from "../api.js";
+import { followFrom } from "../../values/conditions.js";
+import { attributeOf, type Block, type KubeObject, type ResourceInstance } from "../api.js";
+import { isImported } from "../shared/imports.js";
 
 /** What makes an object by itself, so that a resource cannot create it. */
 export interface Maker {
@@ -9,25 +11,12 @@ export interface Maker {
 const SYSTEM_NAMESPACES = new Set(["default", "kube-system", "kube-public", "kube-node-lease"]);
 const NODE_TYPES = new Set(["aws_eks_node_group", "aws_eks_fargate_profile"]);
 
-function isImported({ module, address }: ResourceInstance): boolean {
-  const withoutKeys = (text: string): string => text.replace(/\[[^\]]*\]/g, "");
-  return module.configuration.tree.root.module.files
-    .flatMap(({ blocks }) =>
-      blocks.flatMap((block) => (block.type === "import" ? (attributeOf(block, "to") ?? []) : [])),
-    )
-    .some((to) => withoutKeys(textOf(to)) === withoutKeys(address));
-}
-
 /** EKS writes aws-auth for the first managed node group or Fargate profile. */
 function nodesBefore(instance: ResourceInstance, { root }: KubeObject): Maker | undefined {
   const { configuration } = instance.module;
   const nodes = configuration
     .resourceInstances(({ mode, type }) => mode === "resource" && NODE_TYPES.has(type))
-    .find(
-      (one) =>
-        one.placement.when.every((condition) => root.when.includes(condition)) &&
-        !configuration.graph.orders(instance, one),
-    );
+    .find((one) => followFrom(one.placement.when, root.when) && !configuration.graph.orders(instance, one));
   const call = [...instance.module.declarations.calls.values()].find(
     ({ source, block }) =>
       source === "terraform-aws-modules/eks/aws" &&

@@ -1,7 +1,6 @@
 import { clusterBehind } from "../../kubernetes/connection/clusters.js";
 import { base64Layers, isEncodedText } from "../../kubernetes/connection/encodings.js";
 import { blockOrObject, type Connection, connectionsIn } from "../../kubernetes/connection/providers.js";
-import type { ModuleTree } from "../../terraform/load/module-tree.js";
 import { providerSource, providerVersion } from "../../terraform/provider-version.js";
 import { defineTerraformRule, expressionAt, type Field, type ProviderVersions, type Report } from "../api.js";
 
@@ -51,9 +50,9 @@ function* execFaults(connection: Connection, versions: ProviderVersions): Genera
   }
 }
 
-function pemFault(field: Field, tree: ModuleTree): [problem: string, help: string] | undefined {
+function pemFault(field: Field): [problem: string, help: string] | undefined {
   const { text } = field;
-  const layers = base64Layers(field, tree) ?? 0;
+  const layers = base64Layers(field.value) ?? 0;
   if (layers < 0) return ["is decoded from base64 once too often", "remove one base64decode"];
   if (layers > 0 || (text && isEncodedText(text))) return ["is still in base64", "put it in base64decode()"];
   if (/^(base64encode|filebase64)$/.test(field.value.call?.name ?? ""))
@@ -63,17 +62,17 @@ function pemFault(field: Field, tree: ModuleTree): [problem: string, help: strin
     : undefined;
 }
 
-function* certificateFaults({ type, settings, module }: Connection): Generator<Report> {
+function* certificateFaults({ type, settings }: Connection): Generator<Report> {
   const hasOtherLogin = ["token", "exec", "password"].some((name) => !settings.get(name).isEmpty);
   for (const name of ["cluster_ca_certificate", "client_certificate", "client_key"]) {
     const at = settings.get(name);
     // A cloud leaves the client's certificate empty where people log in with a token, and empty does no harm.
     if (hasOtherLogin && name.startsWith("client_") && at.text === undefined) continue;
-    const [problem, help] = pemFault(at, module.configuration.tree) ?? [];
+    const [problem, help] = pemFault(at) ?? [];
     if (help) yield { at, message: `${name} ${problem}, and the ${type} provider takes PEM text`, help };
   }
   const [insecure, authority] = [settings.get("insecure"), settings.get("cluster_ca_certificate")];
-  const isCertificate = Boolean(authority.text) || base64Layers(authority, module.configuration.tree) !== undefined;
+  const isCertificate = Boolean(authority.text) || base64Layers(authority.value) !== undefined;
   if (insecure.text === "true" && isCertificate) {
     yield {
       at: insecure,

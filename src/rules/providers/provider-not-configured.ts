@@ -1,3 +1,4 @@
+import { itemOf, textsOf } from "../../hcl/walk.js";
 import { clustersIn } from "../../kubernetes/connection/clusters.js";
 import {
   type Connection,
@@ -8,19 +9,22 @@ import {
 import type { ModuleTree } from "../../terraform/load/module-tree.js";
 import { isRunDirectly } from "../../terraform/missing-files.js";
 import { providerSource } from "../../terraform/provider-version.js";
+import { termOf } from "../../values/terms.js";
+import { membersOf } from "../../values/value.js";
 import {
   attributeOf,
   defineTerraformRule,
+  expressionAt,
   type Field,
   groupBy,
   type ModuleNode,
   ownerOf,
+  pattern,
   placeOf,
   type ProviderVersions,
   type Report,
   type ResourceInstance,
   slipOf,
-  textOf,
 } from "../api.js";
 import { oneOf } from "../shared/wording.js";
 
@@ -33,12 +37,19 @@ function addressIn({ settings, module }: Connection): Field | undefined {
   return ["host", "config_path", "config_paths"]
     .map((name) => settings.get(name))
     .find((setting) => {
-      const [, variable = ""] = /^var\.([\w-]+)$/.exec(textOf(setting.range)) ?? [];
-      const block = module.declarations.variables.get(variable);
+      const term = termOf(setting.value);
+      const block = term?.kind === "root variable" ? module.declarations.variables.get(term.name) : undefined;
       const fallback = block && attributeOf(block, "default");
-      const isOptional = setting.value.kind === "unknown" && fallback && /^(null|""|\[\])$/.test(textOf(fallback));
+      const isOptional =
+        fallback?.kind === "tuple" ? fallback.items.length === 0 : fallback?.kind === "literal" && !fallback.value;
       return !setting.isEmpty && !isOptional;
     });
+}
+
+function namesDefaultKubeconfig({ value, range }: Field): boolean {
+  const expression = expressionAt(range);
+  const texts = [...[value, ...membersOf(value)].map(pattern), ...(expression ? textsOf(expression) : [])];
+  return texts.some((text) => /\.kube\/config\b/.test(text));
 }
 
 /** Terraform finds the block of a provider by the name that `required_providers` gives it. */
@@ -105,7 +116,7 @@ function unconfigured(
   const hasFallback = readsKubeconfig(type, versions);
   const mayBeSame =
     hasFallback && beside.type !== type && address.name !== "host" && beside.settings.get("config_context").isAbsent;
-  if (mayBeSame && /\.kube\/config\b/.test(address.text ?? textOf(address.range))) return undefined;
+  if (mayBeSame && namesDefaultKubeconfig(address)) return undefined;
   const users = `${first.resource.address}${others.length > 0 ? ` and ${others.length} more` : ""}`;
   const outcome = hasFallback
     ? "uses whatever cluster the local kubeconfig names"
@@ -149,8 +160,9 @@ function undeclaredAlias(instance: ResourceInstance, connections: readonly Conne
   const { module, name, alias, block } = instance.provider;
   if (block || alias === "" || module.caller) return undefined;
   const aliases = connections.filter((one) => one.name === name && one.alias !== "").map((one) => one.alias);
-  const requirement = module.declarations.requiredProviders.get(name);
-  if (aliases.length === 0 || (requirement && textOf(requirement).includes("configuration_aliases"))) return undefined;
+  const requirement = module.declarations.requiredProviders.get(name)?.expression;
+  if (aliases.length === 0 || (requirement?.kind === "object" && itemOf(requirement, "configuration_aliases")))
+    return undefined;
   return {
     at: placeOf(ownerOf(instance)),
     level: "error",

@@ -1,10 +1,11 @@
 import { base64Layers, isEncodedText } from "../../kubernetes/connection/encodings.js";
 import { originOf } from "../../values/value.js";
-import { defineTerraformRule, expressionAt, type Field, type RuleFix, textOf } from "../api.js";
+import { defineTerraformRule, expressionAt, type Field, type RuleFix, textOf, walk } from "../api.js";
 import { ownExpression } from "../shared/field-edits.js";
 import { isBasicCredentials } from "./basic-credentials.js";
 
 const ENCODERS = new Set(["base64encode", "filebase64"]);
+const GENERATORS = /^(sha\d+|uuid)$/;
 /** Keys whose reader is known to want the plain text. */
 const READ_AS_TEXT = /^(tls\.(crt|key)|ca\.crt|\.docker(configjson|cfg)|ssh-privatekey)$/;
 /** Keys that say that their reader decodes them. */
@@ -12,8 +13,17 @@ const READ_AS_BASE64 = /b(ase)?[-_]?64|encoded|(ca|cert(ificate)?|key|authority)
 
 /** Random bytes are encoded to make them printable, and the result is the secret. */
 function isGenerated(field: Field): boolean {
-  const { at } = originOf(field.value);
-  return at !== undefined && /\brandom_\w+\.|\b(sha\d+|uuid)\(/.test(textOf(at));
+  const expression = expressionAt(originOf(field.value).at);
+  let isFound = false;
+  if (expression) {
+    walk(expression, (node) => {
+      isFound ||=
+        node.kind === "call"
+          ? GENERATORS.test(node.name)
+          : node.kind === "reference" && node.name.startsWith("random_");
+    });
+  }
+  return isFound;
 }
 
 function withoutEncoding(field: Field): RuleFix | undefined {
@@ -45,7 +55,7 @@ export default defineTerraformRule({
       for (const [key, field] of plain.entries()) {
         const encoder = field.value.call?.name ?? "";
         if (READ_AS_BASE64.test(key) || isGenerated(field)) continue;
-        const isEncoded = isEncodedText(field.text ?? "") || base64Layers(field, cluster.configuration.tree) === 1;
+        const isEncoded = isEncodedText(field.text ?? "") || base64Layers(field.value) === 1;
         if (!ENCODERS.has(encoder) && (!isEncoded || secret.origin.template)) continue;
         if (!READ_AS_TEXT.test(key) && isBasicCredentials(cluster, secret, key, field)) continue;
         report({

@@ -102,7 +102,7 @@ function follow(start: Value, steps: readonly Step[], scope: Scope, first = 0, w
   for (let index = first, step = steps[index]; step; step = steps[(index += 1)]) {
     const target = value;
     if (step.kind === "splat") {
-      value = splat(target, step.each, step, scope);
+      value = splat(target, step.each, scope);
       continue;
     }
     const key = keyOf(step, scope);
@@ -116,11 +116,11 @@ function follow(start: Value, steps: readonly Step[], scope: Scope, first = 0, w
   return value;
 }
 
-function splat(target: Value, each: readonly Step[], at: Range, scope: Scope): Value {
+function splat(target: Value, each: readonly Step[], scope: Scope): Value {
   if (target.kind === "null") return marked(list([]), target.marks);
   if (target.kind === "unknown") {
     scope.run.mayFail = true;
-    if (target.choice) return scope.run.attempt(() => mapChoice(target, (side) => splat(side, each, at, scope))).result;
+    if (target.choice) return scope.run.attempt(() => mapChoice(target, (side) => splat(side, each, scope))).result;
     const names = each.map((step) => (step.kind === "splat" ? unknown() : keyOf(step, scope)));
     return derived([target, ...names], ([of, ...keys]) => `${of}[*]${keys.map((key) => `[${key}]`).join("")}`);
   }
@@ -135,8 +135,8 @@ function splat(target: Value, each: readonly Step[], at: Range, scope: Scope): V
   });
   scope.run.mayFail ||= target.extent !== "exact";
   const flavor = target.flavor === "tuple" ? "tuple" : "list";
-  const symbol =
-    target.symbol && each.every(({ kind }) => kind === "attribute") ? target.symbol + textOf(at) : undefined;
+  const names = each.flatMap((step) => (step.kind === "attribute" ? `.${step.name}` : []));
+  const symbol = target.symbol && names.length === each.length ? `${target.symbol}[*]${names.join("")}` : undefined;
   return copyWith(list(results, flavor, target.extent === "open"), {
     marks: target.marks,
     shape: target.shape,

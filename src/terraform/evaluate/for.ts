@@ -1,9 +1,10 @@
-import { textOf } from "../../files/source.js";
 import type { Expression, For } from "../../hcl/ast.js";
+import { normalText } from "../../hcl/print.js";
 import { copyWith } from "../../values/copy.js";
 import { isAssumed, joinMarks, marked, SENSITIVE, shapeMarks } from "../../values/marks.js";
-import { anyElement, bothConditions, type Element, elementsOf } from "../../values/members.js";
-import { derived, mapChoice, symbolic, symbolOf, unnamedCondition } from "../../values/symbols.js";
+import { anyElement, type Element, elementsOf } from "../../values/members.js";
+import { bothConditions, unnamedCondition } from "../../values/conditions.js";
+import { conditionOn, derived, mapChoice, symbolic, symbolOf } from "../../values/symbols.js";
 import {
   checkSize,
   type Condition,
@@ -46,7 +47,7 @@ export function evaluateFor(expression: For, scope: Scope): Value {
 function asSwitch(filter: Value, test: Expression, { value }: Element): Value {
   const assumed = filter.marks?.assumed ?? [];
   if (filter.kind !== "bool" || assumed.length === 0 || isAssumed(value.marks)) return filter;
-  const symbol = `${textOf(test)} (${filter.value} by ${assumed.map(({ name }) => name).join(", ")})`;
+  const symbol = `${normalText(test)} (${filter.value} by ${assumed.map(({ name }) => name).join(", ")})`;
   return marked(symbolic(symbol, "bool"), filter.marks?.sensitive ? SENSITIVE : undefined);
 }
 
@@ -77,7 +78,7 @@ function over(collection: Value, expression: For, scope: Scope): Value {
     if (filter?.kind === "bool" && !filter.value) return { key: undefined, value: filter, filter, when: undefined };
     const when = bothConditions(
       element.when,
-      filter?.kind === "unknown" ? [filter.symbol ?? unnamedCondition()] : undefined,
+      filter?.kind === "unknown" ? [conditionOn(filter) ?? unnamedCondition()] : undefined,
     );
     const key = name && under(when, () => evaluateAs("string", name, inner));
     const value = under(when, () => evaluate(expression.value, inner, name));

@@ -3,7 +3,8 @@ import { toPrimitive, unlessItFails } from "../../values/convert.js";
 import { equals } from "../../values/equality.js";
 import { deepMarks, joinMarks, marked } from "../../values/marks.js";
 import { exactResult, imprecise, quotient } from "../../values/numbers.js";
-import { derived, mapChoice, negated } from "../../values/symbols.js";
+import { conditionOn, derived, mapChoice, testOf } from "../../values/symbols.js";
+import { negated } from "../../values/conditions.js";
 import { bool, EvaluationError, number, type UnknownValue, type Value } from "../../values/value.js";
 
 type NumericOperator = Exclude<BinaryOperator, "&&" | "||" | "==" | "!=">;
@@ -26,12 +27,14 @@ function operand(value: Value, type: "number" | "bool"): Value {
 }
 
 /** Just the answer, without the place or the history of the operand that gave it. */
-function asCondition(value: UnknownValue, symbol: string | undefined): UnknownValue {
-  return { kind: "unknown", type: "bool", symbol, reason: value.reason, marks: deepMarks(value) };
+function asCondition(value: UnknownValue, holds: boolean): UnknownValue {
+  const condition = conditionOn(value);
+  const test = testOf(holds ? condition : condition && negated(condition), [value]);
+  return Object.assign(test, { reason: value.reason, marks: deepMarks(value) });
 }
 
 function not(value: Value): Value {
-  if (value.kind === "unknown") return asCondition(value, value.symbol && negated(value.symbol));
+  if (value.kind === "unknown") return asCondition(value, false);
   return marked(bool(value.kind === "bool" && !value.value), value.marks);
 }
 
@@ -51,8 +54,8 @@ function logical(operator: "&&" | "||", left: Value, right: Value): Value {
   if (decider) return marked(bool(decisive), decider.marks);
   const marks = joinMarks(deepMarks(a), deepMarks(b));
   if (a.kind === "bool" && b.kind === "bool") return marked(bool(!decisive), marks);
-  if (a.kind === "bool" && b.kind === "unknown") return marked(asCondition(b, b.symbol), marks);
-  if (b.kind === "bool" && a.kind === "unknown") return marked(asCondition(a, a.symbol), marks);
+  if (a.kind === "bool" && b.kind === "unknown") return marked(asCondition(b, true), marks);
+  if (b.kind === "bool" && a.kind === "unknown") return marked(asCondition(a, true), marks);
   // A null comes here too: whether it is an error depends on the release of Terraform.
   return derived([a, b], ([x, y]) => `(${x} ${operator} ${y})`, "bool");
 }

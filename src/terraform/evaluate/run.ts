@@ -100,7 +100,8 @@ export class Run {
       return operation();
     } catch (error) {
       if (!(error instanceof EvaluationError)) throw error;
-      return this.fail(at, error.message, operands);
+      const failed = this.fail(at, error.message, operands);
+      return error.code ? copyWith(failed, { term: { kind: "failure", code: error.code } }) : failed;
     }
   }
 

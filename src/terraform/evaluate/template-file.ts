@@ -48,7 +48,7 @@ export function renderTemplate(
     templates.set(file, (template ??= parsed(file)));
   } catch (error) {
     if (!(error instanceof SyntaxFailure)) throw error;
-    if (!error.message.includes("limit"))
+    if (!error.problem.isLimit)
       run.noteFault({ kind: "invalid template", at: placeOf(error.problem), problem: error.message });
     return run.skip(placeOf(error.problem), `the template does not parse: ${error.message}`);
   }

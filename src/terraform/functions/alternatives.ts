@@ -1,6 +1,7 @@
 import { copyWith } from "../../values/copy.js";
 import { joinMarks, marked } from "../../values/marks.js";
-import { isUnnamed, negated, unnamedCondition } from "../../values/symbols.js";
+import { testOf } from "../../values/symbols.js";
+import { allOf, combined, negated, unnamedCondition } from "../../values/conditions.js";
 import type { Condition, Marks, Value } from "../../values/value.js";
 
 export interface Alternative {
@@ -25,21 +26,10 @@ export function alternativesOf(
 
 /** The member, present only when `conditions` hold as well as its own. */
 export function onlyWhen(member: Value, conditions: readonly Condition[]): Value {
-  return conditions.length === 0
-    ? member
-    : copyWith(member, { when: [...new Set([...conditions, ...(member.when ?? [])])] });
+  return conditions.length === 0 ? member : copyWith(member, { when: allOf(conditions, member.when) });
 }
 
 /** The unknown bool that says whether all the conditions hold. */
 export function holds(conditions: readonly Condition[]): Value {
-  return {
-    kind: "unknown",
-    type: "bool",
-    // The number in an unnamed condition depends on what the thread did before, and must not reach a message.
-    symbol: conditions.some(isUnnamed)
-      ? undefined
-      : conditions.length === 1
-        ? conditions[0]
-        : `(${conditions.join(" && ")})`,
-  };
+  return testOf(conditions.length === 1 ? conditions[0] : combined(conditions, (texts) => `(${texts.join(" && ")})`));
 }

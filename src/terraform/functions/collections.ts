@@ -4,7 +4,8 @@ import { copyWith } from "../../values/copy.js";
 import { equals } from "../../values/equality.js";
 import { deepMarks, joinMarks, marked } from "../../values/marks.js";
 import { withoutRepeats } from "../../values/sets.js";
-import { eitherOrBoth, negated, symbolOf, unnamedCondition } from "../../values/symbols.js";
+import { conditionOn, eitherOrBoth, symbolOf } from "../../values/symbols.js";
+import { negated, unnamedCondition } from "../../values/conditions.js";
 import { ANY } from "../../values/types.js";
 import {
   bool,
@@ -137,8 +138,8 @@ function compact(args: Arguments): Value {
     const text = toPrimitive(item, "string");
     const blank = isBlank(text);
     if (blank.kind === "bool") return blank.value ? [] : [text];
-    const symbol = symbolOf(blank);
-    return [onlyWhen(text, [symbol === undefined ? unnamedCondition() : negated(symbol)])];
+    const condition = conditionOn(blank);
+    return [onlyWhen(text, [condition ? negated(condition) : unnamedCondition()])];
   });
   return convert(copyWith(list(kept, "list", source.extent === "open"), { shape: deepMarks(source) }), {
     kind: "list",
@@ -182,9 +183,7 @@ function length(args: Arguments): Value | undefined {
 
 /** A member of a resource's attribute stays a read of that resource. */
 function asRead({ read }: Value, item: Value, index: number): Value {
-  return read
-    ? copyWith(item, { from: item, read: { address: read.address, path: [...read.path, String(index)] } })
-    : item;
+  return read ? copyWith(item, { from: item, read: { ...read, path: [...read.path, String(index)] } }) : item;
 }
 
 function one(args: Arguments): Value | undefined {

@@ -1,8 +1,8 @@
 import { unlessItFails } from "../../values/convert.js";
 import { copyWith } from "../../values/copy.js";
 import { allMarks, deepMarks, joinMarks, marked, shapeMarks } from "../../values/marks.js";
-import { derived, mapChoice } from "../../values/symbols.js";
-import { EvaluationError, sizeOf, unknown, type Value } from "../../values/value.js";
+import { called, mapChoice } from "../../values/symbols.js";
+import { EvaluationError, sizeOf, unknown, type UnknownValue, type Value } from "../../values/value.js";
 import { Arguments, type Builtin, NOT_KNOWN } from "./builtin.js";
 import { COLLECTIONS } from "./collections.js";
 import type { CallContext } from "./context.js";
@@ -81,8 +81,7 @@ export function callFunction(fullName: string, args: readonly Value[], context: 
   if (args.length < least || args.length > most) throw new EvaluationError(`${name}: wrong number of arguments`);
 
   const call = { name, args };
-  const symbolic = (): ReturnType<typeof derived> =>
-    derived(args, (symbols) => `${name}(${symbols.join(", ")})`, builtin.returns);
+  const symbolic = (): UnknownValue => called(name, args, builtin.returns);
   const result = run(name, builtin, args, context);
   if (builtin.marks === "selects" && result) return marked(result, allMarks(args.slice(0, 1), shapeMarks));
   // A function that passes members on does not look inside them.

@@ -2,7 +2,8 @@ import { typeOf } from "../../values/common-type.js";
 import { convert, toPrimitive, unlessItFails } from "../../values/convert.js";
 import { copyWith } from "../../values/copy.js";
 import { deepMarks, joinMarks, marked, shapeMarks } from "../../values/marks.js";
-import { derived, eitherOrBoth, negated } from "../../values/symbols.js";
+import { called, derived, eitherOrBoth } from "../../values/symbols.js";
+import { areSame, combined, conditionText, negated } from "../../values/conditions.js";
 import { ANY, type Type } from "../../values/types.js";
 import {
   checkSize,
@@ -24,19 +25,22 @@ import type { CallContext } from "./context.js";
 function override(earlier: Value | undefined, later: Value): Value {
   if (!earlier || !later.when) return later;
   const [last, ...rest] = later.when.toReversed();
-  const complementary = earlier.when?.join() === [...rest.toReversed(), negated(last ?? "")].join();
+  const complementary = last && earlier.when && areSame(earlier.when, [...rest, negated(last)]);
   const bare = (member: Value): Value => copyWith(member, { when: undefined });
   const value = eitherOrBoth(holds(later.when), bare(later), bare(earlier));
   let when: readonly Condition[] = [];
   if (complementary) when = rest.toReversed();
-  else if (earlier.when) when = [`(${earlier.when.join(" && ")} || ${later.when.join(" && ")})`];
+  else if (earlier.when) {
+    const sides = [earlier.when, later.when].map((side) => combined(side, (texts) => texts.join(" && ")));
+    when = [combined(sides, (texts) => `(${texts.join(" || ")})`)];
+  }
   return onlyWhen(copyWith(value, { at: value.at ?? later.at, key: later.key }), when);
 }
 
 /** A member that a map with unseen keys may replace. It stays present. */
 function shadowed(member: Value, key: string, by: Value, when: readonly Condition[]): Value {
   const name = ([map, fallback]: string[]): string =>
-    `lookup(${[...when, map].join(" ? ")}, ${JSON.stringify(key)}, ${fallback})`;
+    `lookup(${[...when.map(conditionText), map].join(" ? ")}, ${JSON.stringify(key)}, ${fallback})`;
   return copyWith(derived([by, member], name), { at: member.at, key: member.key, when: member.when });
 }
 
@@ -89,13 +93,10 @@ function lookup(args: Arguments, context: CallContext): Value | undefined {
   if (map.kind !== "object" && map.kind !== "unknown") return fail("the first argument is not a map");
   const name = textOf(key);
   const fallback = args.all[2];
-  const read = map.read && { address: map.read.address, path: [...map.read.path, name] };
+  const read = map.read && { ...map.read, path: [...map.read.path, name] };
   const member = map.kind === "object" ? map.entries.get(name) : undefined;
   if (map.kind === "unknown" || (map.extent === "open" && (!member || member.when))) {
-    return copyWith(
-      derived(args.all, (symbols) => `lookup(${symbols.join(", ")})`),
-      { read },
-    );
+    return copyWith(called("lookup", args.all), { read });
   }
   const found = member && marked(copyWith(member, { when: undefined, read: member.read ?? read }), key.marks);
   if (found && (!member.when || !fallback)) return found;

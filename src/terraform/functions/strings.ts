@@ -2,8 +2,8 @@ import { concatenate } from "../../values/concatenate.js";
 import { copyWith } from "../../values/copy.js";
 import { knownEnds } from "../../values/equality.js";
 import { deepMarks, marked } from "../../values/marks.js";
-import { wholeTextMarksOf, partsOf, sliceText, type Text } from "../../values/spans.js";
-import { derived } from "../../values/symbols.js";
+import { partsOf, sliceText, type Text, wholeTextMarksOf } from "../../values/spans.js";
+import { called } from "../../values/symbols.js";
 import { bool, checkLength, checkSize, list, string, type StringValue, type Value } from "../../values/value.js";
 import { type Arguments, type Builtin, fail, type Family, NOT_KNOWN, textFunction } from "./builtin.js";
 import type { CallContext } from "./context.js";
@@ -21,14 +21,11 @@ function eachPart(name: string, args: Arguments, index: number, edit: (known: St
   const parts = text.parts.map((part) => {
     if (part.kind === "string") return edit(part);
     const call = { name, args: args.all.with(index, part) };
-    return copyWith(
-      derived(call.args, (all) => `${name}(${all.join(", ")})`, "string"),
-      {
-        call,
-        at: part.at,
-        spansLines: part.spansLines,
-      },
-    );
+    return copyWith(called(name, call.args, "string"), {
+      call,
+      at: part.at,
+      spansLines: part.spansLines,
+    });
   });
   return concatenate(parts);
 }

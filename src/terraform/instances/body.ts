@@ -2,7 +2,7 @@ import type { Block, Body } from "../../hcl/ast.js";
 import { attributeOf } from "../../hcl/walk.js";
 import { copyWith, located } from "../../values/copy.js";
 import { isAssumed, joinMarks, shapeMarks } from "../../values/marks.js";
-import { unnamedCondition } from "../../values/symbols.js";
+import { unnamedCondition } from "../../values/conditions.js";
 import { checkSize, list, type Marks, object, type ObjectValue, sizeOf, type Value } from "../../values/value.js";
 import { META_ARGUMENTS, META_BLOCKS, nestedType } from "../blocks.js";
 import { evaluate } from "../evaluate/evaluate.js";

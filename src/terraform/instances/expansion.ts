@@ -1,13 +1,14 @@
-import { textOf } from "../../files/source.js";
 import type { Block, Expression } from "../../hcl/ast.js";
+import { normalText } from "../../hcl/print.js";
 import { attributeOf } from "../../hcl/walk.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
 import { toPrimitive } from "../../values/convert.js";
 import { copyWith } from "../../values/copy.js";
 import { sketch } from "../../values/describe.js";
 import { deepMarks, isAssumed, joinMarks, marked, shapeMarks } from "../../values/marks.js";
-import { anyElement, bothConditions, type Element, elementsOf, member } from "../../values/members.js";
-import { derived, negated, symbolOf, unnamedCondition } from "../../values/symbols.js";
+import { anyElement, type Element, elementsOf, member } from "../../values/members.js";
+import { bothConditions, namedCondition, negated, unnamedCondition } from "../../values/conditions.js";
+import { derived, symbolOf } from "../../values/symbols.js";
 import {
   type Condition,
   EvaluationError,
@@ -83,7 +84,7 @@ function checkCount(count: number): void {
     throw new LimitError("the number of instances of one block", LIMITS.instancesPerBlock);
 }
 
-/** Names "this expression gives some instance" by its text, which means one thing within a module instance. */
+/** Names "this expression gives some instance" by the expression, which means one thing within a module instance. */
 export function conditionOf(expression: Expression, module: string): Condition {
   if (expression.kind === "wrapped") return conditionOf(expression.inner, module);
   if (expression.kind === "unary" && expression.operator === "!")
@@ -93,7 +94,15 @@ export function conditionOf(expression: Expression, module: string): Condition {
     const condition = conditionOf(guard.condition, module);
     return guard.opensWhen ? condition : negated(condition);
   }
-  return module + textOf(expression).replace(/\s+/g, " ");
+  return namedCondition(module + normalText(expression));
+}
+
+function givesNone(side: Expression): boolean {
+  if (side.kind === "wrapped") return givesNone(side.inner);
+  if (side.kind === "call") return side.name === "toset" && side.args.every(givesNone);
+  return side.kind === "literal"
+    ? side.value === 0
+    : (side.kind === "tuple" || side.kind === "object") && side.items.length === 0;
 }
 
 /** `condition ? something : []`, either way round. */
@@ -101,7 +110,6 @@ function guardOf(expression: Expression): { condition: Expression; open: Express
   if (expression.kind === "wrapped") return guardOf(expression.inner);
   if (expression.kind !== "conditional") return undefined;
   const { condition, whenTrue, whenFalse } = expression;
-  const givesNone = (side: Expression): boolean => /^(0|\[\s*\]|\{\s*\}|toset\(\[\]\))$/.test(textOf(side));
   if (givesNone(whenFalse)) return { condition, open: whenTrue, opensWhen: true };
   return givesNone(whenTrue) ? { condition, open: whenFalse, opensWhen: false } : undefined;
 }
@@ -126,7 +134,7 @@ function isConstant({ kind }: Expression): boolean {
 function isSwitch(expression: Expression): boolean {
   if (expression.kind === "wrapped") return isSwitch(expression.inner);
   if (expression.kind === "conditional") return isSwitch(expression.whenTrue) && isSwitch(expression.whenFalse);
-  return /^"?[01]"?$/.test(textOf(expression));
+  return expression.kind === "literal" && ["0", "1"].includes(String(expression.value));
 }
 
 function counted(expression: Expression, value: Value, condition: Condition): Expansion {

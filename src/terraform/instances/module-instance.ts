@@ -4,8 +4,8 @@ import { attributeOf } from "../../hcl/walk.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
 import { joinMarks, marked, SENSITIVE } from "../../values/marks.js";
 import type { Element } from "../../values/members.js";
-import { unnamedCondition } from "../../values/symbols.js";
-import { unknown, type Value } from "../../values/value.js";
+import { unnamedCondition } from "../../values/conditions.js";
+import { type Condition, unknown, type Value } from "../../values/value.js";
 import { isSet } from "../blocks.js";
 import { evaluate } from "../evaluate/evaluate.js";
 import type { Scope } from "../evaluate/scope.js";
@@ -114,7 +114,11 @@ export class ModuleInstance {
     });
   }
 
-  private place(expansion: Expansion | undefined, element: Element | undefined, extra: readonly string[]): Placement {
+  private place(
+    expansion: Expansion | undefined,
+    element: Element | undefined,
+    extra: readonly Condition[],
+  ): Placement {
     const key = expansion?.kind === "enabled" ? undefined : element?.key;
     return {
       suffix: key ? keySuffix(key, this.configuration.hiddenKeys) : "",

@@ -1,7 +1,8 @@
 import { relativePath } from "../../files/paths.js";
 import type { Reference, Step } from "../../hcl/ast.js";
+import { copyWith } from "../../values/copy.js";
 import { symbolic } from "../../values/symbols.js";
-import { object, string, type Value } from "../../values/value.js";
+import { object, string, type UnknownValue, type Value } from "../../values/value.js";
 import type { Resolved, Scope } from "../evaluate/scope.js";
 import type { ModuleInstance } from "./module-instance.js";
 import { cycleAt } from "./once.js";
@@ -40,7 +41,7 @@ function readOutputs(child: ModuleInstance, reference: Reference, step: number, 
 }
 
 /** Terraform would refuse it; but a generated or broken file may declare it, so it is one symbol wherever it is used. */
-function undeclared(module: ModuleInstance, address: string, at: Reference, scope: Scope): Value {
+function undeclared(module: ModuleInstance, address: string, at: Reference, scope: Scope): UnknownValue {
   scope.run.skip(at, `${address} is not declared`);
   return symbolic(module.prefix + address);
 }
@@ -69,13 +70,19 @@ export function resolveName(module: ModuleInstance, reference: Reference, scope:
   if (reference.name === "module") {
     const call = declarations.calls.get(name);
     const children = call && module.children(call);
-    if (!children) return found(call && symbolic(module.prefix + address));
+    if (!children)
+      return found(
+        call && copyWith(symbolic(module.prefix + address), { term: { kind: "unread module", source: call.source } }),
+      );
     return children.resolve(reference.steps, stepsUsed, scope, (child, step) =>
       readOutputs(child, reference, step, scope),
     );
   }
   const resource = declarations.resource(address);
-  if (!resource) return found(undefined);
+  if (!resource) {
+    const term = { kind: "resource", type: reference.name === "data" ? name : reference.name } as const;
+    return found(copyWith(undeclared(module, address, reference, scope), { term }));
+  }
   const instances = module.instances(resource);
   if (!instances) return found(cycleAt(scope.run, reference, address));
   return instances.resolve(reference.steps, stepsUsed, scope, (instance, step) => ({

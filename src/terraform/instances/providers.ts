@@ -1,6 +1,7 @@
 import type { Block, Expression } from "../../hcl/ast.js";
 import { attributeOf } from "../../hcl/walk.js";
-import { symbolOf, unnamedCondition } from "../../values/symbols.js";
+import { symbolOf } from "../../values/symbols.js";
+import { unnamedCondition } from "../../values/conditions.js";
 import { evaluate } from "../evaluate/evaluate.js";
 import type { Scope } from "../evaluate/scope.js";
 import type { ModuleInstance } from "./module-instance.js";
@@ -33,7 +34,7 @@ export function passedProvider(call: Block, key: string): Expression | undefined
 function instanceKey(expression: Expression | undefined, scope: Scope): string {
   const step = expression?.kind === "reference" ? expression.steps.at(-1) : undefined;
   if (step?.kind !== "index") return "";
-  return `[${symbolOf(scope.run.settle(step, () => evaluate(step.key, scope))) ?? unnamedCondition()}]`;
+  return `[${symbolOf(scope.run.settle(step, () => evaluate(step.key, scope))) ?? unnamedCondition().subject}]`;
 }
 
 /** A block with no settings only says that the caller passes the provider in. */

@@ -6,7 +6,7 @@ import type { Resource } from "../load/module.js";
 import { argumentsOf } from "./body.js";
 import type { ModuleInstance } from "./module-instance.js";
 import { cycleAt, Once } from "./once.js";
-import { type ProviderUse, providerOf } from "./providers.js";
+import { providerOf, type ProviderUse } from "./providers.js";
 
 export interface Placement {
   /** `[0]`, `["a"]`, or nothing. */
@@ -46,7 +46,9 @@ export class ResourceInstance {
       const attributes = this.module.configuration.providers.attributes(this);
       // Instances whose keys are merely unknown share an address, which then names no one value.
       const symbol = address.includes("[?]") ? undefined : address;
-      const whole: Value = attributes ? copyWith(attributes, { extent: "open", symbol }) : { kind: "unknown", symbol };
+      const whole: Value = attributes
+        ? copyWith(attributes, { extent: "open", symbol })
+        : { kind: "unknown", symbol, term: { kind: "resource", type: resource.type } };
       return copyWith(whole, { at: resource.block.header, read: { address, path: [] } });
     });
     return value ?? cycleAt(scope.run, resource.block.header, resource.address);

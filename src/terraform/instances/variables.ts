@@ -1,14 +1,13 @@
-import { textOf } from "../../files/source.js";
 import type { Block, Expression } from "../../hcl/ast.js";
 import { parseExpression } from "../../hcl/parser.js";
 import { SyntaxFailure } from "../../hcl/scanner.js";
-import { attributeOf } from "../../hcl/walk.js";
+import { attributeOf, literalString } from "../../hcl/walk.js";
 import { hasSameContent, isLarge } from "../../values/content.js";
 import { convert, toPrimitive } from "../../values/convert.js";
 import { copyWith } from "../../values/copy.js";
 import { deepMarks, marked, SENSITIVE } from "../../values/marks.js";
 import { symbolic } from "../../values/symbols.js";
-import { EvaluationError, isPrimitive, string, unknown, type Value } from "../../values/value.js";
+import { EvaluationError, isPrimitive, string, unknown, type UnknownValue, type Value } from "../../values/value.js";
 import { isSecretVariable, isSet } from "../blocks.js";
 import { callContext } from "../evaluate/calls.js";
 import { evaluate } from "../evaluate/evaluate.js";
@@ -25,7 +24,8 @@ function isPlaceholder(value: Value): boolean {
 }
 
 function takesText(type: Expression | undefined): boolean {
-  return !type || /^"?(string|number|bool)"?$/.test(textOf(type));
+  const name = type?.kind === "reference" ? type.name : literalString(type);
+  return !type || name === "string" || name === "number" || name === "bool";
 }
 
 /** As in Terraform, `--var` is text unless the variable has a collection type. */
@@ -57,11 +57,15 @@ function fromWrapper(value: Value, block: Block, module: ModuleInstance): Value 
   return type || !isPrimitive(value) ? value : toPrimitive(value, "string");
 }
 
+function rootVariable(name: string, type?: UnknownValue["type"]): UnknownValue {
+  return { kind: "unknown", symbol: `var.${name}`, term: { kind: "root variable", name }, type };
+}
+
 function wrapperInput({ inputs }: Wrapper, name: string): Value | undefined {
   const input = inputs.kind === "object" ? inputs.entries.get(name) : undefined;
-  if (input) return input.when ? copyWith(symbolic(`var.${name}`), { marks: deepMarks(input) }) : input;
+  if (input) return input.when ? copyWith(rootVariable(name), { marks: deepMarks(input) }) : input;
   const hasAll = inputs.kind === "null" || (inputs.kind === "object" && inputs.extent !== "open");
-  return hasAll ? undefined : symbolic(`var.${name}`);
+  return hasAll ? undefined : rootVariable(name);
 }
 
 function given(module: ModuleInstance, name: string, block: Block): Value | undefined {
@@ -73,13 +77,15 @@ function given(module: ModuleInstance, name: string, block: Block): Value | unde
   const input = inputs.values.get(name);
   if (typeof input === "string") return fromCommandLine(input, attributeOf(block, "type"), module);
   // A file that does not parse may set it too.
-  if (!inputs.isWhole) return symbolic(`var.${name}`);
+  if (!inputs.isWhole) return rootVariable(name);
   if (input && !("passed" in input)) return evaluate(input, module.scope);
   const passed = input?.passed ?? (wrapper && wrapperInput(wrapper, name));
   if (!passed) return undefined;
   const value = fromWrapper(passed, block, module);
   // What is merely unknown is still one value wherever the variable is used.
-  return value.kind === "unknown" && !value.symbol && !value.parts ? copyWith(value, { symbol: `var.${name}` }) : value;
+  return value.kind === "unknown" && !value.symbol && !value.parts
+    ? copyWith(value, rootVariable(name, value.type))
+    : value;
 }
 
 const lastTyped = new WeakMap<Block, { readonly given: Value; readonly typed: Value }>();
@@ -104,7 +110,8 @@ export function variableValue(module: ModuleInstance, name: string, block: Block
         )
       : value;
   const fallback = attributeOf(block, "default");
-  const symbol = (): Value => typed(copyWith(symbolic(`${module.prefix}var.${name}`), { at: block.header }));
+  const symbol = (): Value =>
+    typed(copyWith(module.caller ? symbolic(`${module.prefix}var.${name}`) : rootVariable(name), { at: block.header }));
 
   let value = given(module, name, block);
   if (value?.kind === "null" && fallback && isSet(block, "nullable", false)) {

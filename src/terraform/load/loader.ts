@@ -110,7 +110,7 @@ export class Loader {
     const [problem] = parsed.problems;
     const seal = problem && this.filters.sealOf(source.path, false);
     if (seal) return sealedFile(source.path, seal);
-    if (problem) this.problems.set(source.path, { at: problem, message: problem.message, isSyntax: true });
+    if (problem) this.problems.set(source.path, { at: problem, message: problem.message, isSyntax: !problem.isLimit });
     return parsed;
   }
 

@@ -34,8 +34,6 @@ export interface DecodeContext {
   readonly readsFirstOnly?: boolean;
 }
 
-export const SEVERAL_DOCUMENTS = "the YAML holds more than one document";
-
 const CHARACTERS_PER_STEP = 8;
 /** Each takes another parse of the whole text. */
 const MOST_JOINED_TEXTS = 50;
@@ -145,7 +143,7 @@ function decode(
 export function decodeYaml(text: Value, context: DecodeContext, dialect: Dialect = "terraform"): Value {
   return decode(text, { ...context, readsFirstOnly: dialect === "kubernetes" }, dialect, ({ items, extent }) => {
     const [first] = items;
-    if (items.length > 1) throw new EvaluationError(SEVERAL_DOCUMENTS);
+    if (items.length > 1) throw new EvaluationError("the YAML holds more than one document", "several documents");
     if (!first && extent === "exact") throw new EvaluationError("the YAML holds no document");
     return first ?? marked(unknown("a template leaves the whole document open"), text.marks);
   });

@@ -3,15 +3,22 @@ import { attributeOf } from "../../../hcl/walk.js";
 import type { ResourceInstance } from "../../../terraform/instances/resource-instance.js";
 import { copyWith } from "../../../values/copy.js";
 import { marked } from "../../../values/marks.js";
-import { string, type Value } from "../../../values/value.js";
+import { pathOf, termOf, termsIn } from "../../../values/terms.js";
+import { type UnknownValue, type Value } from "../../../values/value.js";
 import type { Field } from "../../model/field.js";
 import type { ChartSource } from "../../releases/chart-source.js";
-import { isArchiveName, isUrl, type RemoteChart, remoteChart } from "../../releases/remote-chart.js";
+import { isArchiveName, isUrl, remoteChart, type RemoteChart } from "../../releases/remote-chart.js";
 import { fieldIn } from "../resource-owner.js";
 
 const ARGUMENTS = ["chart", "repository", "version"] as const;
 /** What the provider asks for with `devel` and no version. */
 const ANY_PRERELEASE = ">0.0.0-0";
+
+/** The last argument of `lookup(var.settings.web, "version", "1.0.0")`. */
+function lookupFallback({ term }: UnknownValue): Value | undefined {
+  const [map, key, fallback] = term?.kind === "call" && term.name === "lookup" ? term.operands : [];
+  return map && key?.kind === "string" && termOf(pathOf(map).start)?.kind === "root variable" ? fallback : undefined;
+}
 
 /**
  * `chart`, `repository` or `version`. Modules let a caller replace these, as in `coalesce(var.version, "1.2.0")`. Then
@@ -21,27 +28,28 @@ export function chartArgument(instance: ResourceInstance, name: string): Field {
   const field = fieldIn(instance).get(name).or("");
   const { value } = fieldIn(instance).get(name);
   if (value.kind !== "unknown") return field;
-  const fallback = /^lookup\(var\.[\w-]+, "[\w-]+", "([^"\\]*)"\)$/.exec(value.symbol ?? "")?.[1];
-  const sides =
-    fallback === undefined
-      ? field
-          .with(value)
-          .sides()
-          .map((side) => side.value)
-      : [marked(string(fallback), value.marks)];
+  const fallback = lookupFallback(value);
+  const sides = fallback
+    ? [marked(fallback, value.marks)]
+    : field
+        .with(value)
+        .sides()
+        .map((side) => side.value);
   const [own, other] = sides.filter((side) => side.kind === "string");
-  const [variable, second] = new Set(value.symbol?.match(/(?<![\w.])var\.[\w-]+/g));
-  const block = instance.module.configuration.root.declarations.variables.get(variable?.slice("var.".length) ?? "");
+  const [variable, second] = new Set(
+    termsIn(value).flatMap((term) => (term.kind === "root variable" ? term.name : [])),
+  );
+  const block = instance.module.configuration.root.declarations.variables.get(variable ?? "");
   const at = block && attributeOf(block, "default");
   if (!own || other || !variable || second || !at) return field;
-  const assumed = [{ name: variable, at }];
+  const assumed = [{ name: `var.${variable}`, at }];
   return field.with(marked(copyWith(own, { at: value.at, when: undefined }), { sensitive: false, assumed }));
 }
 
 function isAbsolute(value: Value): boolean {
   if (value.kind !== "unknown") return value.kind === "string" && value.value.startsWith("/");
   const [first] = value.parts ?? [];
-  return first ? isAbsolute(first) : value.call?.name === "abspath" || value.symbol === "path.cwd";
+  return first ? isAbsolute(first) : value.call?.name === "abspath";
 }
 
 /** The text of `chart`. Where an absolute path starts depends on the machine, but the folder that it names does not. */
