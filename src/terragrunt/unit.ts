@@ -3,7 +3,7 @@ import type { Range, SourceFile } from "../files/source.js";
 import type { ParsedFile } from "../hcl/ast.js";
 import { attributeOf, expressionsIn, referencesIn } from "../hcl/walk.js";
 import type { CertainFault } from "../terraform/evaluate/input-faults.js";
-import type { Skip } from "../terraform/evaluate/run.js";
+import type { Run, Skip } from "../terraform/evaluate/run.js";
 import { Configuration, type ConfigurationOptions } from "../terraform/instances/configuration.js";
 import { Once } from "../terraform/instances/once.js";
 import type { Wrapper } from "../terraform/instances/wrapper.js";
@@ -159,6 +159,10 @@ export class Unit implements Wrapper {
   /** What could not be seen in its files. Ask after its module has been evaluated. */
   get skips(): Skip[] {
     return this.context.runs.flatMap(({ skips }) => skips);
+  }
+
+  get runs(): readonly Run[] {
+    return this.context.runs;
   }
 
   get faults(): CertainFault[] {

@@ -148,6 +148,8 @@ describe("a fix is tried on every root that reads its file", () => {
     const other = {
       "ecs/main.tf": `output "n" {\n  value = ${CPU.replace("cpu", "pods")}\n}\n`,
       "twin/main.tf": quota(),
+      "elsewhere/main.tf":
+        'variable "n" {}\nlocals {\n  n = [file("own/${var.n}.yaml"), file("../${var.n}.json")]\n}\n',
     };
     expect((await fixed({ ...SHARED, ...other }, false))["sizes.yaml"]).toContain("500m");
   });
@@ -162,6 +164,13 @@ describe("a fix is tried on every root that reads its file", () => {
       "an excluded root",
       { ".tfkubelint.yaml": "exclude: [ecs]", "ecs/main.tf": `output "n" {\n  value = ${CPU}\n}\n` },
     ],
+    ...Object.entries({
+      "a precondition": `resource "aws_x" "a" {\n lifecycle {\n precondition {\n condition = ${CPU} < 1\n}\n}\n}\n`,
+      "a check block": `check "a" {\n assert {\n condition = ${CPU} == 0.5\n}\n}\n`,
+      "a validation": `variable "a" {\n validation {\n condition = ${CPU} < 1\n}\n}\n`,
+      "a path that is not known": 'variable "n" {}\nlocals {\n  n = file("../${var.n}.yaml")\n}\n',
+      "a root that does not parse": `output "n" { value = ${CPU} * 2\n`,
+    }).map(([name, text]): [string, Record<string, string>] => [name, { "ecs/main.tf": text }]),
     ["the same block", { "k8s/main.tf": quota(`, annotations = { cpu = tostring(${CPU}) }`) }],
   ])("and is not safe beside %s", async (_, other) => {
     const { changes, declined, result } = await fixProject(

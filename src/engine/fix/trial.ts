@@ -2,6 +2,7 @@ import path from "node:path";
 import type { FileSystem } from "../../files/file-system.js";
 import { relativePath } from "../../files/paths.js";
 import { groupBy } from "../../support/group-by.js";
+import { isHclFile } from "../../terraform/load/file-names.js";
 import { Loader, type ParseCache } from "../../terraform/load/loader.js";
 import { sketch } from "../../values/describe.js";
 import type { Value } from "../../values/value.js";
@@ -9,6 +10,7 @@ import type { Finding, Fix } from "../result.js";
 import { lintRoot } from "../roots/check.js";
 import { evaluateRoot } from "../roots/root.js";
 import { type Reader, readersIn, valuesOfRoot, wholeRepository } from "../roots/survey.js";
+import { mayRead } from "../roots/unseen-reads.js";
 import type { Rule } from "../rule.js";
 import type { Project } from "../run/project.js";
 
@@ -120,7 +122,24 @@ export class FixTrial {
       if (objection && !objection.isOnlyUnsafe) return objection;
       unsafe ??= objection;
     }
-    return unsafe;
+    return unsafe ?? (this.takesUnsafe ? undefined : this.doubtAbout(fixes));
+  }
+
+  /** No trial can tell what a root makes of a data file that it reads out of our sight. */
+  private doubtAbout(fixes: readonly Fix[]): Objection | undefined {
+    const files = fixes
+      .flatMap(({ edits }) => edits.map(({ file }) => path.resolve(this.project.cwd, file)))
+      .filter((file) => !isHclFile(path.basename(file)));
+    for (const reader of this.readers) {
+      const read = reader.unseenReads.find((each) => files.some((file) => mayRead(each, file)));
+      if (read) return { reason: this.placed(read.cause, reader), isOnlyUnsafe: true };
+    }
+    return undefined;
+  }
+
+  private placed(reason: string, { definition }: Reader): string {
+    const root = relativePath(this.project.cwd, definition.directory);
+    return root === "." ? reason : `${reason} in ${root}`;
   }
 
   private judge(reader: Reader, fixes: readonly Fix[], edited: FileSystem): Objection | undefined {
@@ -131,10 +150,7 @@ export class FixTrial {
     const fixed = before.findings.filter(({ fix }) => fix && keys.has(keyOfFix(fix)));
     const harm = findingFault(before, after, fixed, this.takesUnsafe);
     const reason = harm ?? (this.takesUnsafe ? undefined : valueFault(before, after, fixed));
-    const root = relativePath(this.project.cwd, reader.definition.directory);
-    return reason === undefined
-      ? undefined
-      : { reason: root === "." ? reason : `${reason} in ${root}`, isOnlyUnsafe: harm === undefined };
+    return reason === undefined ? undefined : { reason: this.placed(reason, reader), isOnlyUnsafe: harm === undefined };
   }
 
   private stateOf({ definition }: Reader, files: FileSystem): RootState {

@@ -6,6 +6,7 @@ import type { Project } from "../run/project.js";
 import { type RootDefinition, rootsIn } from "./definition.js";
 import { queueOf } from "./queue.js";
 import { evaluateRoot, modulesCovered, type Root } from "./root.js";
+import { type UnseenRead, unseenReadsOf } from "./unseen-reads.js";
 
 /** The address of what a Terragrunt unit passes to its module. */
 export const UNIT = "unit";
@@ -16,6 +17,7 @@ export interface Reader {
   readonly definition: RootDefinition;
   /** With symlinks resolved. */
   readonly files: ReadonlySet<string>;
+  readonly unseenReads: readonly UnseenRead[];
 }
 
 /** The whole repository with the same settings. Its loader is its own, so broken files elsewhere do not fail the run. */
@@ -39,13 +41,18 @@ export function readersIn(project: Project): Reader[] {
   const readers: Reader[] = [];
   for (const folder of queue) {
     for (const definition of rootsIn(project, folder)) {
-      const { value: covered, basis } = recorder.record(definition, (fresh) => {
+      const { value, basis } = recorder.record(definition, (fresh) => {
         const root = evaluateRoot(fresh, definition);
         valuesOfRoot(root);
-        return modulesCovered(root);
+        return { covered: modulesCovered(root), unseenReads: unseenReadsOf(root) };
       });
-      queue.cover(covered);
-      readers.push({ folder, definition, files: filesReadFor(basis, project.loader.files) });
+      queue.cover(value.covered);
+      readers.push({
+        folder,
+        definition,
+        files: filesReadFor(basis, project.loader.files),
+        unseenReads: value.unseenReads,
+      });
     }
     if (!queue.called.has(folder)) recorder.release(folder);
     project.loader.release(() => false);

@@ -13,6 +13,8 @@ import type { Run } from "./run.js";
 import type { Scope } from "./scope.js";
 import { renderTemplate } from "./template-file.js";
 
+const READS_FILE = /^(file(?!exists|set)|templatefile$)/;
+
 export function evaluateCall(call: Call, scope: Scope): Value {
   const { run } = scope;
   const name = call.name.replace(/^core::/, "");
@@ -31,6 +33,7 @@ export function evaluateCall(call: Call, scope: Scope): Value {
     }
     args = [...args.slice(0, -1), ...last.items.map((item) => marked(item, last.marks))];
   }
+  if (args[0]?.kind === "unknown" && READS_FILE.test(name)) run.unknownPaths.add(args[0]);
   const result = oncePerOperands(call, args, run, () =>
     run.guard(call, args, () => run.ownFunctions?.(name, args) ?? callFunction(name, args, callContext(call, run))),
   );

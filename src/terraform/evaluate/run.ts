@@ -57,6 +57,8 @@ export class Run {
   readonly faults: CertainFault[] = [];
   /** The files that `fileexists` was asked about. */
   readonly probedFiles = new Set<string>();
+  /** The paths of the files that could not be read, because the path is not wholly known. */
+  readonly unknownPaths = new Set<UnknownValue>();
   depth = 0;
   mayFail = false;
   /** Inside a branch that is evaluated only for its type. */

@@ -1,4 +1,6 @@
+import type { Block } from "../../hcl/ast.js";
 import type { Value } from "../../values/value.js";
+import { bind, type Scope } from "../evaluate/scope.js";
 import { argumentsOf } from "./body.js";
 import type { Configuration } from "./configuration.js";
 import { expand, instanceScope } from "./expansion.js";
@@ -11,6 +13,20 @@ export interface OutwardValue {
   /** The address of its block in its own module, as `aws_s3_bucket.b`. */
   readonly block: string;
   readonly value: Value;
+}
+
+const CONDITION_BLOCKS = new Set(["precondition", "postcondition", "validation", "assert"]);
+
+/** What Terraform itself tests. It has an address of its own, since no provider gets it. */
+function conditionsIn(block: Block, name: string, scope: Scope, prefix: string): OutwardValue[] {
+  return block.blocks
+    .flatMap((inner) => (inner.type === "lifecycle" ? inner.blocks : inner))
+    .filter(({ type }) => CONDITION_BLOCKS.has(type))
+    .map((inner) => ({
+      address: `${prefix}${name}.${inner.type}`,
+      block: `${name}.${inner.type}`,
+      value: argumentsOf(inner, scope, prefix),
+    }));
 }
 
 function inModule(module: ModuleInstance): OutwardValue[] {
@@ -38,18 +54,23 @@ function inModule(module: ModuleInstance): OutwardValue[] {
         value: argumentsOf(block, own, prefix),
       }));
     });
-  return [...outputs, ...providers, ...calls];
+  const conditions = declarations.files
+    .flatMap(({ blocks }) => blocks)
+    .filter(({ type }) => type === "check" || type === "output" || type === "variable")
+    .flatMap((block) => conditionsIn(block, `${block.type}.${block.labels[0]?.text ?? ""}`, scope, prefix));
+  return [...outputs, ...providers, ...calls, ...conditions];
 }
 
 /** Evaluates a whole configuration, where a lint evaluates only what Kubernetes objects need. */
 export function outwardValues(configuration: Configuration): OutwardValue[] {
   const resources = configuration
     .resourceInstances(() => true)
-    .flatMap(({ address, resource, config, scope, module }) => [
+    .flatMap(({ address, resource, config, scope, module, value }) => [
       { address, block: resource.address, value: config },
       ...resource.block.blocks
         .filter(({ type }) => type === "provisioner" || type === "connection")
         .map((inner) => ({ address, block: resource.address, value: argumentsOf(inner, scope, module.prefix) })),
+      ...conditionsIn(resource.block, resource.address, bind(scope, "self", value), module.prefix),
     ]);
   return [...resources, ...configuration.moduleInstances(() => true).flatMap(inModule)];
 }
