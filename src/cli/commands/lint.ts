@@ -1,6 +1,8 @@
+import { renewedBaseline } from "../../engine/baseline/baseline-file.js";
+import type { LintOptions } from "../../engine/options.js";
 import { type Level, LEVELS, type LintResult, UsageError } from "../../engine/result.js";
 import { lintProject } from "../../engine/run/lint.js";
-import { baselineOf } from "../../index.js";
+import { openGivenPaths } from "../../engine/run/project.js";
 import { logLine } from "../../report/escape.js";
 import { count } from "../../report/text.js";
 import { RULES } from "../../rules/index.js";
@@ -18,11 +20,13 @@ function exitCodeOf({ errors, findings }: LintResult, failOn: string): number {
   return findings.some(({ level }) => failing.includes(level)) ? EXIT.findings : EXIT.clean;
 }
 
-function writeBaseline(result: LintResult, file: string, terminal: Terminal): number {
+function writeBaseline(result: LintResult, file: string, options: LintOptions, terminal: Terminal): number {
   // The baseline would lose the entries of the files that were not linted.
   if (result.errors.length > 0) throw new UsageError(`${file} is not written, because the run is not complete`);
-  emit(baselineOf(result, file), file, terminal);
-  terminal.err(`tfkubelint: ${logLine(file)} now accepts ${count(result.findings.length, "finding")}\n`);
+  const { text, kept } = renewedBaseline(openGivenPaths(options, RULES), result, file);
+  emit(text, file, terminal);
+  const others = kept > 0 ? `, and still ${kept} outside the given paths` : "";
+  terminal.err(`tfkubelint: ${logLine(file)} now accepts ${count(result.findings.length, "finding")}${others}\n`);
   return EXIT.clean;
 }
 
@@ -32,20 +36,21 @@ export async function lintCommand(args: Arguments, terminal: Terminal): Promise<
   if (args.has("diff")) return showFixes(args, terminal);
   const destinations = destinationsOf(args);
   const baseline = args.get("write-baseline");
-  const outputs = new OutputFiles([baseline, ...destinations.map(({ file }) => file)], terminal.cwd);
+  const options = { ...args.lintOptions, cwd: terminal.cwd };
+  const outputs = new OutputFiles([baseline, ...destinations.map(({ file }) => file)], options);
   const result =
     args.has("fix") || args.has("fix-unsafe")
       ? await applyFixes(args, terminal, outputs)
       : await withProgress(terminal, (onProgress) =>
           lintProject(
-            { ...args.lintOptions, cwd: terminal.cwd, onProgress, onRead: outputs.onRead },
+            { ...options, onProgress, onRead: outputs.onRead },
             RULES,
             threadsFor(args.get("jobs"), terminal.program),
           ),
         );
   outputs.refuseInputs();
   tellRemarks(result, args, terminal);
-  if (baseline !== undefined) return writeBaseline(result, baseline, terminal);
+  if (baseline !== undefined) return writeBaseline(result, baseline, options, terminal);
   tellStaleEntries(result, terminal);
   writeReports(result, destinations, terminal);
   return exitCodeOf(result, args.get("fail-on") ?? "warning");

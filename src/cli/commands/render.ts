@@ -11,7 +11,7 @@ import { threadsFor } from "../threads.js";
 
 export async function renderCommand(args: Arguments, terminal: Terminal): Promise<number> {
   const isJson = args.get("format") === "json";
-  const outputs = new OutputFiles([args.get("output")], terminal.cwd);
+  const outputs = new OutputFiles([args.get("output")], { ...args.lintOptions, cwd: terminal.cwd });
   const options = { ...args.lintOptions, cwd: terminal.cwd, onRead: outputs.onRead };
   const result = await renderProject(
     { ...options, unknowns: isJson ? "marked" : "text" },

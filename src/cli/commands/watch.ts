@@ -26,7 +26,7 @@ export async function watchCommand(args: Arguments, terminal: Terminal): Promise
   const destinations = destinationsOf(args);
   const outputs = new OutputFiles(
     destinations.map(({ file }) => file),
-    terminal.cwd,
+    { ...args.lintOptions, cwd: terminal.cwd },
   );
   const options = { ...args.lintOptions, cwd: terminal.cwd, onRead: outputs.onRead };
   const workspace = new Workspace(options, RULES);

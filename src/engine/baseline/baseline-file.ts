@@ -5,24 +5,50 @@ import { groupBy } from "../../support/group-by.js";
 import { ConfigError, placeIn } from "../config/config-file.js";
 import { locationOf } from "../findings/locations.js";
 import { type BaselineEntry, type LintResult, UsageError } from "../result.js";
+import { isGiven } from "../run/given-paths.js";
 import type { Project } from "../run/project.js";
 import { codeDigestOf } from "./fingerprint.js";
 
 const VERSION = 1;
 
-/** The text of a baseline that accepts a result's findings. `file` is where it will be kept: its paths start there. */
-export function baselineOf({ findings, cwd }: LintResult, file: string): string {
+function keyOf({ file, rule, resource, code }: BaselineEntry): string {
+  return [file, rule, resource, code].join("\0");
+}
+
+function entriesFor({ findings }: LintResult): BaselineEntry[] {
+  return findings.map((finding) => {
+    const { location, rule, resource } = finding;
+    return { file: location.file, rule, resource, code: codeDigestOf(finding), count: 1 };
+  });
+}
+
+function total(entries: readonly BaselineEntry[]): number {
+  return entries.reduce((sum, { count }) => sum + count, 0);
+}
+
+function textOf(accepted: readonly BaselineEntry[], cwd: string, file: string): string {
   const directory = path.dirname(path.resolve(cwd, file));
-  const singles = findings.map((finding) => ({
-    file: relativePath(directory, path.resolve(cwd, finding.location.file)),
-    rule: finding.rule,
-    resource: finding.resource,
-    code: codeDigestOf(finding),
-  }));
-  const entries = [...groupBy(singles, (single) => Object.values(single).join("\0"))]
+  const placed = accepted.map((entry) => ({ ...entry, file: relativePath(directory, path.resolve(cwd, entry.file)) }));
+  const entries = [...groupBy(placed, keyOf)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([, alike]) => ({ ...alike[0], count: alike.length }));
+    .map(([, alike]) => ({ ...alike[0], count: total(alike) }));
   return `${JSON.stringify({ version: VERSION, entries }, undefined, 2)}\n`;
+}
+
+/** The text of a baseline that accepts a result's findings. `file` is where it will be kept: its paths start there. */
+export function baselineOf(result: LintResult, file: string): string {
+  return textOf(entriesFor(result), result.cwd, file);
+}
+
+/** As `baselineOf`. What the file accepts outside the given paths stays, since the run cannot tell that it is gone. */
+export function renewedBaseline(project: Project, result: LintResult, file: string): { text: string; kept: number } {
+  const found = entriesFor(result);
+  const byKey = groupBy(found, keyOf);
+  const kept = (usableBaseline(project, file) ?? [])
+    .filter((entry) => !isGiven(project, path.resolve(project.cwd, entry.file)))
+    .map((entry) => ({ ...entry, count: entry.count - (byKey.get(keyOf(entry))?.length ?? 0) }))
+    .filter(({ count }) => count > 0);
+  return { text: textOf([...found, ...kept], result.cwd, file), kept: total(kept) };
 }
 
 function isEntry(data: unknown): data is BaselineEntry {
@@ -48,6 +74,16 @@ export function readBaseline(project: Project, option: string | false | undefine
     throw new ConfigError([
       { location: locationOf(placeIn(source, ["baseline"]), project.cwd), message: error.message },
     ]);
+  }
+}
+
+/** As `readBaseline`, but a file that is missing or bad gives nothing. */
+export function usableBaseline(project: Project, option: string | false | undefined): BaselineEntry[] | undefined {
+  try {
+    return entriesOf(project, option);
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
   }
 }
 
