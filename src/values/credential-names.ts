@@ -18,6 +18,10 @@ const NO_CREDENTIAL =
   /(^|-)(existing|use|automount)-|(^|-)(pull|create|enable|generate)-(.*-)?secrets?$|(^|-)(tls|ssl|ca|cert|certificate|proxy|external|sealed)-secrets?$|^(by|com)pass$|(proxy|fastcgi|grpc|uwsgi)-pass$|\.io\/|ssh-public/;
 /** An environment variable such as `STRIPE_KEY`. In other spellings, most keys that end so are those of a map. */
 const KEY_VARIABLE = /^(?!.*(PUBLIC|PUB|LABEL|ANNOTATION|TAG|TOPOLOGY|CACHE|PARTITION|SORT)_KEY$)[A-Z\d_]+_KEY$/;
+/** These hold a credential in one chart or provider, and a name or a mode in another. */
+const AMBIGUOUS = /(^|-)(proxy-secret|secret-id|auth)$/;
+/** A long run of hexadecimal digits, a UUID, or a word with capitals, small letters and digits. */
+const GENERATED = /^[\da-f-]{24,}$|^(?!arn:)(?=.*[A-Z])(?=.*[a-z])(?=.*\d)\S{8,}$/;
 /** Beside or under a credential, these say where it is kept or what it is like. */
 const DESCRIPTIVE =
   /(^|-)(names?|namespace|refs?|from|paths?|mode|type|kind|labels|annotations|items|audience|seconds|interval|enabled|create|optional|description|properties|required|format|algorithm|encoding|size|policy)$|(^|-)existing-/;
@@ -52,6 +56,17 @@ export function roleOfKey(key: string): KeyRole {
     roles.set(key, role);
   }
   return role;
+}
+
+/** Whether a key leaves it to its value to show that it is a credential, and the value does. */
+export function isCredentialByValue(key: string, text: string): boolean {
+  return GENERATED.test(text.slice(0, LONGEST_KEY)) && isAmbiguousKey(key);
+}
+
+export function isAmbiguousKey(key: string): boolean {
+  if (!/(secret|id|auth)$/i.test(key)) return false;
+  const words = wordsOf(key.slice(-LONGEST_KEY));
+  return AMBIGUOUS.test(words) && !words.includes(".io/");
 }
 
 /** Whether the value of a key is hidden, given whether the map around it is. */

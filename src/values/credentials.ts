@@ -1,6 +1,7 @@
 import { copyWith } from "./copy.js";
 import {
   isBlank,
+  isCredentialByValue,
   isCredentialOption,
   isHiddenUnder,
   isKeyOfReference,
@@ -19,6 +20,7 @@ function textOf(value: Value | undefined): string {
 
 function isHiddenMember({ entries }: ObjectValue, key: string, isOuterHidden: boolean): boolean {
   if (key === "value" && NAMING_KEYS.some((name) => namesCredential(textOf(entries.get(name))))) return true;
+  if (isCredentialByValue(key, textOf(entries.get(key)))) return true;
   // A whole Secret among a chart's values, as in extraObjects.
   if (key === "data" && textOf(entries.get("kind")) === "Secret") return true;
   return !isKeyOfReference(key, (other) => entries.has(other)) && isHiddenUnder(key, isOuterHidden);

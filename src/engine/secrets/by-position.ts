@@ -4,6 +4,7 @@ import { attributeOf, childrenOf, itemOf, literalString } from "../../hcl/walk.j
 import type { Module } from "../../terraform/load/module.js";
 import {
   isBlank,
+  isCredentialByValue,
   isCredentialOption,
   isHiddenUnder,
   isKeyOfReference,
@@ -12,7 +13,7 @@ import {
   NAMING_KEYS,
   roleOfKey,
 } from "../../values/credential-names.js";
-import { FILE_FUNCTIONS, writtenAt } from "./in-code.js";
+import { FILE_FUNCTIONS, readsFile, writtenAt } from "./in-code.js";
 import { credentialsInText, mayHoldCredentials } from "./in-text.js";
 
 /** An entry of a release's `set`, as a block or an object. */
@@ -23,9 +24,15 @@ function valuesOfCredentialNames(settings: readonly Setting[]): Expression[] {
   return named.flatMap((setting) => setting("value") ?? []);
 }
 
+function isComputation(node: TemplatePart): node is Expression {
+  return ["call", "access", "reference", "template", "wrapped", "for"].includes(node.kind);
+}
+
 /** Collects the literals that stand under a name of a credential, in whatever block. */
 class Search {
   readonly found: Range[] = [];
+  /** The outermost expressions that compute a credential. */
+  readonly computed: Expression[] = [];
   private readonly followed = new Set<Expression>();
 
   /** With a module, references to its locals and defaults are followed. */
@@ -36,7 +43,9 @@ class Search {
     for (const { name: key, expression } of body.attributes)
       this.inExpression(
         expression,
-        /^(value|default)$/.test(key) ? isHidden || this.isNamed(name) : isHiddenUnder(key, false),
+        /^(value|default)$/.test(key)
+          ? isHidden || this.isNamed(name)
+          : isHiddenUnder(key, false) || isCredentialByValue(key, literalString(expression) ?? ""),
       );
     const settings = body.blocks.filter(({ type }) => type === "set");
     for (const value of valuesOfCredentialNames(settings.map((block) => (member) => attributeOf(block, member))))
@@ -53,8 +62,15 @@ class Search {
 
   /** Without recursion, as a chain of operators can be of any length. */
   private inExpression(expression: Expression, isHidden: boolean): void {
-    const pending: [TemplatePart, boolean][] = [[expression, isHidden]];
-    for (let next = pending.pop(); next; next = pending.pop()) this.inNode(...next, (...inner) => pending.push(inner));
+    const pending: [TemplatePart, boolean, boolean][] = [[expression, isHidden, false]];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const [node, isCredential, isOperand] = next;
+      const computes = isCredential && !isOperand && isComputation(node);
+      if (computes) this.computed.push(node);
+      this.inNode(node, isCredential, (inner, isInnerHidden) =>
+        pending.push([inner, isInnerHidden, isOperand || computes]),
+      );
+    }
   }
 
   private inNode(
@@ -79,7 +95,11 @@ class Search {
         for (const { key, value } of node.items) {
           const name = literalString(key) ?? "";
           if (isKeyOfReference(name, (other) => itemOf(node, other) !== undefined)) continue;
-          visit(value, (isNamed && name === "value") || isHiddenUnder(name, isHidden) || namesCredential(name));
+          const showsItself = isCredentialByValue(name, literalString(value) ?? "");
+          visit(
+            value,
+            showsItself || (isNamed && name === "value") || isHiddenUnder(name, isHidden) || namesCredential(name),
+          );
         }
         return;
       }
@@ -111,19 +131,29 @@ class Search {
   }
 }
 
-const byFile = new WeakMap<object, WeakMap<ParsedFile, readonly Range[]>>();
+const byFile = new WeakMap<object, WeakMap<ParsedFile, Pick<Search, "found" | "computed">>>();
+
+function searched(parsed: ParsedFile, module: Module | undefined): Pick<Search, "found" | "computed"> {
+  const known = byFile.get(module ?? parsed) ?? new WeakMap<ParsedFile, Pick<Search, "found" | "computed">>();
+  byFile.set(module ?? parsed, known);
+  let result = known.get(parsed);
+  if (!result) {
+    const search = new Search(module);
+    search.inBody(parsed);
+    result = { found: [...search.found, ...parsed.comments.flatMap(credentialsInComment)], computed: search.computed };
+    known.set(parsed, result);
+  }
+  return result;
+}
+
+/** The expressions that stand under a name of a credential, and get it from a file. */
+export function credentialsFromFiles(parsed: ParsedFile, module: Module): Expression[] {
+  return searched(parsed, module).computed.filter((expression) => readsFile(expression, module));
+}
 
 /** The credentials that a Terraform, variable or Terragrunt file shows without being evaluated, in its comments too. */
 export function credentialsInCode(parsed: ParsedFile, module?: Module): readonly Range[] {
-  const known = byFile.get(module ?? parsed) ?? new WeakMap<ParsedFile, readonly Range[]>();
-  byFile.set(module ?? parsed, known);
-  let found = known.get(parsed);
-  if (!found) {
-    const search = new Search(module);
-    search.inBody(parsed);
-    known.set(parsed, (found = [...search.found, ...parsed.comments.flatMap(credentialsInComment)]));
-  }
-  return found;
+  return searched(parsed, module).found;
 }
 
 /** Prose has colons too, so in a comment only a quoted value, a single word or a URL's login counts. */

@@ -12,7 +12,8 @@ import { type ModuleNode, modulesIn } from "../../terraform/load/module-tree.js"
 import { namesCredential } from "../../values/credential-names.js";
 import { credentialsIn } from "../../values/credentials.js";
 import { membersOf, type Value } from "../../values/value.js";
-import { credentialsInCode } from "./by-position.js";
+import { valuesAt } from "../workspace/values-at.js";
+import { credentialsFromFiles, credentialsInCode } from "./by-position.js";
 import { FILE_FUNCTIONS, literalsIn, MAY_HOLD_SECRETS, secretsInCode } from "./in-code.js";
 import { secretsOfRelease } from "./in-releases.js";
 import { credentialsInFile } from "./in-text.js";
@@ -89,6 +90,7 @@ function secretValues(cluster: Cluster): Value[] {
 function terraformSecrets(cluster: TerraformCluster): Value[] {
   return [
     ...wrapperSecrets(cluster.configuration),
+    ...readFromFiles(cluster.configuration),
     ...connectionsIn(cluster).flatMap(({ allArguments }) => credentialsIn(allArguments.value)),
     ...cluster.instances
       .filter(({ resource }) => resource.type === "kubernetes_secret_v1_data")
@@ -99,6 +101,18 @@ function terraformSecrets(cluster: TerraformCluster): Value[] {
       ),
     ),
   ];
+}
+
+/** The credentials that only evaluating shows, in a block of whatever provider or in a wrapper's inputs. */
+function readFromFiles(configuration: Configuration): Value[] {
+  const { tree, wrapper } = configuration;
+  return [
+    ...modulesIn(tree)
+      .flatMap((module) => module.files.flatMap((file) => credentialsFromFiles(file, module)))
+      .flatMap((expression) => valuesAt(configuration, expression))
+      .flatMap((value) => credentialsIn(value, true)),
+    ...(wrapper && wrapper.filesRead.size > 0 ? credentialsIn(wrapper.inputs) : []),
+  ].filter(({ kind }) => kind !== "unknown");
 }
 
 /** What a wrapper passes to sensitive variables. Where there are secrets, a mistyped name may be meant for one too. */

@@ -42,6 +42,18 @@ export function literalsIn(expression: Expression, module?: Module): Range[] {
   return found;
 }
 
+/** Whether an expression reads a file, by itself or through locals. */
+export function readsFile(expression: Expression, module: Module): boolean {
+  const nodes = new Set<TemplatePart>([expression]);
+  for (const node of nodes) {
+    if (node.kind === "call" && FILE_FUNCTIONS.test(node.name)) return true;
+    const [step] = node.kind === "reference" && node.name === "local" ? node.steps : [];
+    const local = step && module.locals.get(stepName(step) ?? "");
+    for (const inner of local ? [local.expression] : childrenOf(node)) nodes.add(inner);
+  }
+  return false;
+}
+
 function secretArguments({ type, block }: Resource): (Expression | undefined)[] {
   const named = (names: RegExp): Expression[] =>
     block.attributes.filter(({ name }) => names.test(name)).map(({ expression }) => expression);

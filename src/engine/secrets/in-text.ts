@@ -1,5 +1,12 @@
 import { type Range, type SourceFile, textOf } from "../../files/source.js";
-import { isBlank, isCredentialOption, namesCredential, roleOfKey } from "../../values/credential-names.js";
+import {
+  isAmbiguousKey,
+  isBlank,
+  isCredentialByValue,
+  isCredentialOption,
+  namesCredential,
+  roleOfKey,
+} from "../../values/credential-names.js";
 import { withoutInterpolations } from "./in-yaml.js";
 
 const KEY = /(?<![\w./-])([\w./-]{2,120})\\?["']?([ \t]*[:=][ \t]*)/g;
@@ -8,6 +15,7 @@ const QUOTED = /"(?:\\.|[^"\\\n])*"|'(?:''|[^'\n])*'|\\".*?\\"/y;
 const TO_LINE_END = /(?:.*?[^ \t\r\n](?=[ \t]+#|[ \t]*$))?/my;
 const IN_FLOW = /\{[^}\n]*\}?|\[[^\]\n]*\]?|(?:\$\{[^}\n]*\}|[^,}\]\r\n])*/y;
 const IN_WORDS = /(?:\$\{[^}\n]*\}|[^\s&;"'\\])*/y;
+const ONE_WORD = /["']?[^\s,;&}"'\\]{1,500}["']?/y;
 const NAME_AND_VALUE = /\b(?:name|key)["']?[ \t]*:[ \t]*["']?([\w.-]{1,120})["']?,?\s*["']?value["']?[ \t]*:[ \t]*/g;
 /** An option and what leads to its value: in a command, in a list in brackets, and in a list of YAML. */
 const OPTION = /(?<![\w-])(--[\w.-]{2,120})(?:["'],\s*|["']?\r?\n[ \t]*- +| +)(?![-\s\\|<>])/g;
@@ -21,6 +29,11 @@ const BY_FORM = [
   /:\/\/[\w.-]+:(?!\d+\/)([\w+=]{0,100}\/[\w+/=]{0,100})@/dg,
   /:\/\/([\w-]{16,500})@/dg,
   /:([^\s:"']{1,200})@(?:tcp|unix)\(/dg,
+  // In a connection string, a value goes on to the semicolon.
+  /\b(?:Password|Pwd)=(?!\$)([^;"'\n]{1,200});/dg,
+  /;(?:password|pwd)=(?!\$)([^;"'\n]{1,200})/dgi,
+  // Redis, OpenLDAP and keepalived put only a space between a setting and its value.
+  /(?:\b|\\n)(?:requirepass|masterauth|rootpw|bindpw|auth_pass)[ \t]+["']?(?![-$=:])([^\s"'\\]{1,500})/dg,
   /\b(?:PASSWORD|IDENTIFIED BY) '([^'\n]{1,500})'/dg,
   /\/\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]+)/dg,
   /\b((?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|hvs\.)[\w-]{20,})/dg,
@@ -29,7 +42,7 @@ const BY_FORM = [
 
 /** Whether any of the patterns above could match. Most texts in code are plain words. */
 export function mayHoldCredentials(text: string): boolean {
-  return /[:=<']|--|[\w-]{20}/.test(text);
+  return /[:=<']|--|[\w-]{20}|(pass|auth|pw)[ \t]/.test(text);
 }
 
 function matchAt(pattern: RegExp, text: string, start: number): string | undefined {
@@ -84,9 +97,12 @@ function valueAt(file: SourceFile, keyStart: number, start: number, separator: s
 export function credentialsInText(range: Range): Range[] {
   const text = textOf(range);
   const part = { path: range.file.path, text };
-  const byKey = [...text.matchAll(KEY)].flatMap(({ 0: whole, 1: key = "", 2: separator = "", index }) =>
-    roleOfKey(key) === "credential" ? valueAt(part, index, index + whole.length, separator) : [],
-  );
+  const byKey = [...text.matchAll(KEY)].flatMap(({ 0: whole, 1: key = "", 2: separator = "", index }) => {
+    const start = index + whole.length;
+    if (roleOfKey(key) === "credential") return valueAt(part, index, start, separator);
+    const word = (isAmbiguousKey(key) && matchAt(ONE_WORD, text, start)) || "";
+    return isCredentialByValue(key, word.replace(/^["']|["']$/g, "")) ? { start, end: start + word.length } : [];
+  });
   const byName = [...text.matchAll(NAME_AND_VALUE)].flatMap(({ 0: whole, 1: name = "", index }) =>
     namesCredential(name) ? valueAt(part, index + whole.lastIndexOf("value"), index + whole.length, ": ") : [],
   );

@@ -6,11 +6,13 @@ import { isHclFile } from "../../terraform/load/file-names.js";
 import { MASK } from "../../values/describe.js";
 import { findSecrets, type FoundSecrets } from "./find.js";
 import { credentialsInFile, credentialsInText } from "./in-text.js";
+import { secretsInYaml } from "./in-yaml.js";
 
 /** A shorter secret would be found inside ordinary words. It is still masked wherever its value is followed. */
 const SHORTEST_SEARCHED = 6;
 /** Under `secretKey`, such a word names a key. It stands in our own messages too. */
 const COMMON_WORD = /^(password|secret|credentials|username)$/;
+const SHORTEST_ENCODED = 12;
 const LONGEST_EXCERPT = 400;
 /** Fields of a result that hold our own words or a path, or that `excerptOf` has masked. */
 const NEVER_SECRET = new Set([
@@ -50,9 +52,24 @@ export function starred(line: Range, secrets: readonly Range[]): string {
   return text;
 }
 
+function wholeOf(text: string): Range {
+  return { file: { path: "", text }, start: 0, end: text.length };
+}
+
+/** The stretches of base64 whose text holds a credential, as `filebase64` of a values file gives. */
+function encodedCredentials(text: string): { start: number; end: number }[] {
+  return [...text.matchAll(/[A-Za-z\d+/]+=*/g)].flatMap(({ 0: encoded, index }) => {
+    if (encoded.length < SHORTEST_ENCODED) return [];
+    const decoded = wholeOf(Buffer.from(encoded, "base64").toString());
+    if (decoded.file.text.includes("\uFFFD")) return [];
+    const holdsSecret = credentialsInText(decoded).length > 0 || secretsInYaml(decoded).length > 0;
+    return holdsSecret ? { start: index, end: index + encoded.length } : [];
+  });
+}
+
 /** A value may be a URL with a login, or a whole file of settings. */
 export function withoutCredentials(text: string): string {
-  const found = credentialsInText({ file: { path: "", text }, start: 0, end: text.length });
+  const found = [...credentialsInText(wholeOf(text)), ...encodedCredentials(text)];
   let [masked, from] = ["", 0];
   for (const { start, end } of found.sort((a, b) => a.start - b.start)) {
     if (start >= from) masked += text.slice(from, start) + MASK;

@@ -51,7 +51,7 @@ function decodedText(text: Field, { scope: { run } }: ResourceInstance): Decoded
   };
   const [reason] = [text.value, all].flatMap((value) => (value.kind === "unknown" && value.reason) || []);
   const dropped = all.kind === "list" ? all.items.slice(1).map(asField) : [];
-  return { text, reason, read: asField(firstOf(all)), dropped };
+  return { text, reason, read: asField(withCredentialsMarked(firstOf(all))), dropped };
 }
 
 /** A `helm_release`, or a `helm_template` data source, which takes the same arguments. */
