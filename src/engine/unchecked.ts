@@ -9,6 +9,8 @@ interface Reason {
   readonly cure: string;
   /** Where an earlier commit had the thing checked, a change that ends this is a warning. */
   readonly isLoss?: true;
+  /** The user asked for this, so it is said, and fails no run. */
+  readonly isChosen?: true;
 }
 
 const GIVE_VARIABLES = "write the value out, or give its variable with --var or --var-file";
@@ -65,6 +67,13 @@ export const REASONS = {
     cure: "correct the source",
     isLoss: true,
   },
+  "module-empty": {
+    kind: "module",
+    noun: "module",
+    because: "whose folder holds no Terraform files",
+    cure: 'run "git submodule update --init", or correct the source',
+    isLoss: true,
+  },
   "unit-not-downloaded": {
     kind: "terragrunt-unit",
     noun: "Terragrunt unit",
@@ -104,6 +113,31 @@ export const REASONS = {
     because: "that could not be read",
     cure: "correct its text, or the file that holds it",
   },
+  "list-items": {
+    kind: "object",
+    noun: "List",
+    because: "whose items we do not read",
+    cure: "apply each item by itself",
+  },
+  "other-provider": {
+    kind: "object",
+    noun: "manifest",
+    because: "of a provider that we do not read",
+    cure: "check it with another tool",
+  },
+  "missing-include": {
+    kind: "file",
+    noun: "Terragrunt include",
+    because: "whose file is missing or not known",
+    cure: "correct its path",
+  },
+  "excluded-path": {
+    kind: "file",
+    noun: "given path",
+    because: "that the config excludes",
+    cure: 'take it out of "exclude"',
+    isChosen: true,
+  },
   "encrypted-file": {
     kind: "file",
     noun: "file",
@@ -135,6 +169,10 @@ export type UncheckedReason = keyof typeof REASONS;
 
 export function reasonFor(id: UncheckedReason): Reason {
   return REASONS[id];
+}
+
+export function isChosen({ reason }: Remark): boolean {
+  return reason !== undefined && reasonFor(reason).isChosen === true;
 }
 
 /** What a remark on a whole thing says besides its place. Without `cure`, it gets its reason's. */

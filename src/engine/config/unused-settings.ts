@@ -10,6 +10,8 @@ import { locationOf } from "../findings/locations.js";
 import type { RootFinding } from "../findings/merge.js";
 import { UNUSED_SETTING } from "../own-rules.js";
 import type { RootResult } from "../roots/check.js";
+import { isInFolders } from "../run/given-paths.js";
+import { policiesOf, whyNoPolicy } from "../run/policy-names.js";
 import type { Project } from "../run/project.js";
 import { placeIn, type Section } from "./config-file.js";
 import { pathGlob, type Settings } from "./settings.js";
@@ -69,6 +71,11 @@ function unusedVariableFiles(project: Project, loader: Loader, results: readonly
   const { settings, repository } = project;
   const { config, directory } = settings.file;
   let allModules: readonly string[] | undefined;
+  // A pattern such as *.tfvars in .gitignore explains a missing file, but not a missing folder.
+  const mayComeLater = (file: string): boolean => {
+    const folder = path.dirname(file);
+    return isIgnoredByGit(loader, repository, loader.files.kind(folder) ? file : path.join(folder, "file"));
+  };
   const inSection = (section: Section, keys: readonly (string | number)[], paths?: readonly string[]): Unused[] =>
     (["var-files", "environments"] as const).flatMap((key) =>
       (section[key] ?? []).flatMap((pattern, index) => {
@@ -77,7 +84,7 @@ function unusedVariableFiles(project: Project, loader: Loader, results: readonly
           const file = path.resolve(module, pattern);
           if (!applies(relativePath(directory, module))) return false;
           const isThere = key === "environments" ? settings.matching(file).length > 0 : loader.files.kind(file);
-          return Boolean(isThere) || (isInside(repository, file) && isIgnoredByGit(loader, repository, file));
+          return Boolean(isThere) || (isInside(repository, file) && mayComeLater(file));
         };
         const isUsed =
           results.some((result) => isUsedIn(result.directory)) ||
@@ -114,6 +121,23 @@ function emptyFolders({ settings, loader }: Project): Unused[] {
   ];
 }
 
+function unusedPolicies(project: Project, results: readonly RootResult[]): Unused[] {
+  const { config, directory } = project.settings.file;
+  // A root outside the given paths may install the policy.
+  const known = isInFolders(project, directory) ? policiesOf(results) : undefined;
+  if (!known) return [];
+  const inSection = ({ rules = {} }: Section, keys: readonly (string | number)[]): Unused[] =>
+    Object.keys(rules).flatMap((id) => {
+      const message = whyNoPolicy(project, id, known);
+      const help = 'correct the name, or name the folder of the policy under "policies"';
+      return message === undefined ? [] : { keys: [...keys, "rules", id], message, help };
+    });
+  return [
+    ...inSection(config, []),
+    ...(config.overrides ?? []).flatMap((section, index) => inSection(section, ["overrides", index])),
+  ];
+}
+
 function unusedVariables({ settings }: Project, results: readonly RootResult[]): Unused[] {
   if (settings.givenVariables.length === 0 || results.some(({ variables }) => !variables)) return [];
   const declared = new Set(results.flatMap(({ variables = [] }) => variables));
@@ -134,7 +158,12 @@ export function unusedSettings(project: Project, results: readonly RootResult[])
   // A folder elsewhere that cannot be read is no problem of this run.
   const loader = new Loader(project.loader.files);
   const inConfig = source
-    ? [...unusedGlobs(project, loader), ...unusedVariableFiles(project, loader, results), ...emptyFolders(project)]
+    ? [
+        ...unusedGlobs(project, loader),
+        ...unusedVariableFiles(project, loader, results),
+        ...emptyFolders(project),
+        ...unusedPolicies(project, results),
+      ]
     : [];
   return [...inConfig, ...unusedVariables(project, results)].map(({ keys, message, help }) => {
     // A flag has no line, and every format needs a file.

@@ -1,4 +1,5 @@
 import { startKey } from "../../files/source.js";
+import { policyNamesIn } from "../../kubernetes/policies/names.js";
 import { isKubernetesResource } from "../../kubernetes/sources/terraform.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
 import { locationOf } from "../findings/locations.js";
@@ -30,8 +31,14 @@ export interface RootResult {
   readonly modules: readonly string[];
   /** With `--var`: the variables that the root module declares, if all of them are known. */
   readonly variables?: readonly string[];
+  /** The names of its admission policies, if all of them are known. */
+  readonly policies?: readonly string[];
   readonly objects: number;
   readonly unreadObjects: number;
+}
+
+function mayHideObjects({ kind }: Notice): boolean {
+  return kind !== undefined && kind !== "custom-resource" && kind !== "kubernetes-version";
 }
 
 export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): RootResult {
@@ -83,6 +90,8 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
       settings.hasGivenInputs && rootModule.isWhole && !root.unit?.whyNotChecked
         ? [...rootModule.variables.keys()]
         : undefined,
+    policies:
+      cluster.isWhole && limits.length === 0 && !skips.some(mayHideObjects) ? policyNamesIn(cluster) : undefined,
     objects: cluster.all.length,
     unreadObjects: cluster.unread.length,
   };

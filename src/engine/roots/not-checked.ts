@@ -32,6 +32,7 @@ export interface Notice extends Omit<Remark, "location"> {
 }
 
 const KUSTOMIZATIONS = /^kustomization_(build|overlay)$|^(kubectl_kustomize_documents|kustomization)$/;
+const OTHER_MANIFESTS = /^(kustomization_resource|k8s_manifest)$/;
 /** Resources of other providers, and custom resources, that have a controller deploy further objects. */
 const DEPLOYING_TYPES = /^(argocd_application(_set)?|flux_bootstrap_git|azurerm_\w+_flux_configuration)$/;
 const DEPLOYING_KINDS = [
@@ -99,6 +100,35 @@ function handedOver(cluster: TerraformCluster): Notice[] {
   return [...blocks, ...objects];
 }
 
+function otherManifests(cluster: TerraformCluster): Notice[] {
+  const blocks = modulesIn(cluster.configuration.tree)
+    .flatMap(({ resources }) => resources)
+    .filter(({ mode, type }) => mode === "resource" && OTHER_MANIFESTS.test(type))
+    .map(({ address, block }) => ({
+      ...unchecked("other-provider", `the manifest of ${address} is not checked`),
+      at: block.header,
+      subject: address,
+    }));
+  const lists = [...cluster.objects()].filter(isList).map(({ kind, owner }) => ({
+    ...unchecked("list-items", `the items of the ${kind} in ${owner.name} are not checked`),
+    ...about(owner),
+    at: owner.header,
+  }));
+  return [...blocks, ...lists];
+}
+
+function isList({ kind, root }: KubeObject): boolean {
+  return kind.endsWith("List") && !root.get("items").isEmpty;
+}
+
+function missingIncludes({ unit }: Root): Notice[] {
+  if (!unit || unit.whyNotChecked) return [];
+  const cause = "what this include gives is not checked: its file is missing, or its path is not known";
+  return unit.config.includes
+    .filter(({ config }) => !config)
+    .map(({ block }) => ({ ...unchecked("missing-include", cause), at: block.header }));
+}
+
 /** A team's own policy must hold, so one that cannot be evaluated makes the run incomplete. A chart's is only counted. */
 function policies(cluster: TerraformCluster, areOfCharts: boolean): Notice[] {
   return unevaluatedPolicies(cluster)
@@ -136,9 +166,10 @@ function modules({ configuration: { tree } }: TerraformCluster): Notice[] {
   );
   return tree.skips
     .filter(({ isLimit }) => !isLimit)
-    .map(({ at, reason }) => {
+    .map(({ at, reason, isEmpty }) => {
       const { source, name } = calls.get(at) ?? {};
-      const said = unchecked(isLocalSource(source) ? "module-missing" : "module-not-downloaded", reason);
+      const absence = isLocalSource(source) ? "module-missing" : "module-not-downloaded";
+      const said = unchecked(isEmpty ? "module-empty" : absence, reason);
       return { ...said, at, subject: `module.${name}` };
     });
 }
@@ -178,7 +209,9 @@ export function notCheckedIn(root: Root): { limits: Notice[]; skips: Notice[] } 
     ...charts(root),
     ...customResources(root),
     ...handedOver(cluster),
+    ...otherManifests(cluster),
     ...units(root),
+    ...missingIncludes(root),
     ...modules(cluster),
     ...unreadObjects(cluster),
     ...policies(cluster, true),

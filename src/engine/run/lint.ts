@@ -5,6 +5,7 @@ import { LINT } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
 import { lintSince } from "../since/lint-since.js";
 import { combineRoots, findingsOf } from "./combine.js";
+import { checkPolicyIds } from "./policy-names.js";
 import { openProject } from "./project.js";
 import { workOnRoots } from "./schedule.js";
 import { shown } from "./shown.js";
@@ -22,6 +23,7 @@ export async function lintProject(
     return shown(project, result, baseline, options, inBoth);
   }
   const results = (await workOnRoots(project, LINT, rules, options, { startThreads })).map(({ value }) => value.result);
+  checkPolicyIds(project, results);
   const result = await combineRoots(project, results, findingsOf(project, results), options);
   return shown(project, result, baseline, options);
 }

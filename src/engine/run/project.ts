@@ -102,6 +102,11 @@ export function openProject(options: LintOptions, rules: readonly RuleInfo[]): P
     callers: new Set(callers),
     passedOver: [
       ...project.passedOver,
+      ...[...project.files, ...project.folders]
+        .filter((file) => settings.isExcluded(file))
+        .map((file) =>
+          remarkOnFile(file, project.cwd, "excluded-path", "this path is not checked: the config excludes it"),
+        ),
       ...unread.map((file) => remarkOnFile(file, project.cwd, "unread-file", message)),
     ],
   };

@@ -4,7 +4,7 @@ import type { LintOptions } from "../options.js";
 import { UNUSED_SUPPRESSION } from "../own-rules.js";
 import { type BaselineEntry, type Finding, type LintResult, type Remark, UsageError } from "../result.js";
 import { type Rule, type RuleInfo, ruleOf } from "../rule.js";
-import { uncheckedGroups } from "../unchecked.js";
+import { isChosen, uncheckedGroups } from "../unchecked.js";
 import type { Project } from "./project.js";
 
 /** Throws a `UsageError` for an id that is no rule. What follows a rule's prefix comes from the user's files, so any is accepted. */
@@ -27,7 +27,7 @@ export function rulesToRun(all: readonly Rule[], { onlyRules: wanted }: Project)
 }
 
 function uncheckedAsErrors({ skipped }: LintResult): Remark[] {
-  return uncheckedGroups(skipped).map(({ first, text }) => ({
+  return uncheckedGroups(skipped.filter((remark) => !isChosen(remark))).map(({ first, text }) => ({
     ...first,
     message: `fail-on-unchecked is set, and this was not checked: ${text}`,
   }));

@@ -7,6 +7,7 @@ import type { RootResult } from "../roots/check.js";
 import { LINT } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
 import { combineRoots, findingsOf } from "../run/combine.js";
+import { checkPolicyIds } from "../run/policy-names.js";
 import { openProject, type Project } from "../run/project.js";
 import { type WorkedRoot, workOnRoots } from "../run/schedule.js";
 import type { StartThreads } from "../run/threads.js";
@@ -78,6 +79,7 @@ export async function lintSince(
   const reached = linted.filter((root) => !earlier?.unchanged.has(root));
   const resultsOf = (roots: readonly WorkedRoot[]): RootResult[] => roots.map(({ value }) => value.result);
 
+  checkPolicyIds(project, resultsOf(linted));
   const all = findingsOf(project, resultsOf(linted));
   const old = side.project && earlier ? findingsOf(side.project, resultsOf(earlier.roots)) : [];
   const added = new Set(newFindings(all, old, (file) => !loader.files.kind(path.resolve(cwd, file))));

@@ -15,7 +15,7 @@ import type { Project } from "../run/project.js";
 import type { WorkedRoot } from "../run/schedule.js";
 import { maskOf } from "../secrets/mask.js";
 import { Suppressions } from "../suppress/suppressions.js";
-import { reasonFor, unchecked } from "../unchecked.js";
+import { isChosen, reasonFor, unchecked } from "../unchecked.js";
 import type { EarlierSide } from "./lint-since.js";
 
 /** One root at one commit. */
@@ -141,7 +141,7 @@ export function uncheckedChanges(
     ) ?? [];
   const files = [...project.passedOver, ...reached.flatMap(uncheckedOf).filter(({ kind }) => kind === "file")];
   const findings = files
-    .filter((remark) => isChanged(project, earlier, remark))
+    .filter((remark) => !isChosen(remark) && isChanged(project, earlier, remark))
     .flatMap((remark) => findingOf(project, remark, { ...remark.location, excerpt: "" }));
   const skipped: Remark[] = [];
   for (const root of reached) {

@@ -21,7 +21,12 @@ export interface ModuleTree {
   readonly root: ModuleNode;
   /** The root first, and every node after its caller. */
   readonly nodes: readonly ModuleNode[];
-  readonly skips: readonly Skip[];
+  readonly skips: readonly CallSkip[];
+}
+
+interface CallSkip extends Skip {
+  /** The folder is there and holds no code, as with a git submodule that is not checked out. */
+  readonly isEmpty?: boolean;
 }
 
 /** Each module once, however often it is called. */
@@ -97,7 +102,7 @@ export function loadModuleTree(
 ): ModuleTree {
   const root: ModuleNode = { module, key: "", caller: undefined, children: new Map() };
   const nodes = [root];
-  const skips: Skip[] = [];
+  const skips: CallSkip[] = [];
   const downloads = root.module.calls.size > 0 ? downloadedModules(loader, directory) : undefined;
 
   for (const node of nodes) {
@@ -130,6 +135,11 @@ export function loadModuleTree(
         skip(new LimitError("the depth of module calls", LIMITS.moduleDepth).message, true);
       } else {
         const child: ModuleNode = { module: moduleIn(target), key, caller: { node, call }, children: new Map() };
+        if (child.module.files.length === 0 && child.module.isWhole) {
+          const reason = `module "${call.name}" is not checked: its folder holds no Terraform files`;
+          skips.push({ at: call.block.header, reason, isLimit: false, isEmpty: true });
+          continue;
+        }
         node.children.set(call.name, child);
         nodes.push(child);
       }
