@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { release } from "../helm/support.js";
+import { release, withChart } from "../helm/support.js";
 import { findingsOf, lintFiles } from "../support/lint.js";
 import { BAD, configMap, GOOD } from "../support/snippets.js";
 
@@ -65,4 +65,14 @@ describe("the id of a policy", () => {
     expect(await findingsOf("unused-setting", configured("policy/limits"), { paths: ["a"] })).toEqual([]);
     expect(await findingsOf("unused-setting", { ...configured("policy/nope"), ...unseen })).toEqual([]);
   });
+});
+
+test("an object under a chart's range over a variable is checked", async () => {
+  const template = "{{ range .Values.l }}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: Bad_X\n{{ end }}\n";
+  const files = withChart(
+    { "templates/a.yaml": template },
+    "values = [yamlencode({ l = var.l })]",
+    'variable "l" {}\n',
+  );
+  expect(await findingsOf("invalid-name", files)).toHaveLength(1);
 });

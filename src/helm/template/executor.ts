@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../files/source.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
-import { negated, unnamedCondition } from "../../values/conditions.js";
+import { combined, negated, unnamedCondition } from "../../values/conditions.js";
 import { type Data, Dict, type Guard, TemplateFailure, Text, Unknown } from "../data/data.js";
 import { isNil, plain, sortedKeys, wrongShape } from "../data/inspect.js";
 import { printed } from "../data/print.js";
@@ -219,7 +219,7 @@ export class Executor extends Evaluator {
 
   private range({ pipeline, body, otherwise }: Branch, dot: Data): Jump {
     const collection = this.commands(pipeline, dot);
-    const rounds = this.placing(pipeline, () => this.roundsOf(collection));
+    const rounds = this.placing(pipeline, () => this.roundsOf(collection, pipeline.start));
     const truth = rounds.length === 0 ? false : rounds.some(([, , guard]) => !guard) || undefined;
     const { output, variables } = this.frame;
     const from = output.pieces.length;
@@ -245,13 +245,15 @@ export class Executor extends Evaluator {
   }
 
   /** Each round's key and member, and a guard if it may not take place. */
-  private roundsOf(collection: Data): (readonly [Data, Data, Guard?])[] {
-    const anyRound = (): [Data, Data, Guard] => [
+  private roundsOf(collection: Data, place: number): (readonly [Data, Data, Guard?])[] {
+    const anyRound = (condition = unnamedCondition()): [Data, Data, Guard] => [
       new Unknown(),
       unknownFrom([collection]),
-      doubt(unnamedCondition(), true),
+      doubt(condition, true),
     ];
-    if (collection instanceof Unknown) return [anyRound()];
+    // The name tells that the user's input decides. It is not that of an `if` around the range, since a round repeats.
+    if (collection instanceof Unknown)
+      return [anyRound(combined([collection.condition], ([text]) => `round(${text}, ${place})`))];
     if (Array.isArray(collection)) return collection.map((item, index) => [BigInt(index), item]);
     if (collection instanceof Dict) {
       const rounds = sortedKeys(collection).map((key): [Data, Data, Guard?] => [
