@@ -67,6 +67,8 @@ export class Arguments {
       providerVersion: this.get("provider-version"),
       helmProviderVersion: this.get("helm-provider-version"),
       chartCache: this.get("chart-cache"),
+      // Under --watch, a release may be written after the download.
+      hasFetched: this.has("fetch") && !this.has("watch"),
       resultCache: this.get("cache-dir") ?? this.has("cache"),
       inputs: this.inputs,
     };

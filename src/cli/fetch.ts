@@ -1,6 +1,6 @@
 import { fetchCharts } from "../engine/charts/fetch.js";
 import { openProject } from "../engine/run/project.js";
-import { openEarlier } from "../engine/since/lint-since.js";
+import { openEarlier } from "../engine/since/earlier-side.js";
 import { logLine } from "../report/escape.js";
 import { RULES } from "../rules/index.js";
 import type { Arguments } from "./arguments.js";

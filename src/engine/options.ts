@@ -33,6 +33,8 @@ export interface LintOptions {
   readonly failOnUnchecked?: boolean;
   /** The folder of downloaded charts. Default: `TFKUBELINT_CHART_CACHE`, or `tfkubelint/charts` in the user's cache folder. */
   readonly chartCache?: string;
+  /** `--fetch` has just run, so a chart that the cache still lacks could not be downloaded. */
+  readonly hasFetched?: boolean;
   /** As `--cache`, or with a folder as `--cache-dir`: roots whose inputs have not changed are not linted again. */
   readonly resultCache?: boolean | string;
   /** Default: the disk. */

@@ -9,6 +9,7 @@ import { workOnRoots } from "./run/schedule.js";
 import type { StartThreads } from "./run/threads.js";
 import { type Notation, type Plain, plainOf } from "./snapshot/fields.js";
 import type { Snapshot, ThingSnapshot } from "./snapshot/snapshot.js";
+import { afterFetch } from "./unchecked.js";
 
 export interface RenderOptions extends LintOptions {
   readonly unknowns?: Notation;
@@ -77,7 +78,8 @@ export async function renderProject(
     skipped: mergeRemarks(
       snapshots
         .flatMap(({ skipped }) => skipped)
-        .filter(({ kind }) => kind !== "custom-resource" && kind !== "kubernetes-version"),
+        .filter(({ kind }) => kind !== "custom-resource" && kind !== "kubernetes-version")
+        .map((remark) => (options.hasFetched ? afterFetch(remark) : remark)),
     ),
   };
 }

@@ -144,6 +144,12 @@ export const REASONS = {
     because: "encrypted or kept in Git LFS",
     cure: "unlock or pull it first",
   },
+  "sealed-earlier": {
+    kind: "file",
+    noun: "file",
+    because: "that the earlier commit has encrypted or in Git LFS, so old findings may be shown as new",
+    cure: "a baseline accepts them",
+  },
   "unread-file": { kind: "file", noun: "given file", because: "that no Terraform code reads", cure: "leave it out" },
   "link-outside": {
     kind: "folder",
@@ -184,6 +190,15 @@ export function unchecked(
   return { message: `${cause}; ${cure}`, kind: REASONS[reason].kind, reason, cause, cure };
 }
 
+const FETCH_FAILED = "the download failed; standard error says why";
+
+/** A remark whose cure is `--fetch`, for a run that has just tried that. */
+export function afterFetch(remark: Remark): Remark {
+  const { reason, cause = "" } = remark;
+  const isCuredByFetch = reason === "not-in-cache" || reason === "dependency-not-in-cache";
+  return isCuredByFetch ? { ...remark, ...unchecked(reason, cause, FETCH_FAILED) } : remark;
+}
+
 export interface UncheckedGroup {
   readonly first: Remark;
   readonly count: number;
@@ -194,8 +209,9 @@ export interface UncheckedGroup {
 /** The things that were not checked, by their reasons. */
 export function uncheckedGroups(skipped: readonly Remark[]): UncheckedGroup[] {
   const byReason = groupBy(skipped, ({ reason }) => reason);
-  return Object.entries<Reason>(REASONS).flatMap(([id, { noun, because, cure }]) => {
+  return Object.entries<Reason>(REASONS).flatMap(([id, { noun, because, cure: usualCure }]) => {
     const { 0: first, length: count } = byReason.get(id as UncheckedReason) ?? [];
+    const cure = first?.cure === FETCH_FAILED ? FETCH_FAILED : usualCure;
     return first ? { first, count, text: `${count} ${noun}${count === 1 ? "" : "s"} ${because} (${cure})` } : [];
   });
 }

@@ -8,7 +8,7 @@ import type { AddressInfo } from "node:net";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { lint } from "../../src/index.js";
-import { COMMAND, repositoryWith } from "../support/command.js";
+import { COMMAND, committed, repositoryWith, writeFiles } from "../support/command.js";
 import { Editor } from "../support/editor.js";
 import { archive, chartYaml, configMap, inFolder, release, withChart } from "./support.js";
 
@@ -192,8 +192,22 @@ describe.skipIf(!has("helm"))("--fetch, with Helm and a server on loopback", { t
       expect.stringMatching(/web 2.0.0 could not be downloaded: it is not a gzipped archive$/),
       expect.stringMatching(/web 9.0.0 could not be downloaded: .*not found/),
     ]);
-    expect(stdout).toMatch(/never reads replica[^]*2 Helm releases without a chart/);
+    expect(stdout).toMatch(/never reads replica[^]*2 Helm releases without a chart \(the download failed/);
+    expect((await fetching(cwd, {}, ["--fetch", "-f", "json"])).stdout).not.toContain("--fetch");
     expect(cached(cwd)).toEqual(["web-1.0.0.tgz"]);
+  });
+
+  test("with --since, downloads the commit's chart too, so a bump is not blamed for an old finding", async () => {
+    const { host } = await serve({
+      "/index.yaml": JSON.stringify({ apiVersion: "v1", entries: { web: [entry("1.1.0"), entry("1.0.0")] } }),
+      "/web-1.0.0.tgz": packaged("1.0.0"),
+      "/web-1.1.0.tgz": packaged("1.1.0"),
+    });
+    const cwd = committed({ "main.tf": remote(`http://${host}`, '"1.0.0"'), ".gitignore": "cache\n" });
+    writeFiles(cwd, { "main.tf": remote(`http://${host}`, '"1.1.0"') });
+    const { stdout } = await fetching(cwd, {}, ["--fetch", "--since", "HEAD", "-f", "json"]);
+    expect(JSON.parse(stdout)).toMatchObject({ findings: [], since: { matched: 1 } });
+    expect(cached(cwd).sort()).toEqual(["web-1.0.0.tgz", "web-1.1.0.tgz"]);
   });
 
   test("downloads an archive by its URL, and the dependency of a local chart", async () => {

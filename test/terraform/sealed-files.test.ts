@@ -101,7 +101,9 @@ test("the files that were passed over are listed, each with its place and cause"
   const repository = checkout({ "main.tf": FROM_FILE, "secrets/name": GIT_CRYPT, "terraform.tfvars": LFS });
   const loader = new Loader(disk);
   const options = { providers: kubernetesProviders(), repository, assignments: [] };
-  const { configuration } = new TerraformCluster(new Configuration(loader, loadModuleTree(loader, repository), options));
+  const { configuration } = new TerraformCluster(
+    new Configuration(loader, loadModuleTree(loader, repository), options),
+  );
   expect(
     sealedFilesIn(configuration).map(({ file = "", at, cause }) => [
       path.basename(file),
@@ -126,4 +128,9 @@ test.each([
   const result = await lint({ cwd });
   expect([...result.findings, ...result.errors]).toEqual([]);
   expect(JSON.stringify(result)).toContain("secrets.hcl is not checked: it is encrypted by git-crypt");
+});
+
+test("a unit whose own file is sealed gets the cure of that file", async () => {
+  const result = await lint({ cwd: checkout({ "main.tf": named('"a"'), "unit/terragrunt.hcl": GIT_CRYPT }) });
+  expect(JSON.stringify(result.skipped)).toContain("git-crypt unlock");
 });

@@ -25,14 +25,15 @@ function unmatched(
   });
 }
 
-/** Leaves out the findings that a baseline accepts, and lists the entries that accept nothing now. */
-export function applyBaseline(project: Project, result: LintResult, baseline: readonly BaselineEntry[]): LintResult {
-  const pathOf = ({ file }: BaselineEntry): string => path.resolve(project.cwd, file);
-  const isGone = (entry: BaselineEntry): boolean => project.loader.files.kind(pathOf(entry)) === undefined;
-  const isLinted = (entry: BaselineEntry): boolean => isGiven(project, pathOf(entry));
-
+/** The findings that a baseline does not accept, and its entries with what is left of their counts. */
+export function unacceptedBy(
+  { loader, cwd }: Project,
+  all: readonly Finding[],
+  baseline: readonly BaselineEntry[],
+): { findings: Finding[]; entries: BaselineEntry[] } {
+  const isGone = ({ file }: BaselineEntry): boolean => loader.files.kind(path.resolve(cwd, file)) === undefined;
   const entries = baseline.map((entry): OpenEntry => ({ ...entry }));
-  let findings = unmatched(result.findings, entries, (file) => file);
+  let findings = unmatched(all, entries, (file) => file);
   // A block that moved to another file of its module, and then a file or folder that was renamed.
   findings = unmatched(findings, entries, path.posix.dirname);
   findings = unmatched(
@@ -43,7 +44,13 @@ export function applyBaseline(project: Project, result: LintResult, baseline: re
   // A later release may mask more of a line than the one that wrote the baseline, which changes the line's digest.
   const masked = new Set(findings.filter(({ location }) => location.excerpt?.includes("***")));
   const stillNew = new Set(unmatched([...masked], entries, (file) => file, false));
-  findings = findings.filter((finding) => !masked.has(finding) || stillNew.has(finding));
+  return { findings: findings.filter((finding) => !masked.has(finding) || stillNew.has(finding)), entries };
+}
+
+/** Leaves out the findings that a baseline accepts, and lists the entries that accept nothing now. */
+export function applyBaseline(project: Project, result: LintResult, baseline: readonly BaselineEntry[]): LintResult {
+  const isLinted = ({ file }: BaselineEntry): boolean => isGiven(project, path.resolve(project.cwd, file));
+  const { findings, entries } = unacceptedBy(project, result.findings, baseline);
   // After an error, a finding may be missing only because its file was not linted.
   const stale = result.errors.length > 0 ? [] : entries.filter((entry) => entry.count > 0 && isLinted(entry));
   return { ...result, findings, baseline: { matched: result.findings.length - findings.length, stale } };

@@ -3,7 +3,7 @@ import { Field } from "../../kubernetes/model/field.js";
 import { isDownloaded, type ModuleNode } from "../../terraform/load/module-tree.js";
 import type { ModuleCall } from "../../terraform/load/module.js";
 import { assumedNames } from "../../values/marks.js";
-import { type Assumption, originOf, type Value } from "../../values/value.js";
+import { type Assumption, isPrimitive, originOf, type Value } from "../../values/value.js";
 import type { Annotation, Level } from "../result.js";
 import { type Mistake, type Place, type Report, type RuleFix, type RuleInfo } from "../rule.js";
 import { assumptionsOf, evidenceOf, holdsTogether, needsDefaultGone } from "./evidence.js";
@@ -28,6 +28,8 @@ export interface Draft {
   /** Where a suppression comment counts: the place, its block and the module calls that lead to it. */
   readonly anchors: readonly Range[];
   readonly mistake: Mistake | undefined;
+  /** The scalar at its place. It may be a secret, so it never goes into a finding. */
+  readonly scalar?: Value;
   /** Tells it from other findings of its rule at its place. */
   readonly variant: string;
 }
@@ -124,6 +126,7 @@ export function draftOf(rule: RuleInfo, report: MovedReport): Draft | undefined 
     assumptions: assumedNames(assumptions),
     fix: fixOf(report, assumptions),
     mistake: report.mistake,
+    scalar: report.at instanceof Field && isPrimitive(report.at.value) ? report.at.value : undefined,
     variant: report.variant ?? variantOf(report),
     anchors: [
       range,

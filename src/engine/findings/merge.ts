@@ -7,6 +7,8 @@ export interface RootFinding extends Finding {
   readonly variant?: string;
   /** The message without what changes while the mistake stays: a chart's version, a template's line. */
   readonly gist?: string;
+  /** The value at its place is masked, so two findings of different values may look the same. */
+  readonly isOfSecret?: true;
 }
 
 /** Findings for which this is the same are shown as one. */
@@ -35,6 +37,7 @@ export function mergeFindings(findings: readonly RootFinding[]): Finding[] {
     const finding = { ...own };
     delete finding.variant;
     delete finding.gist;
+    delete finding.isOfSecret;
     const kept = merged.get(likeness);
     merged.set(likeness, kept ? combine(kept, finding) : finding);
   }

@@ -1,6 +1,7 @@
 import { relativePath } from "../../files/paths.js";
 import { nodesOf } from "../../helm/chart/tree.js";
 import type { Cluster } from "../../kubernetes/model/cluster.js";
+import { sketch } from "../../values/describe.js";
 import type { Draft, LabelledRange } from "../findings/draft.js";
 import { locationOf } from "../findings/locations.js";
 import type { RootFinding } from "../findings/merge.js";
@@ -16,6 +17,11 @@ function gistOf(message: string, { charts }: Cluster): string | undefined {
   const longestFirst = versions.sort((a, b) => b.length - a.length);
   const gist = longestFirst.reduce((text, version) => text.replaceAll(version, ""), message);
   return gist.replace(/(?<=\.(ya?ml|tpl|txt)):\d+/g, "");
+}
+
+function isOfSecret({ scalar }: Draft, cluster: Cluster): boolean {
+  if (!scalar) return false;
+  return scalar.marks?.sensitive === true || maskOf(cluster).inText(sketch(scalar)) !== sketch(scalar);
 }
 
 export function annotationOf({ range, label, role }: LabelledRange, cluster: Cluster, cwd: string): Annotation {
@@ -50,6 +56,7 @@ export function findingsFrom(
         resource,
         variant,
         gist: gistOf(message, cluster),
+        isOfSecret: isOfSecret(draft, cluster) || undefined,
         cause: mistake?.of === "many places" ? mistake.name : undefined,
         assumptions,
         units: root.unit && [relativePath(cwd, root.directory)],

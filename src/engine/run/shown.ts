@@ -4,7 +4,7 @@ import type { LintOptions } from "../options.js";
 import { UNUSED_SUPPRESSION } from "../own-rules.js";
 import { type BaselineEntry, type Finding, type LintResult, type Remark, UsageError } from "../result.js";
 import { type Rule, type RuleInfo, ruleOf } from "../rule.js";
-import { isChosen, uncheckedGroups } from "../unchecked.js";
+import { afterFetch, isChosen, uncheckedGroups } from "../unchecked.js";
 import type { Project } from "./project.js";
 
 /** Throws a `UsageError` for an id that is no rule. What follows a rule's prefix comes from the user's files, so any is accepted. */
@@ -39,11 +39,12 @@ function uncheckedAsErrors({ skipped }: LintResult): Remark[] {
  */
 export function shown(
   project: Project,
-  result: LintResult,
+  whole: LintResult,
   baseline: readonly BaselineEntry[] | undefined,
-  { rules = [], quiet, failOnUnchecked = project.settings.file.config["fail-on-unchecked"] }: LintOptions,
+  { rules = [], quiet, hasFetched, failOnUnchecked = project.settings.file.config["fail-on-unchecked"] }: LintOptions,
   inBoth: readonly Finding[] = [],
 ): LintResult {
+  const result = hasFetched ? { ...whole, skipped: whole.skipped.map(afterFetch) } : whole;
   const isAsked = ({ rule }: { rule: string }): boolean =>
     rules.length === 0 || rules.includes(rule) || rules.includes(ruleOf(rule, project.settings.rules)?.id ?? rule);
   const asked = result.findings.filter(isAsked);

@@ -1,11 +1,14 @@
+import { createHash } from "node:crypto";
+import { readlinkSync } from "node:fs";
 import path from "node:path";
 import { disk, type FileSystem } from "../../files/file-system.js";
-import { git, gitFields } from "../../files/git.js";
+import { git, gitFields, withoutFilters } from "../../files/git.js";
 import { UsageError } from "../result.js";
 import { type EarlierEntry, EarlierFiles } from "./earlier-files.js";
 
 const SYMLINK_MODE = "120000";
 const SUBMODULE_MODE = "160000";
+const SHA1_LENGTH = 40;
 
 /** A commit, told by how it differs from the working tree. */
 export interface Commit {
@@ -42,32 +45,77 @@ function inSubmodule(folder: string, id: string): Difference[] {
   return hasCommit ? differences(folder, id) : [[folder, { kind: "absent" }]];
 }
 
-/** What the commit has at each path where the working tree has something else. */
-function differences(repository: string, id: string): Difference[] {
-  const fields = (...args: string[]): string[] => {
-    const output = gitFields(repository, ...args);
-    if (!output) throw new UsageError(`--since: "git ${args[0]}" fails in ${repository}`);
-    return output;
-  };
-  const blobOf = (blob: string): Buffer => {
-    const bytes = git(repository, "cat-file", "blob", blob);
+function fieldsOf(repository: string, command: readonly string[], options: readonly string[] = []): string[] {
+  const output = gitFields(repository, ...options, ...command);
+  if (!output) throw new UsageError(`--since: "git ${command[0]}" fails in ${repository}`);
+  return output;
+}
+
+/** One path of a commit, as git lists it. */
+interface TreeEntry {
+  readonly file: string;
+  readonly mode: string;
+  readonly object: string;
+}
+
+function treeOf(repository: string, id: string): TreeEntry[] {
+  return fieldsOf(repository, ["ls-tree", "-r", "-z", "--full-tree", id]).map((line) => {
+    const tab = line.indexOf("\t");
+    const [mode = "", , object = ""] = line.slice(0, tab).split(" ");
+    return { file: path.resolve(repository, line.slice(tab + 1)), mode, object };
+  });
+}
+
+function restored(repository: string, { file, mode, object }: TreeEntry): Difference[] {
+  if (mode === SUBMODULE_MODE) return inSubmodule(file, object);
+  let bytes: Buffer | undefined;
+  const read = (): Buffer => {
+    bytes ??= git(repository, "cat-file", "blob", object);
     if (!bytes) throw new Error("this clone lacks its earlier content");
     return bytes;
   };
-  const untracked = fields("ls-files", "-z", "--others", "--exclude-standard");
-  const found = untracked.map((file): Difference => [path.resolve(repository, file), { kind: "absent" }]);
-  const options = ["--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules=none"];
-  const raw = fields("diff", ...options, id, "--");
-  for (let index = 0; index < raw.length; index += 2) {
-    const [mode, , blob = "", , status] = raw[index]?.slice(1).split(" ") ?? [];
-    const file = path.resolve(repository, raw[index + 1] ?? "");
-    let bytes: Buffer | undefined;
-    const read = (): Buffer => (bytes ??= blobOf(blob));
-    if (status === "A") found.push([file, { kind: "absent" }]);
-    else if (mode === SUBMODULE_MODE) for (const inner of inSubmodule(file, blob)) found.push(inner);
-    else found.push([file, { kind: mode === SYMLINK_MODE ? "link" : "file", read }]);
+  return [[file, { kind: mode === SYMLINK_MODE ? "link" : "file", read }]];
+}
+
+function isOnDisk({ file, mode, object }: TreeEntry): boolean {
+  try {
+    const bytes = mode === SYMLINK_MODE ? Buffer.from(readlinkSync(file)) : disk.read(file);
+    const hash = createHash(object.length === SHA1_LENGTH ? "sha1" : "sha256");
+    return hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex") === object;
+  } catch {
+    return false;
   }
-  return found;
+}
+
+/** Git does not look at a file that is marked assume-unchanged or skip-worktree. A sparse checkout lacks the latter. */
+function unwatchedFiles(repository: string): string[] {
+  return fieldsOf(repository, ["ls-files", "-z", "-v"]).flatMap((line) => {
+    if (!/^[a-zS]/.test(line)) return [];
+    const file = path.resolve(repository, line.slice(2));
+    return /^s/i.test(line) && !disk.kind(file) ? [] : file;
+  });
+}
+
+/** What the commit has at each path where the working tree has something else. */
+function differences(repository: string, id: string): Difference[] {
+  const untracked = fieldsOf(repository, ["ls-files", "-z", "--others", "--exclude-standard"]);
+  const found = untracked.map((file): Difference => [path.resolve(repository, file), { kind: "absent" }]);
+  // Git would look into a submodule with that one's filters, so each is compared by a call of its own.
+  const options = ["--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules=dirty"];
+  const raw = fieldsOf(repository, ["diff", ...options, id, "--"], withoutFilters(repository));
+  const changed = new Set<string>();
+  for (let index = 0; index < raw.length; index += 2) {
+    const file = path.resolve(repository, raw[index + 1] ?? "");
+    if (raw[index]?.endsWith(" A")) found.push([file, { kind: "absent" }]);
+    else changed.add(file);
+  }
+  const unwatched = new Set(unwatchedFiles(repository));
+  const mayDiffer = (entry: TreeEntry): boolean =>
+    entry.mode === SUBMODULE_MODE
+      ? disk.kind(path.join(entry.file, ".git")) !== undefined
+      : unwatched.has(entry.file) && !isOnDisk(entry);
+  const differing = treeOf(repository, id).filter((entry) => changed.has(entry.file) || mayDiffer(entry));
+  return [...found, ...differing.flatMap((entry) => restored(repository, entry))];
 }
 
 /** Throws a `UsageError` that says what to do if git does not have the commit. */

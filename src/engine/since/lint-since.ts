@@ -1,40 +1,22 @@
 import path from "node:path";
 import { Recorder } from "../cache/recorder.js";
-import { mergeFindings, mergeRemarks } from "../findings/merge.js";
+import { mergeFindings, mergeRemarks, type RootFinding } from "../findings/merge.js";
 import type { LintOptions } from "../options.js";
-import { type Finding, type LintResult, UsageError } from "../result.js";
+import type { Finding, LintResult } from "../result.js";
 import type { RootResult } from "../roots/check.js";
 import { LINT } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
 import { combineRoots, findingsOf } from "../run/combine.js";
 import { checkPolicyIds } from "../run/policy-names.js";
-import { openProject, type Project } from "../run/project.js";
+import type { Project } from "../run/project.js";
 import { type WorkedRoot, workOnRoots } from "../run/schedule.js";
 import type { StartThreads } from "../run/threads.js";
-import { readCommit } from "./commit.js";
+import { openEarlier } from "./earlier-side.js";
 import { newFindings } from "./new-findings.js";
+import { newInRoots } from "./new-in-roots.js";
+import { withOtherSecrets } from "./other-secrets.js";
+import { noLongerAccepted } from "./unaccepted.js";
 import { isChanged, uncheckedChanges } from "./unchecked-changes.js";
-
-/** A commit, opened as the working tree was. */
-export interface EarlierSide {
-  readonly ref: string;
-  readonly changed: readonly string[];
-  /** Nothing where the commit has nothing to lint at the given paths, or no config that can be used. */
-  readonly project: Project | undefined;
-}
-
-export function openEarlier(now: Project, ref: string, options: LintOptions, rules: readonly Rule[]): EarlierSide {
-  const { changed, files: fileSystem } = readCommit(now.repository, ref);
-  const { folders, files } = now;
-  const paths = [...folders, ...files].filter((file) => fileSystem.kind(file));
-  try {
-    const opened = paths.length > 0 && openProject({ ...options, onRead: undefined, fileSystem, paths }, rules);
-    return { ref, changed, project: opened ? { ...opened, folders, files } : undefined };
-  } catch (error) {
-    if (error instanceof UsageError) return { ref, changed, project: undefined };
-    throw error;
-  }
-}
 
 /** The roots of the commit. One that finds there all that it has read in the working tree is not linted again. */
 async function lintEarlier(
@@ -82,13 +64,21 @@ export async function lintSince(
   checkPolicyIds(project, resultsOf(linted));
   const all = findingsOf(project, resultsOf(linted));
   const old = side.project && earlier ? findingsOf(side.project, resultsOf(earlier.roots)) : [];
-  const added = new Set(newFindings(all, old, (file) => !loader.files.kind(path.resolve(cwd, file))));
+  const isGone = (file: string): boolean => !loader.files.kind(path.resolve(cwd, file));
+  const added = new Set(newFindings(all, old, isGone));
+  if (side.project && earlier) {
+    const alike = (): RootFinding[] => all.filter((finding) => !added.has(finding));
+    for (const finding of newInRoots(alike(), old, earlier.roots, cwd, isGone)) added.add(finding);
+    for (const finding of withOtherSecrets(alike(), project, reached, side.project, earlier.roots, rules))
+      added.add(finding);
+    for (const finding of noLongerAccepted(alike(), project, side.project, options.baseline)) added.add(finding);
+  }
 
   // A broken file that only unchanged roots read is no fault of this change.
   const stillMatter = new Set(reached.flatMap(({ brokenFiles = [] }) => brokenFiles));
   for (const { brokenFiles = [] } of earlier?.unchanged ?? [])
     for (const file of brokenFiles) if (!stillMatter.has(file)) loader.problems.delete(file);
-  const unchecked = uncheckedChanges(project, reached, side, earlier?.roots ?? [], added);
+  const unchecked = uncheckedChanges(project, reached, side, earlier?.roots ?? [], added, options);
   const passedOver = project.passedOver.filter((remark) => remark.kind === "file" || isChanged(project, side, remark));
   const findings = [...added, ...unchecked.findings];
   const combined = await combineRoots({ ...project, passedOver }, resultsOf(reached), findings, options);

@@ -4,7 +4,7 @@ import { codeDigestOf } from "../baseline/fingerprint.js";
 import { likenessOf, type RootFinding } from "../findings/merge.js";
 
 /** What a finding says, and of what code. It holds no line number, so code that only moved gives the same. */
-function contentOf(finding: RootFinding): string {
+export function contentOf(finding: RootFinding): string {
   const { rule, level, resource, message, gist = message } = finding;
   return JSON.stringify([rule, level, resource, gist, codeDigestOf(finding)]);
 }

@@ -6,6 +6,7 @@ import { isDownloaded } from "../../terraform/load/module-tree.js";
 import { symbolOf } from "../../values/symbols.js";
 import { locationOf } from "../findings/locations.js";
 import type { RootFinding } from "../findings/merge.js";
+import type { LintOptions } from "../options.js";
 import { UNCHECKED_CHANGE } from "../own-rules.js";
 import type { Annotation, Remark } from "../result.js";
 import { type Notice, notCheckedIn, remarkOf } from "../roots/not-checked.js";
@@ -15,8 +16,8 @@ import type { Project } from "../run/project.js";
 import type { WorkedRoot } from "../run/schedule.js";
 import { maskOf } from "../secrets/mask.js";
 import { Suppressions } from "../suppress/suppressions.js";
-import { isChosen, reasonFor, unchecked } from "../unchecked.js";
-import type { EarlierSide } from "./lint-since.js";
+import { afterFetch, isChosen, reasonFor, unchecked } from "../unchecked.js";
+import type { EarlierSide } from "./earlier-side.js";
 
 /** One root at one commit. */
 class Side {
@@ -72,7 +73,7 @@ function findingOf(
 
 function inRoot(
   project: Project,
-  ref: string,
+  { ref, hasFetched }: { ref: string; hasFetched?: boolean },
   shown: readonly Remark[],
   now: Side,
   before: Side | undefined,
@@ -84,7 +85,8 @@ function inRoot(
     shown.some(({ location }) => location.file === file && location.line === line);
   return now.notices.flatMap((notice) => {
     const { at, reason, instance } = notice;
-    const remark = mask.inResult(remarkOf(notice, project.cwd));
+    const said = mask.inResult(remarkOf(notice, project.cwd));
+    const remark = hasFetched ? afterFetch(said) : said;
     const isLost = reason !== undefined && reasonFor(reason).isLoss === true && before?.hasChecked(notice) === true;
     if (!isShown(remark) || (!isLost && before?.stateOf(notice) === now.stateOf(notice))) return [];
     // Its own finding says more.
@@ -119,6 +121,17 @@ function uncomparedCharts(
   });
 }
 
+/** The commit holds a file in its sealed form, though the checkout has it open. No filter is run to open it. */
+function uncomparedFiles(ref: string, now: readonly Remark[], before: readonly Remark[]): Remark[] {
+  const sealedIn = (remarks: readonly Remark[]): Remark[] =>
+    remarks.filter(({ reason }) => reason === "encrypted-file");
+  const stillSealed = new Set(sealedIn(now).map(({ location }) => location.file));
+  const cause = `this file is encrypted or kept in Git LFS at ${ref}, so old findings may be shown as new`;
+  return sealedIn(before)
+    .filter(({ location }) => !stillSealed.has(location.file))
+    .map(({ location }) => ({ ...unchecked("sealed-earlier", cause), location }));
+}
+
 /** Whether a change reaches something that no root reads. A kustomization stands for its folder. */
 export function isChanged({ cwd }: Project, { changed }: EarlierSide, { location, kind }: Remark): boolean {
   const file = path.resolve(cwd, location.file);
@@ -132,6 +145,7 @@ export function uncheckedChanges(
   earlier: EarlierSide,
   earlierRoots: readonly WorkedRoot[],
   added: ReadonlySet<RootFinding>,
+  { hasFetched }: LintOptions,
 ): { findings: RootFinding[]; skipped: Remark[] } {
   const keyOf = ({ definition: { directory, environment } }: WorkedRoot): string => `${directory}\0${environment}`;
   const byKey = new Map(earlierRoots.map((root) => [keyOf(root), root]));
@@ -148,9 +162,11 @@ export function uncheckedChanges(
     const old = byKey.get(keyOf(root));
     const shown = uncheckedOf(root);
     if (shown.length + uncheckedOf(old).length === 0) continue;
+    if (root.value.result.findings.some((finding) => added.has(finding)))
+      skipped.push(...uncomparedFiles(earlier.ref, shown, uncheckedOf(old)));
     const now = new Side(evaluateRoot(project, root.definition));
     const before = old && earlier.project && new Side(evaluateRoot(earlier.project, old.definition));
-    findings.push(...inRoot(project, earlier.ref, shown, now, before, added));
+    findings.push(...inRoot(project, { ref: earlier.ref, hasFetched }, shown, now, before, added));
     if (before) skipped.push(...uncomparedCharts(project, earlier.ref, now, before, added));
     for (const side of [project, earlier.project]) side?.loader.release(() => false);
   }
