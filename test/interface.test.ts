@@ -1,43 +1,47 @@
-// The promise to users: what release 0.1.0 offered keeps working. That release wrote the fixtures, so never renew them.
+// The promise to users: what each release offered keeps working. Those releases wrote the fixtures, so never renew them.
 import { cpSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { COMMAND, repositoryWith, run } from "./support/command.js";
 import { fieldsOf, interfaceOf } from "./support/interface.js";
 import { ASSUMED, BAD, BROKEN, configMap, GOOD, RACE } from "./support/snippets.js";
 
-const FIXTURES = path.join(import.meta.dirname, "fixtures", "release-0.1");
-const recorded = (name: string) => JSON.parse(readFileSync(path.join(FIXTURES, name), "utf8"));
+describe.each(["release-0.1", "release-49a362b"])("%s", (release) => {
+  const fixtures = path.join(import.meta.dirname, "fixtures", release);
+  const recorded = (name: string) => JSON.parse(readFileSync(path.join(fixtures, name), "utf8"));
 
-/** It has a failing module for each rule, every config key, and every form of suppression comment. */
-function project() {
-  const folder = repositoryWith({});
-  cpSync(path.join(FIXTURES, "project"), folder, { recursive: true });
-  return folder;
-}
-
-test("flags, rule ids, config keys, suppression comments and output fields are all still there", () => {
-  const now: Record<string, string[]> = interfaceOf(COMMAND, project());
-  for (const [part, items] of Object.entries<string[]>(recorded("interface.json"))) {
-    expect(items.length, part).toBeGreaterThan(3);
-    expect
-      .soft(
-        items.filter((item) => !now[part]?.includes(item)),
-        part,
-      )
-      .toEqual([]);
+  /** It has a failing module for each rule that the release brought, every config key, and every form of suppression comment. */
+  function project() {
+    const folder = repositoryWith({});
+    cpSync(path.join(fixtures, "project"), folder, { recursive: true });
+    return folder;
   }
-  expect(now.findings?.filter((finding) => /^(excluded|silenced|suppressed)\/.* invalid-name/.test(finding))).toEqual(
-    [],
-  );
-});
 
-test("its baseline matches in full", () => {
-  const { baseline, errors } = JSON.parse(run(project(), ["--baseline", "baseline.json", "-f", "json"]).stdout);
-  const entries: { count: number }[] = recorded("project/baseline.json").entries;
-  expect(errors).toEqual([]);
-  expect(baseline).toEqual({ matched: entries.reduce((sum, { count }) => sum + count, 0), stale: [] });
+  test("flags, rule ids, config keys, suppression comments and output fields are all still there", () => {
+    const now: Record<string, string[]> = interfaceOf(COMMAND, project());
+    for (const [part, items] of Object.entries<string[]>(recorded("interface.json"))) {
+      expect(items.length, part).toBeGreaterThan(3);
+      expect
+        .soft(
+          items.filter((item) => !now[part]?.includes(item)),
+          part,
+        )
+        .toEqual([]);
+    }
+    expect(now.findings?.filter((finding) => /^(excluded|silenced|suppressed)\/.* invalid-name/.test(finding))).toEqual(
+      [],
+    );
+  });
+
+  test("its baseline matches in full, with the charts that it cached", () => {
+    const { baseline, errors } = JSON.parse(
+      run(project(), ["--baseline", "baseline.json", "--chart-cache", "chart-cache", "-f", "json"]).stdout,
+    );
+    const entries: { count: number }[] = recorded("project/baseline.json").entries;
+    expect(errors).toEqual([]);
+    expect(baseline).toEqual({ matched: entries.reduce((sum, { count }) => sum + count, 0), stale: [] });
+  });
 });
 
 test.each([

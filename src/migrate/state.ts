@@ -5,6 +5,7 @@ import { groupBy } from "../support/group-by.js";
 import type { Configuration } from "../terraform/instances/configuration.js";
 import { automaticVariableFiles, LOCK_FILE } from "../terraform/load/file-names.js";
 import type { ModuleNode } from "../terraform/load/module-tree.js";
+import { isRunDirectly } from "../terraform/missing-files.js";
 import { admittedRange, shareIn } from "../terraform/version-constraint.js";
 import { type Import, importByExpressions, importsOfInstances } from "./imports.js";
 import type { Move } from "./module-edits.js";
@@ -35,12 +36,9 @@ function settingsOf({ tree }: Configuration): Block[] {
 function isLibrary(configuration: Configuration, relativeDirectory: string): boolean {
   const { module } = configuration.tree.root;
   const names = [...configuration.loader.fileNames(module.directory).keys()];
-  const hasBackend = settingsOf(configuration).some(({ blocks }) =>
-    blocks.some(({ type }) => type === "backend" || type === "cloud"),
-  );
   const hasRootFiles =
     automaticVariableFiles(names).length > 0 || names.some((name) => name === LOCK_FILE || name.endsWith(".tfstate"));
-  if (configuration.wrapper || module.providers.size > 0 || hasBackend || hasRootFiles) return false;
+  if (configuration.wrapper || isRunDirectly(module) || hasRootFiles) return false;
   return (
     /(^|\/)modules?\//.test(relativeDirectory) ||
     [...module.variables.values()].some((block) => !attributeOf(block, "default"))

@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import type * as Sarif from "sarif";
 import type { Edit, Finding, Level, LintResult, Location, Remark } from "../engine/result.js";
 import type { RuleInfo } from "../engine/rule.js";
-import { POLICY_PREFIX } from "../rules/policies/admission-policy.js";
+import { POLICY_PREFIX } from "../kubernetes/policies/policies.js";
 import { groupBy } from "../support/group-by.js";
 import { version } from "../support/version.js";
 import type { ReportContext } from "./format.js";

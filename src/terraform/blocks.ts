@@ -39,3 +39,10 @@ export function isSet(block: Block, flag: string, to: boolean): boolean {
 export function isSecretVariable(block: Block): boolean {
   return isSet(block, "sensitive", true) || isSet(block, "ephemeral", true);
 }
+
+/** Whether a file says where the state is kept. */
+export function hasBackend({ blocks }: Pick<Body, "blocks">): boolean {
+  return blocks.some(
+    (block) => block.type === "terraform" && block.blocks.some(({ type }) => type === "backend" || type === "cloud"),
+  );
+}

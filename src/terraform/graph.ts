@@ -16,6 +16,12 @@ export function vertexOf(node: ModuleNode, address: string): Vertex {
   return `${node.key}/${address}`;
 }
 
+/** Whether it is a variable or a data source, whose value comes from outside the code. */
+export function isInput(vertex: Vertex): boolean {
+  const address = vertex.slice(vertex.indexOf("/") + 1);
+  return address.startsWith("var.") || address.startsWith("data.");
+}
+
 export function resourceVertex({ module, resource }: ResourceInstance): Vertex {
   return vertexOf(module.node, resource.address);
 }

@@ -5,6 +5,7 @@ import { expressionAt, referencesIn, textsIn } from "../hcl/walk.js";
 import { nearest } from "../support/nearest.js";
 import { knownEnds } from "../values/equality.js";
 import type { Value } from "../values/value.js";
+import { hasBackend } from "./blocks.js";
 import type { Configuration } from "./instances/configuration.js";
 import { addressOf } from "./instances/names.js";
 import { SKIPPED_FOLDERS } from "./load/discover.js";
@@ -82,11 +83,7 @@ export function startsFromModule(value: Value | undefined): boolean {
 
 /** Whether a module configures a backend or a provider, as one does that Terraform runs in. */
 export function isRunDirectly({ files, providers }: Module): boolean {
-  const settings = files.flatMap(({ blocks }) => blocks.filter(({ type }) => type === "terraform"));
-  return (
-    providers.size > 0 ||
-    settings.some(({ blocks }) => blocks.some(({ type }) => type === "backend" || type === "cloud"))
-  );
+  return providers.size > 0 || files.some(hasBackend);
 }
 
 /** The existing path that a missing one most likely means: one whose last missing step is spelt a little differently. */

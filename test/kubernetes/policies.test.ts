@@ -180,6 +180,11 @@ describe("a policy that cannot be evaluated makes the run incomplete", () => {
   const PARAMETERS = "paramKind: { apiVersion: v1, kind: ConfigMap }";
   const BY_USER = `matchConditions: [{ name: user, expression: 'request.userInfo.username != "admin"' }]`;
 
+  test.each(["policy/own", "admission-policy"])("but not where %s is off", async (id) => {
+    const { errors } = await lintUnder(policy("false", BY_USER), SHOP, `rules: { ${id}: off }`);
+    expect(errors).toEqual([]);
+  });
+
   test.each([
     ["asks the authorizer", policy('authorizer.group("").resource("pods").check("get").allowed()')],
     ["request.userInfo", policy("false", BY_USER)],

@@ -7,7 +7,7 @@ export function fieldsOf(data: unknown, at = ""): string[] {
   return Object.entries(data).flatMap(([key, value]) => fieldsOf(value, at ? `${at}.${key}` : key));
 }
 
-/** What a build of the command offers to scripts. `test/fixtures/release-0.1/interface.json` is this, of that release. */
+/** What a build of the command offers to scripts. The `interface.json` in the fixtures of a release is this, of that release. */
 export function interfaceOf(command: string, cwd: string) {
   const output = (...args: string[]) =>
     spawnSync(process.execPath, [command, ...args], { cwd, env: {}, encoding: "utf8", maxBuffer: 1 << 26 }).stdout;

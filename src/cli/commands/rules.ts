@@ -9,7 +9,7 @@ import { filedDocuments } from "../../kubernetes/sources/filed.js";
 import { logLine } from "../../report/escape.js";
 import { rulePage } from "../../report/rule-page.js";
 import { GROUPS, RULES } from "../../rules/index.js";
-import { POLICY_PREFIX } from "../../rules/policies/admission-policy.js";
+import { POLICY_PREFIX } from "../../kubernetes/policies/policies.js";
 import { didYouMean } from "../../support/nearest.js";
 import type { Arguments } from "../arguments.js";
 import { EXIT, type Terminal } from "../terminal.js";

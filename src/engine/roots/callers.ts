@@ -1,12 +1,13 @@
 import path from "node:path";
+import { parseFile } from "../../hcl/parser.js";
 import { groupBy } from "../../support/group-by.js";
 import { discover } from "../../terraform/load/discover.js";
 import { isConfigurationFile } from "../../terraform/load/file-names.js";
 import { Loader, type ParseCache } from "../../terraform/load/loader.js";
+import { hasBackend } from "../../terraform/blocks.js";
 import { partsOf, type Reader, unitAt, unitFileIn, unitsIn } from "./units.js";
 
 const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?(?:[/\\][^"\n]*)?)"/g;
-const BACKEND = /^terraform[ \t]*\{[ \t\r]*\n(?:(?:[ \t].*)?\r?\n)*?[ \t]+(?:backend[ \t]+"|cloud[ \t]*\{)/m;
 
 export function textsOf(loader: Loader, directory: string): string[] {
   return [...loader.fileNames(directory)]
@@ -25,6 +26,13 @@ export function likelyChildren(reader: Reader, directory: string): string[] {
   for (const text of textsOf(loader, directory))
     for (const [, source] of text.matchAll(LOCAL_SOURCE)) children.add(loader.localTarget(directory, { source }));
   return [...children].filter((child) => child !== undefined).filter((child) => child !== directory);
+}
+
+/** Only a file that seems to have one is parsed to make sure. */
+function isBacked(loader: Loader, directory: string): boolean {
+  return textsOf(loader, directory).some(
+    (text) => /\bbackend\s+"|\bcloud\s*\{/.test(text) && hasBackend(parseFile({ path: "", text })),
+  );
 }
 
 function includesOthers(loader: Loader, directory: string): boolean {
@@ -56,9 +64,7 @@ export function callersOf(
   isExcluded: (file: string) => boolean,
 ): string[] {
   // A module with a backend is a root, and so is a unit with an include, so the search can be left out.
-  const called = modules.filter(
-    (module) => !textsOf(loader, module).some((text) => BACKEND.test(text)) && !includesOthers(loader, module),
-  );
+  const called = modules.filter((module) => !isBacked(loader, module) && !includesOthers(loader, module));
   if (called.length === 0) return [];
   // These loaders are thrown away, with the texts that they hold and the problems of files that nobody asked about.
   const given = new Set(modules);

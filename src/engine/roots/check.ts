@@ -49,9 +49,11 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
   const suppressions = new Suppressions(cluster.files);
   // What is said of a module holds its name alone, and in many roots there is nothing else to mask.
   const remarks = (notices: readonly Notice[]): Remark[] =>
-    notices.map((notice) =>
-      notice.kind === "module" ? remarkOf(notice, cwd) : maskOf(cluster).inResult(remarkOf(notice, cwd)),
-    );
+    notices
+      .filter(({ lacks }) => !lacks || settings.rule(lacks, root.directory).level !== "off")
+      .map((notice) =>
+        notice.kind === "module" ? remarkOf(notice, cwd) : maskOf(cluster).inResult(remarkOf(notice, cwd)),
+      );
 
   const { findings, suppressed } = findingsFrom(project, root, drafts, suppressions);
   const modules = modulesIn(cluster.configuration.tree);

@@ -6,7 +6,7 @@ import { definitionFor } from "../../kubernetes/custom/definitions.js";
 import { shippedSchema } from "../../kubernetes/custom/shipped.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
 import type { Owner } from "../../kubernetes/model/owner.js";
-import { policiesIn } from "../../kubernetes/policies/policies.js";
+import { policiesIn, POLICY_PREFIX } from "../../kubernetes/policies/policies.js";
 import { isAmongLimits, isWholeChart, uncheckedParts } from "../../kubernetes/releases/unchecked.js";
 import { unevaluatedPolicies } from "../../kubernetes/policies/unevaluated.js";
 import type { TerraformCluster } from "../../kubernetes/sources/terraform.js";
@@ -29,6 +29,8 @@ export interface Notice extends Omit<Remark, "location"> {
   /** The `address` or `block` of the `OutwardValue` that it is about. */
   readonly subject?: string;
   readonly instance?: ResourceInstance;
+  /** The id of the findings that may be missing. It does not count where those are off. */
+  readonly lacks?: string;
 }
 
 const KUSTOMIZATIONS = /^kustomization_(build|overlay)$|^(kubectl_kustomize_documents|kustomization)$/;
@@ -134,8 +136,9 @@ function policies(cluster: TerraformCluster, areOfCharts: boolean): Notice[] {
   return unevaluatedPolicies(cluster)
     .filter(({ isFromChart }) => isFromChart === areOfCharts)
     .map(({ policy, at, cause, cure }) => {
+      const lacks = POLICY_PREFIX + policy;
       const said = unchecked("chart-policy", `the policy ${policy} is not evaluated: ${cause}`, cure);
-      return areOfCharts ? { ...said, at } : { message: said.message, at };
+      return areOfCharts ? { ...said, at, lacks } : { message: said.message, at, lacks };
     });
 }
 

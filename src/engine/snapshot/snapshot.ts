@@ -113,7 +113,7 @@ export function snapshotOf(project: Project, root: Root): Snapshot {
   const releases = cluster.releases.filter(({ owner }) => isWanted(owner)).map(releaseOf);
   const { limits, skips } = notCheckedIn(root);
   const [errors = [], skipped = []] = [limits, skips].map((notices) =>
-    notices.map((notice) => mask.inResult(remarkOf(notice, cwd))),
+    notices.filter(({ lacks }) => !lacks).map((notice) => mask.inResult(remarkOf(notice, cwd))),
   );
   return {
     ...names,

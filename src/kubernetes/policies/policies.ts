@@ -139,3 +139,6 @@ export const policiesIn = perCluster((cluster): Policies => {
   filedPolicies.set(filed, own);
   return { all: [...own.all, ...installedPolicies(cluster)], problems: own.problems };
 });
+
+/** A policy is named by this and its name: in findings, in the config and in comments. */
+export const POLICY_PREFIX = "policy/";

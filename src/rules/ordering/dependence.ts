@@ -1,4 +1,4 @@
-import { resourceVertex, type Vertex, verticesIn } from "../../terraform/graph.js";
+import { isInput, resourceVertex, type Vertex, verticesIn } from "../../terraform/graph.js";
 import { expressionAt, gateOf, type ModuleNode, type Range, type ResourceInstance, type Value, walk } from "../api.js";
 
 /** The module, at or above a node, that a range is written in. */
@@ -34,5 +34,5 @@ export function isGatedOnInput(instance: ResourceInstance, other: ResourceInstan
       .filter(({ call }) => !shared.has(call))
       .map(({ module, call }) => ({ node: module.node, block: call.block })),
   ].flatMap(({ node, block }) => [gateOf(block) ?? []].flat().flatMap((gate) => verticesIn(node, gate)));
-  return [...instance.module.configuration.graph.sources(gates)].some((vertex) => /\/(var|data)\./.test(vertex));
+  return [...instance.module.configuration.graph.sources(gates)].some(isInput);
 }

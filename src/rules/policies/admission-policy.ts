@@ -1,9 +1,7 @@
 import { verdictsIn } from "../../kubernetes/policies/evaluate.js";
 import { webhookFor } from "../../kubernetes/policies/mutations.js";
-import { compileMistake, expressionsOf } from "../../kubernetes/policies/policies.js";
+import { compileMistake, expressionsOf, POLICY_PREFIX } from "../../kubernetes/policies/policies.js";
 import { defineRule, type Field, type Level } from "../api.js";
-
-export const POLICY_PREFIX = "policy/";
 
 /** A policy from a file, without a binding, denies. */
 function levelUnder(binding: Field | undefined): Level {
