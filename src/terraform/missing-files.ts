@@ -12,7 +12,7 @@ import { SKIPPED_FOLDERS } from "./load/discover.js";
 import { isIgnoredByGit } from "./load/git-ignore.js";
 import type { Module, Resource } from "./load/module.js";
 
-/** Beside a missing file, these show that a step decrypts, renders or copies it. */
+/** If a missing file has a neighbour with one of these endings, some step probably decrypts, renders or copies it. */
 const SOURCE_OF_FILE = /^\W*(enc|encrypted|sops|gpg|age|asc|secret|example|sample|dist|template|tpl|tmpl|j2|in)$/;
 const WRITES_FILES =
   /^(local_(sensitive_)?file|archive_file|external|null_resource|terraform_data|shell_script|template_dir)$/;

@@ -108,7 +108,7 @@ export function providerVersion(configuration: Configuration, source: string, op
   const [unreadCall] = configuration.tree.nodes.flatMap(({ module, children }) =>
     [...module.calls.values()].filter(({ name }) => !children.has(name)),
   );
-  // A folder that makes nothing is a piece for a tool such as Terragrunt to copy into others.
+  // A folder without resources is usually a fragment that a tool such as Terragrunt copies into other folders.
   const { resources, calls } = configuration.tree.root.module;
   const isFragment = resources.length + calls.size === 0;
   // The rest of it, or a broken file, may hold a constraint, which can only narrow what the others allow.

@@ -14,7 +14,7 @@ export interface LabelledRange {
   readonly role?: Annotation["role"];
 }
 
-/** A report that has been weighed and placed, and still points into syntax trees. */
+/** A report that has its level and its place, and still points into syntax trees. */
 export interface Draft {
   readonly rule: string;
   readonly level: Level;

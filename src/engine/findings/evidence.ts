@@ -49,7 +49,7 @@ function defaultsAgainst({ module, resource }: ResourceInstance): Assumption[] {
   });
 }
 
-/** What a default switches off is there only once that default is gone, so the same default cannot make it wrong. */
+/** A block that a default turns off exists only with another value. So no finding in it may depend on that default. */
 export function needsDefaultGone(evidence: readonly Field[], assumptions: readonly Assumption[]): boolean {
   return (
     assumptions.length > 0 &&

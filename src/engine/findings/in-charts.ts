@@ -16,7 +16,7 @@ function chartOf({ charts }: Cluster, field: Field): ReleaseChart | undefined {
   return renderedBy(field)?.chart ?? charts.find(printsIt);
 }
 
-/** A template writes it only under a condition that no input of the user's stands for, so it may well be off for good. */
+/** A template writes it under a condition that is none of the user's inputs, such as a `lookup`. That may never be true. */
 function isSpeculative(field: Field): boolean {
   const { owner, when } = field;
   return renderedBy(field) !== undefined && when.slice(owner.when.length).some(({ restsOn }) => restsOn !== "code");

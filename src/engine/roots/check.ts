@@ -47,7 +47,7 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
   const { drafts, bugs } = runRules(project, root, rules);
   const { limits, skips } = notCheckedIn(root);
   const suppressions = new Suppressions(cluster.files);
-  // What is said of a module holds its name alone, and in many roots there is nothing else to mask.
+  // A notice about a module holds only its name. Many roots have no other notice, and then need no search for secrets.
   const remarks = (notices: readonly Notice[]): Remark[] =>
     notices
       .filter(({ lacks }) => !lacks || settings.rule(lacks, root.directory).level !== "off")

@@ -8,7 +8,7 @@ export const HOLE = "\u{E000}";
 /** What the API server asks of a name. */
 export interface NameSyntax {
   readonly longest: number;
-  /** Each is a way to be wrong that no unknown part can mend, and the words for it. */
+  /** Faults that hold whatever the unknown parts are, each with its message. */
   readonly faults: readonly (readonly [RegExp, string])[];
   /** What is allowed, for the help. */
   readonly allowed: string;

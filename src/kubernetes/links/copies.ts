@@ -8,7 +8,10 @@ import type { ObjectReference } from "./references.js";
 /** Annotations and labels that ask a controller to copy an object to other namespaces. */
 const ASKS_FOR_COPIES = /^(?!argocd\.).*(reflector|replicat|kubed|sync|mirror|propagat|clone)/i;
 
-/** Whether a controller may copy a Secret or ConfigMap, or the one that a custom resource makes, to other namespaces. */
+/**
+ * Whether a controller may copy a Secret or ConfigMap to other namespaces. That includes one that a custom resource
+ * makes.
+ */
 export function mayBeCopied(cluster: Cluster, source: KubeObject): boolean {
   if (source.isBuiltIn && source.kind !== "Secret" && source.kind !== "ConfigMap") return false;
   // A Certificate or an ExternalSecret can ask for it in the template of its Secret.

@@ -11,7 +11,7 @@ export function lackOfPort(lists: readonly Field[], by: "name" | "port", wanted:
   const isLacking =
     lists.every(({ isComplete }) => isComplete) &&
     offered.every((port) => port.isAbsent || port.compare(wanted) === "different");
-  // A port under a condition is no condition of the lack.
+  // The port is missing whether or not these conditional ones exist, so they are left out of the evidence.
   return isLacking
     ? [...lists, ...offered].map((field) => wanted.with({ kind: "null", marks: field.marks }))
     : undefined;

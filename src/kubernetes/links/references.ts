@@ -23,13 +23,13 @@ export interface ObjectReference {
   readonly keys?: readonly Field[];
   /** The port of a Service that it asks for. */
   readonly port?: Field;
-  /** It may do without. */
+  /** The reference is optional, so its target may be missing. */
   readonly isOptional?: boolean;
 }
 
 type Target = Omit<ObjectReference, "user" | "role" | "namespace"> & { readonly namespace?: Field };
 
-/** A `configMapKeyRef`, a `secret` volume and their kin. */
+/** A `configMapKeyRef`, a `secret` volume and the like. */
 function dataSource(kind: string, source: Field, nameField = "name"): Target[] {
   if (source.isAbsent) return [];
   const keys = [source, ...source.get("items").items()]

@@ -184,7 +184,7 @@ export class Cluster<T extends KubeObject = KubeObject, R extends Release = Rele
     return fits ? referenced : undefined;
   }
 
-  /** What it rests on that a name leads to an object: nothing, if it is a reference or both have the same source. */
+  /** The fields that show that a name means this object. None if it is a reference, or if both names have one source. */
   evidenceOfMatch(name: Field, target: KubeObject): Field[] {
     if (this.referenced(name, target.qualifiedKind) === target) return [];
     const { marks, when } = target.name;

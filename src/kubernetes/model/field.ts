@@ -161,7 +161,7 @@ export class Field {
     return describe(marked(string(String(this.name)), this.parent?.marks));
   }
 
-  /** What its value, and its being there or not, rest on. */
+  /** The defaults and secrets that its value or its presence depends on. */
   get marks(): Marks | undefined {
     let marks = shapeMarks(this.value);
     for (let outer = this.parent; outer; outer = outer.parent) marks = joinMarks(marks, outer.value.marks);

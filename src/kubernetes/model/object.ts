@@ -91,7 +91,7 @@ export class KubeObject {
   toString(): string {
     const { value } = this.name;
     const isNamed = value.kind !== "null" && (value.kind !== "unknown" || value.parts !== undefined);
-    // A name that was cut short is mostly the expression that makes it, and the address says more.
+    // A name too long to show is usually an expression, and then the resource's address is clearer.
     const name = isNamed && this.name.toString();
     return `${this.kind || "object"} ${name && !(value.kind === "unknown" && name.endsWith('…"')) ? name : this.owner.name}`;
   }

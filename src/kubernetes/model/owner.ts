@@ -17,7 +17,7 @@ export interface Owner extends FieldOwner {
   readonly name: string;
   /** Owners in different worlds may talk to different clusters. */
   readonly world: string;
-  /** What its being there rests on. */
+  /** The defaults and secrets that decide whether it exists. */
   readonly marks: Marks | undefined;
   readonly mode: Lifecycle["mode"];
   readonly lifecycle: Lifecycle;

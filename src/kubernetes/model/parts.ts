@@ -67,7 +67,7 @@ export function isEmptyBlock({ object, field }: Part): boolean {
   return object.origin.rebuildsObject && field.isEmpty;
 }
 
-/** It certainly says something to the API server, whenever it is there: `""` and `[]` do not, and `{}` does. */
+/** The API server certainly counts it as set, if it is there. It counts `{}` as set, but not `""` or `[]`. */
 export function isGiven(field: Field): boolean {
   const { value } = field;
   if (value.kind === "unknown")
@@ -75,7 +75,7 @@ export function isGiven(field: Field): boolean {
   return value.kind === "list" ? value.items.length > 0 : !isBlank(field);
 }
 
-/** It certainly says nothing to the API server. */
+/** The API server certainly counts it as not set. */
 export function isBlank(field: Field): boolean {
   return field.value.kind !== "object" && field.isEmpty;
 }

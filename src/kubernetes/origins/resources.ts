@@ -28,7 +28,7 @@ function kubernetesManifest(instance: ResourceInstance): Origin {
     convertsScalars: true,
     isAppliedServerSide: true,
     nameAttribute: "object.metadata.name",
-    // The provider loses its own complaint about anything inside a list.
+    // The provider does not report an unknown field that is inside a list.
     dropsUnknownField: ({ path }) => path.some((step) => typeof step === "number"),
     howToIgnore: (path) => `add "${path.join(".")}" to computed_fields`,
   };

@@ -40,7 +40,7 @@ const OWN_FILE = /[\\/]((templates|crds)[\\/].*|(Chart|requirements)\.(yaml|lock
 
 /** The chart of one release, as far as it is at hand, and what it makes of the release's values. */
 export class ReleaseChart {
-  /** The argument that names the chart: the place of whatever only the chart's own files show. */
+  /** The argument that names the chart. A finding goes here if it has no other place in the user's files. */
   readonly at: Field;
   /** What the choice of chart rests on. */
   readonly marks: Marks | undefined;
@@ -142,7 +142,7 @@ export class ReleaseChart {
     return path.some((_, index) => unread.has(JSON.stringify(path.slice(0, index + 1))));
   }
 
-  /** For a message: `chart redis 19.0.1`. A local chart's version says nothing. */
+  /** For a message: `chart redis 19.0.1`. A local chart is shown without its version. */
   toString(): string {
     const chart = this.tree?.chart;
     return `chart ${chart?.name ?? this.at}${chart && !this.isEditable() ? ` ${chart.version}` : ""}`;

@@ -121,7 +121,7 @@ const CURE_OF_STOP: Readonly<Record<ChartStop["code"], string>> = {
 
 function chartGap({ release, tree, target, stop, fault }: ReleaseChart): Gap | undefined {
   if (stop) return { ...stop, cure: CURE_OF_STOP[stop.code] };
-  // A fault is a finding.
+  // A chart that Helm cannot load gets a finding, so it is not listed here.
   if (!tree) return fault ? undefined : sourceGap(release.source);
   if (target) return undefined;
   const { asksCluster, version } = release.capabilities;
@@ -161,7 +161,7 @@ function renderGap({ kind, name }: RenderGap): Gap {
 
 function valuesGaps(release: Release): Gap[] {
   const { unknownTexts, owner } = release;
-  // That is a finding.
+  // A rule reports that, so it is not listed here.
   const isInvalid = ({ text }: UnknownText): boolean =>
     owner.instance?.scope.run.faults.some(
       ({ kind, usedAt }) => kind === "invalid YAML" && contains(usedAt, text.range),
@@ -203,7 +203,7 @@ function isUnreadable({ code }: Gap): boolean {
   return code === "unreadable-values";
 }
 
-/** What was given up on in the releases of a root. Ask after the rules have run, as they look further into charts. */
+/** What could not be checked in the releases of a root. Ask after the rules have run, as they look further into charts. */
 export function uncheckedParts({ charts }: Pick<Cluster, "charts">): UncheckedPart[] {
   return charts.flatMap((chart) => {
     const { release } = chart;

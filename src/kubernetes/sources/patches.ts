@@ -7,7 +7,7 @@ import { withSides } from "../typed/scalars.js";
 
 /** What a cloud puts in kube-system, and people then adjust. */
 const PREINSTALLED_KINDS = new Set(["ConfigMap", "DaemonSet", "Deployment", "Service", "ServiceAccount"]);
-/** A patch names its object and cannot write a status, so what it leaves out of these is not there. */
+/** A patch must name its object and cannot write a status. So these fields are certainly absent if it leaves them out. */
 const NEVER_INHERITED = { top: ["apiVersion", "kind", "status"], metadata: ["name", "generateName", "namespace"] };
 
 function opened(value: Value, mergesLists: boolean, closed: readonly string[] = []): Value {

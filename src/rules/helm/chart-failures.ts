@@ -39,7 +39,7 @@ function placesOf(
   };
 }
 
-/** A failure that some possible cluster does not have is a note. */
+/** If the template would work on another version or vendor that the cluster may have, the finding is a note. */
 export function failureReport(chart: ReleaseChart, failure: RenderFailure, message: string, help: string): Report {
   const places = placesOf(chart, failure);
   const { passesOn } = failure;

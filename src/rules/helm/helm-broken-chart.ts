@@ -22,7 +22,7 @@ function oversizedFile(chart: ReleaseChart, versions: ProviderVersions): Report 
 
 function cannotLoad(chart: ReleaseChart): Report | undefined {
   const { fault, tree, release } = chart;
-  // A folder that only hides a remote chart is not meant to be one.
+  // A folder that merely has the name of a remote chart is not meant as a chart. `helm-chart-source` reports it.
   if (release.source.kind === "local" && release.source.hides && !tree) return undefined;
   if (tree?.chart.isLibrary) {
     return {

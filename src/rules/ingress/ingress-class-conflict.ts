@@ -10,7 +10,7 @@ export default defineRule({
       const field = ingress.get("spec", "ingressClassName");
       if (!annotation.isSet || !field.isSet) continue;
       const differ = annotation.compare(field) === "different";
-      // Before 1.27 the two could not stand together at all.
+      // Before 1.27, the server refuses the annotation together with the field, even if they agree.
       if (!differ && versions.kubernetesFrom("1.27")) continue;
       report({
         at: annotation,

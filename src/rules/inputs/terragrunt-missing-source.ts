@@ -39,7 +39,7 @@ function needsOf(cluster: TerraformCluster, { copy }: Unit): Need[] {
   });
   const modules = nodes.flatMap((node): Need[] => {
     const from = relativePath(root.module.directory, node.module.directory);
-    // What a module calls that is itself missing, or is reached through a link, says nothing.
+    // If this module is itself missing from the copy, that is reported, and its own calls are not.
     if (copy.absenceOf(from)) return [];
     return [...node.module.calls.values()].flatMap(({ source, block }) => {
       const range = attributeOf(block, "source");

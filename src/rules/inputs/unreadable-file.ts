@@ -12,7 +12,7 @@ function missingFile(
   const root = configuration.tree.root.module;
   const meant = nearestPath(configuration.loader.files, fault.file);
   const mayBeElsewhere = !startsFromModule(fault.written) && !isRunDirectly(root) && !configuration.wrapper;
-  // Whoever switches such a block on may be meant to bring the file.
+  // The user who turns such a block on may be expected to supply the file.
   if ((!meant && (isConditional || mayBeElsewhere)) || mayAppearLater(configuration, fault.file)) return undefined;
   const isInUnit = configuration.wrapper?.files.has(fault.at.file.path) === true;
   const start = (isInUnit && configuration.wrapper?.folder) || root.directory;

@@ -25,7 +25,7 @@ import { fieldAt, schemaReport, unknownField } from "./schema-reports.js";
 function builtInFaults(object: KubeObject, versions: Versions): Report[] {
   const { root, origin, apiVersion = "", kind } = object;
   const whole = builtInSchema(versions.isNewerThanData ? NEWEST_KUBERNETES : versions.kubernetes, apiVersion, kind);
-  // A fault in there would be dropped as the chart's own, after megabytes were decoded to find it.
+  // A fault in a downloaded chart's definition is not shown, so its large schema is not decoded to look for one.
   const schema =
     whole && origin.hasStockSchema && kind === "CustomResourceDefinition" ? withoutInnerSchemas(whole) : whole;
   if (!schema) return [];

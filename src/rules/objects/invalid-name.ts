@@ -29,7 +29,7 @@ export default defineRule({
     for (const object of cluster.objects()) {
       const syntax = nameSyntaxOf(object, versions);
       check(object.name, syntax, `name for a ${object.kind}`.replace(/ a (?=[AEIO])/, " an "));
-      // Few clusters are of the newest release, so this one relaxation is not taken for granted.
+      // Only the newest Kubernetes allows a digit first, and few clusters run it.
       const isUnsure = object.kind === "Service" && object.isBuiltIn && versions.givenKubernetes === undefined;
       if (isUnsure && /^\d/.test(pattern(object.name.value)) && !nameFault(object.name.value, syntax)) {
         report({

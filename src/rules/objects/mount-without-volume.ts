@@ -25,7 +25,7 @@ export default defineRule({
         const near = meant === undefined ? undefined : names.find((other) => other.text === meant);
         report({
           at: name,
-          // A volume under a condition of its own still counts, but must not take the finding with it.
+          // A conditional volume counts as there. As evidence, its condition would drop the finding.
           because: [volumes, claims, ...names.filter((other) => other.when.length === spec.when.length)],
           message: `${object} mounts the volume ${name}, which its pod does not have`,
           help: near ? `did you mean ${near}?` : "declare a volume of that name in the pod's spec, or remove the mount",

@@ -5,7 +5,7 @@ export function* repeats(items: readonly Field[], keyOf: (item: Field) => Field[
   const seen = new Map<string, Field>();
   for (const item of items) {
     const key = keyOf(item);
-    // An unknown key may be null, and then the two are no repeat.
+    // An unknown key may be null, and two null keys are not duplicates.
     const identity = key.every((part) => part.isSet && !part.isEmpty) ? identityOf(...key) : undefined;
     if (identity === undefined) continue;
     const first = seen.get(identity);

@@ -26,7 +26,7 @@ function* missingPorts(service: KubeObject, spec: Field): Generator<Report> {
 function* unnamedPorts(service: KubeObject, ports: readonly Field[]): Generator<Report> {
   for (const port of ports) {
     const name = port.get("name");
-    // One that is there whenever this one is, so that the two are not merely possible.
+    // Another port that certainly exists whenever this one does.
     const other = isBlank(name) && ports.find((one) => one !== port && coexist(one, port));
     if (!other) continue;
     yield {

@@ -41,7 +41,7 @@ export function namespaceAdvice(
       help: `set the namespace from ${reference} in ${instance.resource.address}, as a template variable or with merge()`,
     };
   }
-  // With a variable or a key behind either name, the two may part in another environment.
+  // If either name comes from a variable or an instance key, they may differ in another environment.
   const safe = !namespace.value.from && !name.value.from && name.text !== undefined && !creator.instance.placement.key;
   const fix = { title: `Refer to ${address}`, safe };
   if (expressionAt(range))

@@ -18,7 +18,7 @@ export interface Written {
   readonly expression: Expression;
 }
 
-/** Attributes that the other side makes up, so that no argument can give them. */
+/** Attributes that the cloud or the cluster generates, so that no argument can give them. */
 const COMPUTED = /(^|_)(id|arn|endpoint|result|uid)$/;
 /** Functions whose result has as many members as their arguments decide. */
 const KEEPS_SHAPE =

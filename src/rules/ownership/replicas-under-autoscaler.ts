@@ -18,7 +18,8 @@ export default defineTerraformRule({
       const otherWay = workload.origin.howToIgnore(["spec", "replicas"]);
       report({
         at: replicas,
-        // Whatever number a variable holds, it is a fixed one; but the autoscaler's own switch may make it null.
+        // Any number from a variable conflicts with the autoscaler. But the variable that turns the autoscaler on may
+        // make it null.
         isCertain: !followsSwitch && cluster.evidenceOfMatch(name, workload).length === 0,
         message: `every apply sets the replicas of ${workload} back to ${replicas}, whatever ${user} has scaled it to`,
         related: [{ at: name, label: "the autoscaler's target" }],

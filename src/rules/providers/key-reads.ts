@@ -39,7 +39,7 @@ export function keyReads(configuration: Configuration, mention: RegExp): readonl
   const { run, tree } = configuration;
   const files = new Set(tree.nodes.flatMap(({ module }) => module.files));
   if ([...files].some(({ file }) => mention.test(file.text))) {
-    // What goes unseen here hides no object, so it is not worth a line.
+    // No object depends on these values, so those that fail are not listed as unchecked.
     const [skips, faults] = [run.skips.length, run.faults.length];
     for (const module of configuration.moduleInstances(() => true)) evaluateEverything(module);
     for (const instance of configuration.resourceInstances(() => true)) {

@@ -142,7 +142,7 @@ function unconfigured(
   };
 }
 
-/** A root that builds a cluster mostly means its objects for that one. */
+/** A root that creates a cluster usually wants its objects in that cluster. */
 function unconnected([first]: readonly ResourceInstance[], { root }: ModuleTree): Report | undefined {
   const [, made] = clustersIn(root)[0] ?? [];
   if (!first || !made || first.provider.block || !isRunDirectly(root.module)) return undefined;

@@ -25,7 +25,7 @@ function schemaOfBlock({ mode, type, block }: Resource): TypedSchema | undefined
     : typedSchema(mode, type);
 }
 
-/** A name that is merely unknown may be of another release, so this needs one that was meant. */
+/** Another provider release may have this name, so only a near miss of a known one is reported. */
 function meantBy(name: string, fields: Fields): string | undefined {
   return [...fields].find(([, { api }]) => api === name)?.[0] ?? slipOf(name, fields.keys());
 }

@@ -24,7 +24,7 @@ export default defineRule({
     for (const reference of referencesIn(cluster)) {
       const { user, role, kind, name, namespace } = reference;
       if (role !== "gateway" || namespace.compare(user.namespace) !== "different") continue;
-      // The grant is for the target's owner to make, so only a target that is made here says that it is missing.
+      // The target's owner makes the grant. So it is certainly missing only if the target is made here.
       const target = cluster.resolve(user, kind, name, namespace);
       if (
         !target ||

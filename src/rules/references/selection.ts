@@ -12,7 +12,7 @@ import {
 /** What has pods with labels: a workload, or a custom kind with a pod template, such as Argo's Rollout. */
 export type Labelled = Pick<Pods, "object" | "labels">;
 
-/** Workloads by their labels, so that a Service is held only against those that it may select. */
+/** Workloads by their labels, so that a Service is compared only with those that it may select. */
 export class LabelIndex<T extends Labelled> {
   private readonly byLabel = new Map<string, T[]>();
   private readonly unsure: T[] = [];

@@ -27,7 +27,7 @@ function differInShortWord(a: string, b: string): boolean {
   return these.some((word, index) => word.length <= 3 && word.length === those[index]?.length && word !== those[index]);
 }
 
-/** A job beside a Service of its name prepares or backs up what that serves. */
+/** A Job with a Service's name usually prepares or backs up the application, and is not what the Service selects. */
 function isNamesake(workload: KubeObject, service: KubeObject): boolean {
   const name = applicationName(workload);
   return !isBatch(workload) && name !== undefined && name === applicationName(service);
@@ -58,7 +58,7 @@ function judge(cluster: Cluster, service: KubeObject, pods: Pods, isServed: bool
   const selector = service.get("spec", "selector");
   const { matches, misses } = selects(selector, labels);
   const isReferenced = [selector, ...selector.entries().map(([, value]) => value)].some((field) =>
-    // Its name may go into a label of any pods; its labels say that its own are meant.
+    // Any pod may have a workload's name in a label. Only a reference to its labels shows that its own pods are meant.
     cluster.reads(field).some((read) => read.object === object && (read.attribute !== "metadata.name" || matches)),
   );
   const isBeside = areInOneModule(object.owner, service.owner);
@@ -88,7 +88,7 @@ function judge(cluster: Cluster, service: KubeObject, pods: Pods, isServed: bool
   const label = selector.marks?.sensitive ? MASK : `"${key}"`;
   const has = found.isAbsent ? `have no label ${label}` : `have ${found}`;
   return {
-    // A map that is taken whole from elsewhere is not wrong there, but here.
+    // If the whole selector comes from another object, the mistake is this reference, and not that object's labels.
     at: selector.value.from ? selector : wanted,
     level,
     because: [wanted],
@@ -118,7 +118,7 @@ export default defineRule({
         .candidates(selector)
         .filter(({ object }) => object.world === service.world);
       if ([...own, ...custom.candidates(selector)].some((pods) => maySelect(service, pods))) continue;
-      // A chart in the namespace brings pods of its own, so a likeness proves nothing there.
+      // A chart in the namespace has pods of its own, so similar labels do not show which pods are meant.
       const hasChart = cluster.releases.some(({ namespace }) => namespace.compare(service.namespace) === "same");
       const reports = podsPerhapsMeant(cluster, service).flatMap(
         (pods) =>

@@ -50,7 +50,7 @@ function converted(subject: Expression, constraint: Expression, scope: Scope): V
 }
 
 function succeeds(result: Value): Value {
-  // A known result does not name the unknowns on the way to it, so nothing names the chance that they fail.
+  // A known result does not record the unknowns that may have failed on the way, so this bool gets no symbol.
   return isWhollyKnown(result) ? { kind: "unknown", type: "bool" } : derived([result], ([of]) => `can(${of})`, "bool");
 }
 

@@ -9,7 +9,7 @@ export interface CallContext {
   /** The call. */
   readonly at: Range;
   readonly files: FileSystem;
-  /** The absolute form of a path given to `file()` and its kin; nothing if it leads outside the repository. */
+  /** The absolute form of a path given to `file()` and the like; nothing if it leads outside the repository. */
   resolvePath(path: string): string | undefined;
   /** Reads a resolved path, once per run. Throws as `Loader.source` does. */
   readSource(path: string): SourceFile;

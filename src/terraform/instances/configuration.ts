@@ -20,7 +20,7 @@ export interface ProviderModel {
 
 export interface ConfigurationOptions extends InputOptions {
   readonly providers: ProviderModel;
-  /** `file()` and its kin read only under this folder. */
+  /** `file()` and the like read only under this folder. */
   readonly repository: string;
   /** Every root variable stays a symbol, so that what is known holds in every environment. */
   readonly keepsVariables?: boolean;
@@ -37,7 +37,7 @@ export class Configuration {
   readonly repository: string;
   /** Every file could be read and parsed, so what is not declared here is not declared at all. */
   readonly isWhole: boolean;
-  /** What `file()` and its kin have read. */
+  /** What `file()` and the like have read. */
   readonly filesRead: Set<SourceFile>;
   readonly wrapper: Wrapper | undefined;
   /** The folders whose files Terraform finds where it runs: the root module's, and then the wrapper's. */

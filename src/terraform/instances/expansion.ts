@@ -35,8 +35,8 @@ export interface Expansion {
 }
 
 /**
- * The rounds of `for_each` on a block. Where nothing but a default says what they are, they may take place, under
- * `assumption`; and if the default is empty, one round stands for those that a caller may add.
+ * The rounds of `for_each` on a block. If they come from a variable's default, each has the condition `assumption`. If
+ * that default is empty, one round stands for those that a caller may add.
  */
 export function roundsOf(
   collection: Value,
@@ -84,7 +84,10 @@ function checkCount(count: number): void {
     throw new LimitError("the number of instances of one block", LIMITS.instancesPerBlock);
 }
 
-/** Names "this expression gives some instance" by the expression, which means one thing within a module instance. */
+/**
+ * The condition that a `count` or `for_each` gives an instance. Within one module instance, equal expressions hold
+ * together.
+ */
 export function conditionOf(expression: Expression, module: string): Condition {
   if (expression.kind === "wrapped") return conditionOf(expression.inner, module);
   if (expression.kind === "unary" && expression.operator === "!")
@@ -115,8 +118,8 @@ function guardOf(expression: Expression): { condition: Expression; open: Express
 }
 
 /**
- * The value of `count` or `for_each`. Behind a switch that only a default sets, it is what the switch would let through:
- * whether the instances exist is then assumed, but not what they hold.
+ * The value of `count` or `for_each`. For `var.on ? items : []` where only a default sets `var.on`, it is `items`.
+ * Whether the instances exist then depends on the default, but their values do not.
  */
 export function evaluateRepetition(expression: Expression, scope: Scope): Value {
   const guard = guardOf(expression);

@@ -15,7 +15,7 @@ export class InstanceSet<T> {
   private readonly byKey = new Map<string, T | undefined>();
   private whole: Value | undefined;
 
-  /** `make` is told which listed instance an unlisted one is a case of. */
+  /** For a key that is not listed, `make` also gets the instance that stands for all such keys. */
   constructor(
     private readonly address: string,
     private readonly expansion: Expansion | undefined,

@@ -14,7 +14,7 @@ export interface Placement {
   readonly key: Value | undefined;
   /** It exists only when all of these hold, those of the modules around it included. */
   readonly when: readonly Condition[];
-  /** What its being there rests on. */
+  /** The defaults and secrets that decide whether it exists. */
   readonly marks: Marks | undefined;
 }
 

@@ -42,7 +42,7 @@ export interface Wrapper {
   readonly folder: string;
   /** The wrapper's own files. */
   readonly files: ReadonlyMap<string, ParsedFile>;
-  /** What `file()` and its kin have read in those. */
+  /** What `file()` and the like have read in those. */
   readonly filesRead: Set<SourceFile>;
   /** The faults that its own files certainly run into. */
   readonly faults: readonly CertainFault[];

@@ -63,7 +63,7 @@ export function discover(
     if (visited.has(directory)) return;
     visited.add(directory);
     const entries = loader.list(directory);
-    // A file that ignores this very folder has been overruled, and would otherwise ignore all that is in it.
+    // The user asked for this folder, so a `.gitignore` that names the folder itself does not count.
     const outer = above.filter((ignoreFile) => !isIgnored([ignoreFile], directory, true));
     const ignoreFiles = entries.some(({ name }) => name === ".gitignore")
       ? [...outer, ...ignoreFileIn(loader, directory)]

@@ -28,7 +28,7 @@ import { type SettingClash, settingClashes } from "./set-order.js";
 
 const SETTING_ARGUMENTS = ["set", "set_sensitive", "set_list", "set_wo"] as const;
 
-/** One entry of `set` and its kin, as a block of provider 2 or an object of provider 3. */
+/** One entry of `set` and the like, as a block of provider 2 or an object of provider 3. */
 export interface HelmSetting extends Setting {
   readonly argument: (typeof SETTING_ARGUMENTS)[number];
 }
@@ -120,7 +120,7 @@ export class HelmRelease extends Release {
     return overridesOf(this);
   }
 
-  /** Provider 2 takes `set` and its kin as blocks. Where the syntax does not tell, the version constraints may. */
+  /** Provider 2 takes `set` and the like as blocks. Where the syntax does not tell, the version constraints may. */
   get isForProvider2(): boolean {
     const { resource, module } = this.instance;
     if (resource.block.file.path.endsWith(".json"))
