@@ -87,12 +87,12 @@ function handedOver(cluster: TerraformCluster): Notice[] {
   const blocks = modulesIn(cluster.configuration.tree)
     .flatMap(({ resources }) => resources)
     .flatMap(({ type, mode, block, address }) => {
-      const said = KUSTOMIZATIONS.test(type)
+      const gap = KUSTOMIZATIONS.test(type)
         ? unchecked("kustomization", `the objects that Kustomize builds for ${address} are not checked`)
         : mode === "resource" && DEPLOYING_TYPES.test(type)
           ? unchecked("gitops", `the objects that ${address} deploys are not checked`)
           : undefined;
-      return said ? { ...said, at: block.header, subject: address } : [];
+      return gap ? { ...gap, at: block.header, subject: address } : [];
     });
   const objects = [...cluster.objects(...DEPLOYING_KINDS)].map((object) => ({
     ...unchecked("gitops", `the objects that ${object} deploys are not checked`),
@@ -137,8 +137,8 @@ function policies(cluster: TerraformCluster, areOfCharts: boolean): Notice[] {
     .filter(({ isFromChart }) => isFromChart === areOfCharts)
     .map(({ policy, at, cause, cure }) => {
       const lacks = POLICY_PREFIX + policy;
-      const said = unchecked("chart-policy", `the policy ${policy} is not evaluated: ${cause}`, cure);
-      return areOfCharts ? { ...said, at, lacks } : { message: said.message, at, lacks };
+      const gap = unchecked("chart-policy", `the policy ${policy} is not evaluated: ${cause}`, cure);
+      return areOfCharts ? { ...gap, at, lacks } : { message: gap.message, at, lacks };
     });
 }
 
@@ -156,11 +156,11 @@ function units({ unit, directory, cluster: { configuration } }: Root): Notice[] 
       stackIn(configuration, directory)?.unexpanded.map((at) => ({ ...unchecked("unit-source", message), at })) ?? []
     );
   if (!unit.whyNotChecked) return [];
-  const said = unchecked(
+  const gap = unchecked(
     unit.source.kind === "not downloaded" ? "unit-not-downloaded" : "unit-source",
     `the unit ${relativePath(configuration.repository, directory)} is not checked: ${unit.whyNotChecked}`,
   );
-  return [{ ...said, at: unit.sourceAt ?? unit.start, subject: UNIT }];
+  return [{ ...gap, at: unit.sourceAt ?? unit.start, subject: UNIT }];
 }
 
 function modules({ configuration: { tree } }: TerraformCluster): Notice[] {
@@ -172,8 +172,8 @@ function modules({ configuration: { tree } }: TerraformCluster): Notice[] {
     .map(({ at, reason, isEmpty }) => {
       const { source, name } = calls.get(at) ?? {};
       const absence = isLocalSource(source) ? "module-missing" : "module-not-downloaded";
-      const said = unchecked(isEmpty ? "module-empty" : absence, reason);
-      return { ...said, at, subject: `module.${name}` };
+      const gap = unchecked(isEmpty ? "module-empty" : absence, reason);
+      return { ...gap, at, subject: `module.${name}` };
     });
 }
 

@@ -9,7 +9,7 @@ import type { RootFinding } from "../findings/merge.js";
 import type { LintOptions } from "../options.js";
 import { UNCHECKED_CHANGE } from "../own-rules.js";
 import type { Annotation, Remark } from "../result.js";
-import { type Notice, notCheckedIn, remarkOf } from "../roots/not-checked.js";
+import { notCheckedIn, type Notice, remarkOf } from "../roots/not-checked.js";
 import { evaluateRoot, type Root } from "../roots/root.js";
 import { UNIT, valuesOfRoot } from "../roots/survey.js";
 import type { Project } from "../run/project.js";
@@ -85,8 +85,8 @@ function inRoot(
     shown.some(({ location }) => location.file === file && location.line === line);
   return now.notices.flatMap((notice) => {
     const { at, reason, instance } = notice;
-    const said = mask.inResult(remarkOf(notice, project.cwd));
-    const remark = hasFetched ? afterFetch(said) : said;
+    const masked = mask.inResult(remarkOf(notice, project.cwd));
+    const remark = hasFetched ? afterFetch(masked) : masked;
     const isLost = reason !== undefined && reasonFor(reason).isLoss === true && before?.hasChecked(notice) === true;
     if (!isShown(remark) || (!isLost && before?.stateOf(notice) === now.stateOf(notice))) return [];
     // Its own finding says more.
