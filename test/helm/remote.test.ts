@@ -100,11 +100,20 @@ describe("a chart in the cache", () => {
     ['coalesce(var.x, "1.0.0")', "null"],
     ['lookup(var.x, "version", "1.0.0")', "{}"],
     ['lookup(var.x.web, "version", "1.0.0")', "null"],
+    ['merge({ version = "1.0.0" }, var.x).version', "{}"],
   ])("%s rests on the variable's default", async (version, fallback) => {
     const lines = await findingsIn(`${at(version)}variable "x" { default = ${fallback} }\n`);
     expect(lines).toEqual([
       expect.stringMatching(/^6 note: chart web 1.0.0 never reads .* if var.x keeps its default$/),
     ]);
+  });
+
+  test.each([
+    'var.x == "" ? data.http.latest.body : "1.0.0"',
+    'lookup(var.x[data.http.stage.body], "version", "1.0.0")',
+  ])("%s rests on more than a default, and stays unknown", async (version) => {
+    const lines = await findingsIn(`${at(version)}variable "x" { default = "" }\n`);
+    expect(lines.join()).not.toContain("1.0.0");
   });
 });
 

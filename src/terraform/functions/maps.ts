@@ -41,7 +41,8 @@ function override(earlier: Value | undefined, later: Value): Value {
 function shadowed(member: Value, key: string, by: Value, when: readonly Condition[]): Value {
   const name = ([map, fallback]: string[]): string =>
     `lookup(${[...when.map(conditionText), map].join(" ? ")}, ${JSON.stringify(key)}, ${fallback})`;
-  return copyWith(derived([by, member], name), { at: member.at, key: member.key, when: member.when });
+  const value = when.length === 0 ? called("lookup", [by, string(key), member]) : derived([by, member], name);
+  return copyWith(value, { at: member.at, key: member.key, when: member.when });
 }
 
 function merge(args: Arguments): Value {

@@ -36,9 +36,10 @@ export function chartArgument(instance: ResourceInstance, name: string): Field {
         .sides()
         .map((side) => side.value);
   const [own, other] = sides.filter((side) => side.kind === "string");
-  const [variable, second] = new Set(
-    termsIn(value).flatMap((term) => (term.kind === "root variable" ? term.name : [])),
-  );
+  const terms = termsIn(value);
+  // No default says what a resource or another module gives.
+  if (terms.some(({ kind }) => kind === "resource" || kind === "unread module")) return field;
+  const [variable, second] = new Set(terms.flatMap((term) => (term.kind === "root variable" ? term.name : [])));
   const block = instance.module.configuration.root.declarations.variables.get(variable ?? "");
   const at = block && attributeOf(block, "default");
   if (!own || other || !variable || second || !at) return field;
