@@ -1,3 +1,4 @@
+import { textOf } from "../files/source.js";
 import type { Expression, Step, TemplatePart } from "./ast.js";
 
 type Piece = string | TemplatePart;
@@ -12,7 +13,7 @@ function listed(open: string, items: readonly (readonly Piece[])[], close: strin
 
 function stepPieces(step: Step): Piece[] {
   if (step.kind === "attribute") return [`.${step.name}`];
-  return step.kind === "index" ? ["[", step.key, "]"] : ["[*]", ...step.each.flatMap(stepPieces)];
+  return step.kind === "index" ? ["[", step.key, "]"] : ["[*", ...step.each.flatMap(stepPieces), "]"];
 }
 
 function inTemplate(parts: readonly TemplatePart[]): Piece[] {
@@ -26,7 +27,8 @@ function loopHead({ keyName, valueName }: { keyName: string | undefined; valueNa
 function piecesOf(node: TemplatePart): Piece[] {
   switch (node.kind) {
     case "literal":
-      return [escaped(node.value)];
+      // A long number may have been rounded.
+      return [typeof node.value === "number" && !Number.isSafeInteger(node.value) ? textOf(node) : escaped(node.value)];
     case "text":
       return [escaped(node.value).slice(1, -1)];
     case "template":

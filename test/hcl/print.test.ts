@@ -20,6 +20,9 @@ test.each([
   ['"%{if a}b%{endif}c"', '"%{if a}bc%{endif}"'],
   ["{ (a) = 1 }", "{ a = 1 }"],
   ["{ for x in l : x => x... }", "{ for x in l : x => x }"],
+  ["a[*].b[0]", "a.*.b[0]"],
+  ["9007199254740993", "9007199254740992"],
+  ["1e400", "null"],
   ["!(a[*].b)", "!(a.b)"],
 ])("%s and %s are two", (one, other) => {
   expect(normal(one)).not.toBe(normal(other));

@@ -130,7 +130,9 @@ export function evaluateRepetition(expression: Expression, scope: Scope): Value 
   return "extent" in result ? copyWith(result, { shape: joinMarks(result.shape, marks) }) : marked(result, marks);
 }
 
-function isConstant({ kind }: Expression): boolean {
+function isConstant(expression: Expression): boolean {
+  if (expression.kind === "wrapped") return isConstant(expression.inner);
+  const { kind } = expression;
   return kind === "literal" || kind === "tuple" || kind === "object";
 }
 
