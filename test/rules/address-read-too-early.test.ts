@@ -23,6 +23,13 @@ test.each([
     [],
   ],
   ["the whole list", service('"NodePort"') + output(`${ADDRESS}[*].ip`), []],
+  [
+    "the whole list of a resource that is named ingress",
+    (service('"NodePort"', "count = 1") + output(`${ADDRESS}[*].ip`))
+      .replace('"it"', '"ingress"')
+      .replace(".it.", ".ingress[0]."),
+    [],
+  ],
   ["a data source straight after", data("kubernetes_service_v1.it"), ["warning"]],
   ["a data source after a pause", data("kubernetes_service_v1.it, time_sleep.it"), []],
 ])("%s", async (_, files, levels) => {

@@ -125,6 +125,14 @@ test.each<[what: string, files: string, lines: string[]]>([
   );
 });
 
+test("a JSON file may import the namespace", async () => {
+  const files = {
+    "main.tf": typed({ n: namespace("shop"), s: service() }),
+    "imports.tf.json": JSON.stringify({ import: [{ to: "kubernetes_namespace_v1.n", id: "shop" }] }),
+  };
+  expect(await levelsOf("namespace-not-ordered", files)).toEqual([]);
+});
+
 test.each<[what: string, files: Files]>([
   [
     "a namespace that differs between the instances of a block",

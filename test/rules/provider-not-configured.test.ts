@@ -27,6 +27,11 @@ test.each([
     [],
   ],
   ["kubectl beside the usual kubeconfig", provider("kubernetes", 'config_path = "~/.kube/config"') + MANIFEST, []],
+  [
+    "the same through a local",
+    `locals { path = pathexpand("~/.kube/config") }\n${provider("kubernetes", "config_path = local.path")}${MANIFEST}`,
+    [],
+  ],
   ["kubectl beside a host", KUBERNETES + MANIFEST, ["warning"]],
   ["a template needs no cluster", KUBERNETES + RELEASE.replace('resource "helm_release"', 'data "helm_template"'), []],
   ["an alias that is not passed", { "main.tf": ALIASED + call(), "app/main.tf": RELEASE }, ["warning"]],

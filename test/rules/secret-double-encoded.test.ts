@@ -16,6 +16,8 @@ test.each([
   ['url = base64encode("postgres://db/${var.unknown}")', ["warning"]],
   ["caData = base64encode(var.unknown)", []],
   ["key = base64encode(random_password.key.result)", []],
+  ["key = base64encode(resource.random_password.key.result)", []],
+  ["key = base64encode(core::sha256(var.unknown))", []],
   ["key = base64encode(var.random_settings.p)", ["warning"]],
   ['config = jsonencode({ auth = base64encode("a:b") })', []],
 ])("secret-double-encoded: %s", async (entry, expected) => {

@@ -21,7 +21,8 @@ import { attributeReads } from "../shared/attribute-reads.js";
 /** Whether a reference takes one item of the list `ingress`, which fails while that is empty. */
 function indexesAddress(range: Range): boolean {
   const reference = expressionAt(range);
-  const steps = reference?.kind === "reference" ? flatSteps(reference.steps) : [];
+  // The resource itself may be named "ingress".
+  const steps = reference?.kind === "reference" ? flatSteps(reference.steps.slice(addressOf(reference).length)) : [];
   return steps.some((step, index) => {
     const next = steps[index + 1];
     return (

@@ -9,7 +9,7 @@ import {
 import type { ModuleTree } from "../../terraform/load/module-tree.js";
 import { isRunDirectly } from "../../terraform/missing-files.js";
 import { providerSource } from "../../terraform/provider-version.js";
-import { termOf } from "../../values/terms.js";
+import { termOf, termsIn } from "../../values/terms.js";
 import { membersOf } from "../../values/value.js";
 import {
   attributeOf,
@@ -48,7 +48,8 @@ function addressIn({ settings, module }: Connection): Field | undefined {
 
 function namesDefaultKubeconfig({ value, range }: Field): boolean {
   const expression = expressionAt(range);
-  const texts = [...[value, ...membersOf(value)].map(pattern), ...(expression ? textsOf(expression) : [])];
+  const operands = termsIn(value).flatMap((term) => ("operands" in term ? term.operands : []));
+  const texts = [...[value, ...membersOf(value), ...operands].map(pattern), ...(expression ? textsOf(expression) : [])];
   return texts.some((text) => /\.kube\/config\b/.test(text));
 }
 

@@ -1,11 +1,11 @@
 import { base64Layers, isEncodedText } from "../../kubernetes/connection/encodings.js";
 import { originOf } from "../../values/value.js";
-import { defineTerraformRule, expressionAt, type Field, type RuleFix, textOf, walk } from "../api.js";
+import { addressOf, defineTerraformRule, expressionAt, type Field, type RuleFix, textOf, walk } from "../api.js";
 import { ownExpression } from "../shared/field-edits.js";
 import { isBasicCredentials } from "./basic-credentials.js";
 
 const ENCODERS = new Set(["base64encode", "filebase64"]);
-const GENERATORS = /^(sha\d+|uuid)$/;
+const GENERATORS = /^(core::)?(sha\d+|uuid)$/;
 /** Keys whose reader is known to want the plain text. */
 const READ_AS_TEXT = /^(tls\.(crt|key)|ca\.crt|\.docker(configjson|cfg)|ssh-privatekey)$/;
 /** Keys that say that their reader decodes them. */
@@ -20,7 +20,7 @@ function isGenerated(field: Field): boolean {
       isFound ||=
         node.kind === "call"
           ? GENERATORS.test(node.name)
-          : node.kind === "reference" && node.name.startsWith("random_");
+          : node.kind === "reference" && addressOf(node).address.startsWith("random_");
     });
   }
   return isFound;

@@ -33,8 +33,9 @@ export function attributeReads({ tree }: Configuration, attribute: string): Attr
       .flatMap(expressionsIn)
       .flatMap(unguardedReferences)
       .flatMap(({ reference, isConditional }) => {
-        const resource = node.module.resource(addressOf(reference).address);
-        const afterName = flatSteps(reference.steps).slice(reference.name === "data" ? 2 : 1);
+        const { address, length } = addressOf(reference);
+        const resource = node.module.resource(address);
+        const afterName = flatSteps(reference.steps.slice(length));
         const isNamed = afterName.some((step) => step.kind === "attribute" && step.name === attribute);
         return resource && isNamed ? { at: { range: reference, node }, resource, isConditional } : [];
       }),

@@ -35,6 +35,7 @@ export const CONFIGURATION_GRAMMAR: JsonGrammar = {
   strings(path, name) {
     if (path[0] === "variable") return name === "type" ? "expression" : "literal";
     if (path[0] === "terraform") return "literal";
+    if (path[0] === "import" && name === "to") return "expression";
     const isReference =
       path.length === 1
         ? path[0] !== "locals" && REFERENCE_ARGUMENTS.has(name)
