@@ -23,12 +23,19 @@ function isOfGit(file: string): boolean {
   return paths.some((each) => each.split(path.sep).some((step) => step.toLowerCase() === ".git"));
 }
 
-/** Whether nothing is lost with the file: it is empty, or JSON that we wrote. */
+const OUR_JUNIT = /^<\?xml[^>]*>\s*<testsuites name="tfkubelint"/;
+
+function isGitLabEntry(entry: unknown): boolean {
+  return typeof entry === "object" && entry !== null && "check_name" in entry && "fingerprint" in entry;
+}
+
+/** Whether nothing is lost with the file: it is empty, or a report that we wrote. */
 function isReplaceable(file: string): boolean {
   try {
     const text = new TextDecoder().decode(disk.read(file));
-    if (text === "") return true;
+    if (text === "" || OUR_JUNIT.test(text)) return true;
     const data = JSON.parse(text) as Record<string, unknown>;
+    if (Array.isArray(data)) return data.length > 0 && data.every(isGitLabEntry);
     return "version" in data && ["runs", "entries", "skipped"].some((key) => Array.isArray(data[key]));
   } catch {
     return false;

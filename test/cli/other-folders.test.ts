@@ -20,13 +20,16 @@ test.each(["v.yaml", "policy.json", ".git/config"])("a report of one folder does
   }
 });
 
-test.each(["json", "sarif"])("a %s report is written again, though a root hashes every file", (format) => {
-  const cwd = repositoryWith({
-    "a/main.tf": 'locals {\n  sums = [for name in fileset("..", "*") : filesha1("../${name}")]\n}\n',
-    "b/main.tf": configMap(GOOD),
-  });
-  expect([1, 2].map(() => run(cwd, ["b", "-f", `${format}=report`]).status)).toEqual([0, 0]);
-});
+test.each(["json", "sarif", "junit", "gitlab"])(
+  "a %s report is written again, though a root hashes every file",
+  (format) => {
+    const cwd = repositoryWith({
+      "a/main.tf": 'locals {\n  sums = [for name in fileset("..", "*") : filesha1("../${name}")]\n}\n',
+      "b/main.tf": configMap(BAD),
+    });
+    expect([1, 2].map(() => run(cwd, ["b", "-f", `${format}=report`]).status)).toEqual([1, 1]);
+  },
+);
 
 test("a baseline of one folder keeps the entries of the others, and counts none twice", () => {
   const call = 'module "m" {\n  source = "../m"\n}\n';
