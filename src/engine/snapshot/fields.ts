@@ -3,7 +3,7 @@ import { MASK, sketch } from "../../values/describe.js";
 import { deepMarks } from "../../values/marks.js";
 import type { Value } from "../../values/value.js";
 
-/** A value as plain data. It holds no secret, nor anything that one could be guessed from. */
+/** A value as plain data. It holds no secret, nor anything that is computed from a marked one. */
 export type FieldSnapshot = {
   /** Where it is written: an index into the snapshot's `places`. */
   readonly place?: number;
