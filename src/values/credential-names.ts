@@ -60,7 +60,7 @@ export function roleOfKey(key: string): KeyRole {
 
 /** Whether a key leaves it to its value to show that it is a credential, and the value does. */
 export function isCredentialByValue(key: string, text: string): boolean {
-  return GENERATED.test(text.slice(0, LONGEST_KEY)) && isAmbiguousKey(key);
+  return text !== "" && isAmbiguousKey(key) && GENERATED.test(text.slice(0, LONGEST_KEY));
 }
 
 export function isAmbiguousKey(key: string): boolean {

@@ -12,6 +12,8 @@ import {
 import { marked, SENSITIVE } from "./marks.js";
 import type { ObjectValue, Value } from "./value.js";
 
+const NONE: ReadonlySet<number> = new Set();
+
 type Change = (credential: Value) => Value;
 
 function textOf(value: Value | undefined): string {
@@ -27,7 +29,8 @@ function isHiddenMember({ entries }: ObjectValue, key: string, isOuterHidden: bo
 }
 
 /** The indexes of the items that another item shows to be credentials. */
-function toldByNeighbours(items: readonly Value[]): Set<number> {
+function toldByNeighbours(items: readonly Value[]): ReadonlySet<number> {
+  if (items.length < 2) return NONE;
   const indexes = [...items.keys()];
   const memberAt = (index: number, key: string): string => {
     const item = items[index];

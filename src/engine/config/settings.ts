@@ -10,6 +10,8 @@ import { type Level, UsageError } from "../result.js";
 import { type RuleInfo, ruleOf } from "../rule.js";
 import type { ConfigFile, RuleSetting, Section } from "./config-file.js";
 
+const NOT_SET = {};
+
 /** How one root module is linted. */
 export interface RootSettings {
   readonly kubernetesVersion: string | undefined;
@@ -101,11 +103,13 @@ export class Settings {
 
   /** The level and options of a rule at a path. The level is undefined where the config sets none. */
   rule(id: string, file: string): { readonly level?: Level | "off" } {
+    const sections = this.sectionsFor(file).filter(({ rules }) => rules);
+    if (sections.length === 0) return NOT_SET;
     const owner = this.owners.get(id) ?? ruleOf(id, this.rules)?.id ?? id;
     this.owners.set(id, owner);
     const asObject = (setting: RuleSetting = {}): object =>
       typeof setting === "string" ? { level: setting } : setting;
-    return this.sectionsFor(file).reduce<object>(
+    return sections.reduce<object>(
       (merged, { rules }) => ({ ...merged, ...asObject(rules?.[owner]), ...asObject(rules?.[id]) }),
       {},
     );

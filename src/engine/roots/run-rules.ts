@@ -35,11 +35,8 @@ export function runRules(
   const { kubernetesVersion, providerVersion, helmProviderVersion } = settings;
   const versions = new Versions(kubernetesVersion);
   const own = terraformIn(cluster);
-  const terraform = own && {
-    cluster: own,
-    unit,
-    versions: new ProviderVersions(own.configuration, kubernetesVersion, providerVersion, helmProviderVersion),
-  };
+  const providers =
+    own && new ProviderVersions(own.configuration, kubernetesVersion, providerVersion, helmProviderVersion);
   const drafts: Draft[] = [];
   const bugs: Notice[] = [];
   for (const rule of rulesFor(project, root, rules)) {
@@ -50,8 +47,9 @@ export function runRules(
       const draft = placed && unit ? atUnitInputs(placed, fitted, unit) : placed;
       if (draft && project.settings.rule(draft.rule, draft.main.range.file.path).level !== "off") drafts.push(draft);
     };
+    const terraform = own && providers && { cluster: own, unit, versions: providers, options, report };
     try {
-      rule.check({ cluster, versions, options, report, terraform: terraform && { ...terraform, options, report } });
+      rule.check({ cluster, versions, options, report, terraform });
     } catch (error) {
       const message = `the rule ${rule.id} failed on this module, which is a bug in tfkubelint: ${causeOf(error)}`;
       bugs.push({ at: startOf(directory), message });

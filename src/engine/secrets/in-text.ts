@@ -45,6 +45,14 @@ export function mayHoldCredentials(text: string): boolean {
   return /[:=<']|--|[\w-]{20}|(pass|auth|pw)[ \t]/.test(text);
 }
 
+/** `matchAll` copies its pattern at each call, which takes longer than to search a short text. */
+function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}
+
 function matchAt(pattern: RegExp, text: string, start: number): string | undefined {
   pattern.lastIndex = start;
   return pattern.exec(text)?.[0];
@@ -97,29 +105,29 @@ function valueAt(file: SourceFile, keyStart: number, start: number, separator: s
 export function credentialsInText(range: Range): Range[] {
   const text = textOf(range);
   const part = { path: range.file.path, text };
-  const byKey = [...text.matchAll(KEY)].flatMap(({ 0: whole, 1: key = "", 2: separator = "", index }) => {
+  const byKey = matchesOf(KEY, text).flatMap(({ 0: whole, 1: key = "", 2: separator = "", index }) => {
     const start = index + whole.length;
     if (roleOfKey(key) === "credential") return valueAt(part, index, start, separator);
     const word = (isAmbiguousKey(key) && matchAt(ONE_WORD, text, start)) || "";
     return isCredentialByValue(key, word.replace(/^["']|["']$/g, "")) ? { start, end: start + word.length } : [];
   });
-  const byName = [...text.matchAll(NAME_AND_VALUE)].flatMap(({ 0: whole, 1: name = "", index }) =>
+  const byName = matchesOf(NAME_AND_VALUE, text).flatMap(({ 0: whole, 1: name = "", index }) =>
     namesCredential(name) ? valueAt(part, index + whole.lastIndexOf("value"), index + whole.length, ": ") : [],
   );
-  const byForm = BY_FORM.flatMap((pattern) => [...text.matchAll(pattern)]).map(({ indices }) => {
+  const byForm = BY_FORM.flatMap((pattern) => matchesOf(pattern, text)).map(({ indices }) => {
     const [start = 0, end = 0] = indices?.[1] ?? [];
     return { start, end };
   });
-  const byOption = [...text.matchAll(OPTION)].flatMap(({ 0: whole, 1: option = "", index }) => {
+  const byOption = matchesOf(OPTION, text).flatMap(({ 0: whole, 1: option = "", index }) => {
     const start = index + whole.length;
     const value = isCredentialOption(option) ? (matchAt(QUOTED, text, start) ?? matchAt(IN_WORDS, text, start)) : "";
     return !value || isBlank(value) || /^["']-/.test(value) ? [] : { start, end: start + value.length };
   });
-  const byElement = [...text.matchAll(ELEMENT)].flatMap(({ 1: name = "", 2: value = "", indices }) => {
+  const byElement = matchesOf(ELEMENT, text).flatMap(({ 1: name = "", 2: value = "", indices }) => {
     const [start = 0, end = 0] = indices?.[2] ?? [];
     return roleOfKey(name) === "credential" && !isBlank(value) ? { start, end } : [];
   });
-  const encodedKeys = [...text.matchAll(ENCODED_PEM)]
+  const encodedKeys = matchesOf(ENCODED_PEM, text)
     .filter(([pem]) => Buffer.from(pem.slice(0, 60), "base64").includes("PRIVATE KEY"))
     .map(({ 0: pem, index }) => ({ start: index, end: index + pem.length }));
   return [...byKey, ...byName, ...byOption, ...byElement, ...byForm, ...encodedKeys].flatMap(({ start, end }) =>

@@ -103,6 +103,7 @@ export class Cluster<T extends KubeObject = KubeObject, R extends Release = Rele
   readonly charts: readonly ReleaseChart[];
   readonly unread: readonly Unread[];
   readonly isWhole: boolean;
+  readonly memos = new Map<object, unknown>();
   private readonly byKind: Map<string, T[]>;
   private readonly byIdentity: Map<string, T[]>;
 

@@ -13,8 +13,7 @@ function hasStockSchema(chart: ReleaseChart, { chart: own, text, switches }: Cha
 export function chartOrigin(chart: ReleaseChart, document: ChartDocument, givesWay: boolean): Origin {
   const { owner, options, namespace } = chart.release;
   const takesOver = options.takesOwnership.text !== "false";
-  return {
-    ...plainOrigin(owner),
+  return plainOrigin(owner, {
     header: chart.at.range,
     template: { chart, document },
     hasStockSchema: hasStockSchema(chart, document),
@@ -25,5 +24,5 @@ export function chartOrigin(chart: ReleaseChart, document: ChartDocument, givesW
       return written.value.when ? written.with({ kind: "unknown", at: written.range }) : written;
     },
     dropsUnknownField: () => true,
-  };
+  });
 }

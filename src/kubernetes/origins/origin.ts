@@ -42,11 +42,15 @@ export interface Origin extends FieldOwner {
   howToIgnore(path: readonly string[]): string | undefined;
 }
 
-/** An origin that sends an object as it is written, and has the server refuse all that is wrong with it. */
-export function plainOrigin(owner: Owner): Origin {
+/** An origin that sends an object as it is written, and has the server refuse all that is wrong with it, but for `changes`. */
+export function plainOrigin(owner: Owner, changes: Partial<Origin>): Origin {
   const { header, when, instance } = owner;
-  return {
+  // All origins have one shape, and a spread would give each its own, which slows every rule that reads them.
+  const plain: Origin = {
     owner,
+    schema: undefined,
+    template: undefined,
+    hasStockSchema: false,
     header,
     when,
     instance,
@@ -64,6 +68,7 @@ export function plainOrigin(owner: Owner): Origin {
     dropsUnknownField: () => false,
     howToIgnore: () => undefined,
   };
+  return Object.assign(plain, changes);
 }
 
 /** The chart and the document that a field of an object comes from, if a release rendered it. */

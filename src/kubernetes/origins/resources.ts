@@ -1,13 +1,11 @@
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
-import { ownerOf } from "../sources/resource-owner.js";
-import { fieldIn } from "../sources/resource-owner.js";
+import { fieldIn, ownerOf } from "../sources/resource-owner.js";
 import { schemaOf, syntaxOf } from "../sources/object-value.js";
 import { spelledPath, type TypedSchema } from "../typed/schema.js";
 import { type Origin, plainOrigin } from "./origin.js";
 
 function typedResource(instance: ResourceInstance, schema: TypedSchema): Origin {
-  return {
-    ...plainOrigin(ownerOf(instance)),
+  return plainOrigin(ownerOf(instance), {
     rebuildsObject: true,
     sendsWriteOnlyData: () => ["data_wo", "binary_data_wo"].some((name) => !fieldIn(instance).get(name).isAbsent),
     schema,
@@ -16,12 +14,11 @@ function typedResource(instance: ResourceInstance, schema: TypedSchema): Origin 
     describeId: (isNamespaced) => (isNamespaced ? '"namespace/name"' : undefined),
     namespaceOf: (written) => written.or("default"),
     howToIgnore: (path) => `add lifecycle { ignore_changes = [${spelledPath(schema, path).join("[0].")}] }`,
-  };
+  });
 }
 
 function kubernetesManifest(instance: ResourceInstance): Origin {
-  return {
-    ...plainOrigin(ownerOf(instance)),
+  return plainOrigin(ownerOf(instance), {
     isManifest: true,
     needsClusterToPlan: true,
     demandsExactCopy: true,
@@ -31,13 +28,12 @@ function kubernetesManifest(instance: ResourceInstance): Origin {
     // The provider does not report an unknown field that is inside a list.
     dropsUnknownField: ({ path }) => path.some((step) => typeof step === "number"),
     howToIgnore: (path) => `add "${path.join(".")}" to computed_fields`,
-  };
+  });
 }
 
 function kubectlManifest(instance: ResourceInstance): Origin {
   const serverSide = fieldIn(instance).get("server_side_apply").or("false").text;
-  return {
-    ...plainOrigin(ownerOf(instance)),
+  return plainOrigin(ownerOf(instance), {
     isManifest: true,
     isAppliedServerSide: serverSide === "true",
     whenItExists: serverSide === "false" ? "overwrites" : "shares",
@@ -46,7 +42,7 @@ function kubectlManifest(instance: ResourceInstance): Origin {
     namespaceOf: (written) => written.or("default"),
     dropsUnknownField: () => serverSide !== "true",
     howToIgnore: (path) => `add "${path.join(".")}" to ignore_fields`,
-  };
+  });
 }
 
 /** The origin of the one object that a resource or data source stands for; nothing for any other. */

@@ -1,3 +1,4 @@
+import { memoized } from "../../support/memo.js";
 import { callContext } from "../../terraform/evaluate/calls.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import type { Resource } from "../../terraform/load/module.js";
@@ -8,7 +9,7 @@ import { NULL, object, type ObjectValue, unknown, type Value } from "../../value
 import { decodeYamlDocuments } from "../../values/yaml/decode.js";
 import { withMember } from "../typed/collections.js";
 import { withSides } from "../typed/scalars.js";
-import { type TypedSchema, typedSchema } from "../typed/schema.js";
+import { typedSchema, type TypedSchema } from "../typed/schema.js";
 import { toApiObject } from "../typed/to-api.js";
 import { openIfPatch } from "./patches.js";
 import { ownerOf } from "./resource-owner.js";
@@ -78,21 +79,16 @@ function askedFor({ entries }: ObjectValue): Value {
   return object(new Map(members), "object", true);
 }
 
-const values = new WeakMap<ResourceInstance, Value>();
-
 /** The API object that an instance stands for. */
-export function objectValue(instance: ResourceInstance): Value {
-  let value = values.get(instance);
-  if (value) return value;
+export const objectValue = memoized((instance: ResourceInstance): Value => {
   const { resource, config, scope } = instance;
   const schema = schemaOf(resource);
-  value = scope.run.settle(resource.block.header, () => {
+  const value = scope.run.settle(resource.block.header, () => {
     if (schema) return toApiObject(schema, config);
     if (isAnyKindSource(resource)) return askedFor(config);
     return syntaxOf(resource) === "kubectl"
       ? openIfPatch(kubectlValue(instance), instance)
       : (config.entries.get("manifest") ?? unknown("it has no manifest"));
   });
-  values.set(instance, (value = withSecretsMarked(value, ownerOf(instance))));
-  return value;
-}
+  return withSecretsMarked(value, ownerOf(instance));
+});

@@ -10,12 +10,11 @@ import { withSecretsMarked } from "./secret-fields.js";
 
 /** As `kubectl apply` sends it. */
 function applied(owner: Owner): Origin {
-  return {
-    ...plainOrigin(owner),
+  return plainOrigin(owner, {
     isManifest: true,
     whenItExists: "overwrites",
     namespaceOf: (written) => written.or("default"),
-  };
+  });
 }
 
 /** The objects in YAML and JSON files, and in folders of them. Each document is the owner of its object. */

@@ -1,6 +1,7 @@
 import type { Range } from "../../files/source.js";
 import type { Expression } from "../../hcl/ast.js";
 import { attributeOf, flatSteps } from "../../hcl/walk.js";
+import { memoized } from "../../support/memo.js";
 import { isSet } from "../../terraform/blocks.js";
 import { stepName } from "../../terraform/instances/names.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
@@ -32,6 +33,7 @@ class ResourceOwner implements Owner {
   readonly marks: Marks | undefined;
   readonly address: string;
   readonly name: string;
+  readonly mode: Lifecycle["mode"];
   private knownWorld: string | undefined;
   private knownLifecycle: Lifecycle | undefined;
 
@@ -39,17 +41,14 @@ class ResourceOwner implements Owner {
     this.header = instance.resource.block.header;
     ({ when: this.when, marks: this.marks } = instance.placement);
     this.address = instance.address;
-    this.name = instance.resource.address;
+    const { address, mode, type } = instance.resource;
+    this.name = address;
+    this.mode = mode !== "resource" ? "reads" : typedSchema(mode, type)?.adopts ? "adopts" : "creates";
   }
 
   /** Worked out on demand: it evaluates providers' settings, which may refer to this very resource. */
   get world(): string {
     return (this.knownWorld ??= worldOf(this.instance));
-  }
-
-  get mode(): Lifecycle["mode"] {
-    const { mode, type } = this.instance.resource;
-    return mode !== "resource" ? "reads" : typedSchema(mode, type)?.adopts ? "adopts" : "creates";
   }
 
   get lifecycle(): Lifecycle {
@@ -68,13 +67,7 @@ class ResourceOwner implements Owner {
   }
 }
 
-const owners = new WeakMap<ResourceInstance, ResourceOwner>();
-
-export function ownerOf(instance: ResourceInstance): Owner {
-  let owner = owners.get(instance);
-  if (!owner) owners.set(instance, (owner = new ResourceOwner(instance)));
-  return owner;
-}
+export const ownerOf = memoized((instance: ResourceInstance): Owner => new ResourceOwner(instance));
 
 /** The arguments of a resource as they are written, or another value that belongs to it. */
 export function fieldIn(instance: ResourceInstance, value: Value = instance.config): Field {

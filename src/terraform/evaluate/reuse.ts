@@ -1,5 +1,6 @@
 import type { Expression } from "../../hcl/ast.js";
 import { referencesIn } from "../../hcl/walk.js";
+import { memoized } from "../../support/memo.js";
 import { hasSameContent, isLarge } from "../../values/content.js";
 import type { Value } from "../../values/value.js";
 import type { Attempt, Run } from "./run.js";
@@ -14,18 +15,11 @@ interface Kept {
   readonly args: readonly Value[];
 }
 
-/** By the `resolve` of a scope, which stands for its module instance or template. */
-const inScopes = new WeakMap<object, Map<Expression, Kept>>();
-const inRuns = new WeakMap<object, Map<Expression, Kept>>();
+/** By the `resolve` of a scope, which stands for its module instance or template; or by the run, for all its scopes. */
+const resultsOf = memoized<Run, Map<object, Map<Expression, Kept>>>(() => new Map());
 
-function reused(
-  store: WeakMap<object, Map<Expression, Kept>>,
-  owner: object,
-  expression: Expression,
-  args: readonly Value[],
-  run: Run,
-  compute: () => Value,
-): Value {
+function reused(owner: object, expression: Expression, args: readonly Value[], run: Run, compute: () => Value): Value {
+  const store = resultsOf(run);
   let results = store.get(owner);
   if (!results) store.set(owner, (results = new Map()));
   const last = results.get(expression);
@@ -43,10 +37,10 @@ function reused(
 /** Evaluates once for all instances of a block, or rounds of a loop, if the expression uses nothing that they bind. */
 export function oncePerScope(expression: Expression, scope: Scope, compute: () => Value): Value {
   const isShared = scope.binding && referencesIn(expression).every(({ name }) => !boundValue(scope, name));
-  return isShared ? reused(inScopes, scope.resolve, expression, [], scope.run, compute) : compute();
+  return isShared ? reused(scope.resolve, expression, [], scope.run, compute) : compute();
 }
 
 /** Works once on the same large operands, which the instances of a module may each be given. */
 export function oncePerOperands(expression: Expression, args: readonly Value[], run: Run, compute: () => Value): Value {
-  return args.some(isLarge) ? reused(inRuns, run, expression, args, run, compute) : compute();
+  return args.some(isLarge) ? reused(run, expression, args, run, compute) : compute();
 }

@@ -52,6 +52,7 @@ export interface Attempt<T> {
 
 /** The state of evaluating one root module. */
 export class Run {
+  readonly memos = new Map<object, unknown>();
   readonly skips: Skip[] = [];
   readonly keyReads: KeyRead[] = [];
   readonly faults: CertainFault[] = [];

@@ -20,6 +20,7 @@ export interface Placement {
 
 export class ResourceInstance {
   readonly address: string;
+  readonly memos = new Map<object, unknown>();
   private readonly computed = new Once<Value>();
 
   constructor(
