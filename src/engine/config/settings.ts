@@ -50,6 +50,7 @@ export function chartCacheOf({ chartCache }: LintOptions, cwd: string): string {
 /** The config file with its overrides applied by path. Options win over it. */
 export class Settings {
   private readonly given: readonly Assignment[];
+  private knownChartCache: string | undefined;
   private readonly owners = new Map<string, string>();
   private readonly excluded: (file: string) => boolean;
   private readonly overrides: readonly { readonly section: Section; readonly matches: (file: string) => boolean }[];
@@ -81,7 +82,7 @@ export class Settings {
 
   /** No config file can move it, so linted code cannot make a run write elsewhere. */
   get chartCache(): string {
-    return chartCacheOf(this.options, this.cwd);
+    return (this.knownChartCache ??= chartCacheOf(this.options, this.cwd));
   }
 
   get hasGivenInputs(): boolean {

@@ -81,9 +81,15 @@ function unindexedBlock(reference: Reference, schema: TypedSchema): (Range & { n
   return undefined;
 }
 
+/** Most files name no typed resource outside its own header, and need not be walked. */
+const MAY_REFER = /kubernetes_\w+(\s*[./#[]|"\s*\])/;
+
 function* readFaults(node: ModuleNode): Generator<Report> {
   const { module } = node;
-  const references = module.files.flatMap(expressionsIn).flatMap((expression) => unguardedReferences(expression));
+  const references = module.files
+    .filter(({ file }) => MAY_REFER.test(file.text))
+    .flatMap(expressionsIn)
+    .flatMap((expression) => unguardedReferences(expression));
   for (const { reference } of references) {
     const resource = module.resource(addressOf(reference).address);
     const schema = resource && schemaOfBlock(resource);
