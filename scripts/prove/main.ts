@@ -11,6 +11,7 @@ import { provePolicies } from "./policies.js";
 import type { Proof } from "./proof.js";
 import { proveRequiredFields } from "./required-fields.js";
 import { proveShippedKinds } from "./shipped-kinds.js";
+import { proveTables } from "./tables.js";
 import { proveTypedMutations } from "./typed-mutations.js";
 
 /** Proofs by the name that selects them. Any other name is a rule, or RULE/CASE, for the proof of the cases. */
@@ -27,6 +28,7 @@ const PROOFS: Readonly<Record<string, Proof>> = {
   policies: provePolicies,
   "required-fields": proveRequiredFields,
   "shipped-kinds": proveShippedKinds,
+  tables: proveTables,
   "typed-mutations": proveTypedMutations,
 };
 

@@ -3,7 +3,11 @@ import type { ApiObject } from "../lab/discovery.js";
 /** An object with one field changed. */
 export interface Mutant {
   readonly object: ApiObject;
-  /** Which object, which field and what was done to it. Equal changes have equal words. */
+  /** Which object, and which field. */
+  readonly place: string;
+  /** What was done to it. */
+  readonly action: string;
+  /** Both together. Equal changes have equal words. */
   readonly change: string;
 }
 
@@ -66,10 +70,18 @@ function* fieldsOf(value: unknown, path: Path = []): Generator<[Path, unknown]> 
 
 function replaced(value: unknown, [step, ...rest]: Path, replacement: unknown): unknown {
   if (step === undefined) return replacement;
-  const entries = Object.entries(value as object)
+  const entries = Object.entries({
+    ...(value as object),
+    [step]: (value as Record<string, unknown> | undefined)?.[step],
+  })
     .map(([key, member]) => [key, key === String(step) ? replaced(member, rest, replacement) : member] as const)
     .filter(([, member]) => member !== undefined);
   return Array.isArray(value) ? entries.map(([, member]) => member as unknown) : Object.fromEntries(entries);
+}
+
+export function withField(original: ApiObject, path: Path, value: unknown, action: string): Mutant {
+  const place = `${original.kind} ${original.metadata.name}: ${path.join(".")}`;
+  return { object: replaced(original, path, value) as ApiObject, place, action, change: `${place} ${action}` };
 }
 
 /** Every change of one field of an object. */
@@ -78,10 +90,7 @@ export function* mutantsOf(original: ApiObject): Generator<Mutant> {
     for (const [name, mutate] of Object.entries(MUTATIONS[Array.isArray(value) ? "list" : typeof value] ?? {})) {
       const replacement = mutate(value as never);
       if (JSON.stringify(replacement) === JSON.stringify(value)) continue;
-      yield {
-        object: replaced(original, path, replacement) as ApiObject,
-        change: `${original.kind} ${original.metadata.name}: ${path.join(".")} ${name}`,
-      };
+      yield withField(original, path, replacement, name);
     }
   }
 }

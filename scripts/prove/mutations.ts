@@ -16,7 +16,7 @@ export const COMMON_KINDS = new Set([
   ...["PersistentVolume", "PersistentVolumeClaim", "StorageClass"],
 ]);
 /** Admission looks these up for a pod. */
-const LOOKED_UP = new Set(["Namespace", "PriorityClass", "RuntimeClass"]);
+export const LOOKED_UP = new Set(["Namespace", "PriorityClass", "RuntimeClass"]);
 
 /** Valid objects of the common kinds. The server gets what they need, and has to accept each. */
 export async function builtInOriginals(post: Post): Promise<ApiObject[]> {

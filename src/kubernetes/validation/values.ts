@@ -33,7 +33,7 @@ import {
 
 type Constraints = Readonly<Record<string, Constraint>>;
 
-const ROLLOUT: Constraints = { replicas: natural, minReadySeconds: natural, revisionHistoryLimit: natural };
+const REPLICAS: Constraints = { replicas: natural, minReadySeconds: natural };
 const ROLLING: Constraints = { maxUnavailable: countOrPartOfAll, maxSurge: countOrShare };
 const KEY_OF_OBJECT: Constraints = { name: subdomain, key: dataKey };
 const FILES: Constraints = { defaultMode: fileMode };
@@ -129,8 +129,8 @@ const WORKLOADS: Readonly<Record<string, Constraints>> = {
     timeZone: matching('a zone such as "Europe/Berlin"', /^[\w.+-]+(\/[\w.+-]+)*$/),
   },
   CrossVersionObjectReference: { kind: segment, name: segment },
-  DaemonSetSpec: ROLLOUT,
-  DeploymentSpec: { ...ROLLOUT, progressDeadlineSeconds: positive },
+  DaemonSetSpec: { minReadySeconds: natural, revisionHistoryLimit: natural },
+  DeploymentSpec: { ...REPLICAS, revisionHistoryLimit: natural, progressDeadlineSeconds: positive },
   HorizontalPodAutoscalerSpec: {
     minReplicas: natural,
     maxReplicas: positive,
@@ -153,12 +153,12 @@ const WORKLOADS: Readonly<Record<string, Constraints>> = {
   MetricTarget: { type: among("Utilization", "Value", "AverageValue"), averageUtilization: positive },
   PodDisruptionBudgetSpec: { minAvailable: countOrPartOfAll, maxUnavailable: countOrPartOfAll },
   PodFailurePolicyOnPodConditionsPattern: { type: labelKey, status: among("True", "False", "Unknown") },
-  ReplicaSetSpec: ROLLOUT,
+  ReplicaSetSpec: REPLICAS,
   RollingUpdateDaemonSet: ROLLING,
   RollingUpdateDeployment: ROLLING,
   RollingUpdateStatefulSetStrategy: { partition: natural },
   StatefulSetPersistentVolumeClaimRetentionPolicy: { whenDeleted: RETENTION, whenScaled: RETENTION },
-  StatefulSetSpec: { serviceName: dnsLabel, replicas: natural, minReadySeconds: natural },
+  StatefulSetSpec: { ...REPLICAS, serviceName: dnsLabel },
 };
 
 const NETWORK: Readonly<Record<string, Constraints>> = {
