@@ -2,10 +2,11 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { gzipSync } from "node:zlib";
+import { afterAll, describe, expect, test } from "vitest";
 import { LIMITS } from "../src/support/limits.js";
-import { lintFiles } from "./support/lint.js";
-import { findingsOf } from "./support/lint.js";
+import { archive, chartYaml, inFolder, release, withChart } from "./helm/support.js";
+import { findingsOf, lintFiles } from "./support/lint.js";
 
 const COMMAND = path.resolve("dist/tfkubelint.cjs");
 const SOUND = 'resource "kubernetes_namespace_v1" "sound" {\n  metadata {\n    name = "Still-linted"\n  }\n}\n';
@@ -28,57 +29,153 @@ const nested = (depth: number, calls: number) =>
 const ALIASES = `a0: &a0 [x, x]\n${times(40, (index) => `a${index + 1}: &a${index + 1} [*a${index}, *a${index}]\n`)}`;
 
 /** Runs the built command with little memory. The time-out only keeps a hang from stopping the suite. */
-function lintCapped(files: Record<string, string | Buffer>, prepare?: (folder: string) => void) {
+function lintCapped(files: Record<string, string | Buffer>, prepare?: (folder: string) => void, flags: string[] = []) {
   const cwd = fs.mkdtempSync(path.join(scratch, "case-"));
   for (const [name, content] of Object.entries({ ...files, "sound/main.tf": SOUND })) {
     fs.mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
     fs.writeFileSync(path.join(cwd, name), content);
   }
   prepare?.(cwd);
-  const run = spawnSync(process.execPath, ["--max-old-space-size=400", COMMAND, "-f", "compact"], {
-    cwd,
-    encoding: "utf8",
-    timeout: 100_000,
-  });
+  const preload = "preload.cjs" in files ? ["--require", "./preload.cjs"] : [];
+  const run = spawnSync(
+    process.execPath,
+    ["--max-old-space-size=400", ...preload, COMMAND, "-f", "compact", ...flags],
+    {
+      cwd,
+      env: { PATH: path.join(cwd, "bin"), TFKUBELINT_CHART_CACHE: path.join(cwd, "cache") },
+      encoding: "utf8",
+      timeout: 100_000,
+    },
+  );
   expect(run.stdout).toContain("sound/main.tf:3:12: error");
   expect(run.stderr).not.toMatch(/bug in tfkubelint|\n\s+at /);
   return run;
 }
 
-test.each<[string, Record<string, string | Buffer> | string, string]>([
-  ["deep brackets", uses("[".repeat(100_000)), "nesting"],
-  ["deep blocks", "a {\n".repeat(100_000), "nesting"],
-  ["deep templates", uses('"${'.repeat(50_000)), "nesting"],
-  ["deep JSON", { "bad.tf.json": "[".repeat(100_000) }, "nesting"],
-  ["a long chain of operators", uses(`1${" + 1".repeat(100_000)}`), "the depth of evaluation"],
-  ["a long chain of locals", chain(5000, (previous) => previous), "the depth of evaluation"],
-  [
-    "a string doubled forty times",
-    chain(40, (previous) => `"\${${previous}}\${${previous}}"`),
-    "the size of a computed value",
-  ],
-  ["a list doubled forty times", chain(40, (previous) => `[${previous}, ${previous}]`), "the size of a computed value"],
-  [
-    "a value nested ever deeper",
-    chain(200, (previous) => `${"[".repeat(150)}${previous}${"]".repeat(150)}`),
-    "the depth of",
-  ],
-  ["setproduct", uses("setproduct(range(1000), range(1000), range(1000))"), "the size of a computed value"],
-  [
-    "loops in loops",
-    uses("[for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : [a, b] if false])])]"),
-    "evaluation steps",
-  ],
-  ["a huge count", uses("1", "count = 1000000000"), "instances of one block"],
-  ["modules too deep", nested(40, 1), "the depth of module calls"],
-  ["modules that fan out", nested(12, 10), "modules under one root"],
-  ["YAML aliases", { "bad.tf": uses('yamldecode(file("a.yaml"))'), "a.yaml": ALIASES }, "past the limit"],
-  ["a huge file", { "bad.tf": Buffer.alloc(LIMITS.fileBytes + 1, " ") }, "its size in bytes"],
-  ["a binary file", { "bad.tf": Buffer.from([0x7f, 0x45, 0xff, 0xfe, 0, 1]) }, "binary"],
-])("%s: the message names the limit and the place, and the rest is linted", (_, files, limit) => {
-  const { status, stderr } = lintCapped(typeof files === "string" ? { "bad.tf": files } : files);
-  expect(stderr).toMatch(new RegExp(`bad\\.tf(\\.json)?:\\d+:\\d+: error: .*${limit}`));
-  expect(status).toBe(2);
+type Input = Record<string, string | Buffer> | string;
+
+const template = (text: string) => withChart({ "templates/a.yaml": text });
+const packed = (bytes: Buffer) => ({ "main.tf": release("", 'chart = "./web.tgz"'), "web.tgz": bytes });
+const LOOPS =
+  "[for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : [a, b] if false])])]";
+const POLICY = `apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: { name: costly }
+spec:
+  matchConstraints:
+    resourceRules: [{ apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [configmaps] }]
+  validations: [{ expression: "lists.range(2000).all(a, lists.range(2000).all(b, true))" }]
+`;
+/** Each level tries the next one twice. */
+const BRANCHING_SCHEMA = JSON.stringify({
+  $ref: "#/definitions/0",
+  definitions: Object.fromEntries(
+    Array.from({ length: 25 }, (_, level) => [
+      level,
+      level === 24 ? {} : { allOf: Array(2).fill({ $ref: `#/definitions/${level + 1}` }) },
+    ]),
+  ),
+});
+
+/** What goes past each limit. The limit on downloads needs a Helm, and has a test of its own. */
+const PAST: Record<Exclude<keyof typeof LIMITS, "downloadSeconds">, Record<string, () => Input>> = {
+  fileBytes: { "a huge file": () => ({ "bad.tf": Buffer.alloc(LIMITS.fileBytes + 1, " ") }) },
+  nesting: {
+    "deep brackets": () => uses("[".repeat(100_000)),
+    "deep blocks": () => "a {\n".repeat(100_000),
+    "deep templates": () => uses('"${'.repeat(50_000)),
+    "deep JSON": () => ({ "bad.tf.json": "[".repeat(100_000) }),
+    "deep YAML": () => uses(`yamldecode("${"[".repeat(100_000)}")`),
+    "a value nested ever deeper": () => chain(2, (previous) => `${"[".repeat(150)}${previous}${"]".repeat(150)}`),
+    "a deep template of a chart": () => template(`{{ ${"(".repeat(100_000)} }}`),
+  },
+  evaluationDepth: {
+    "a long chain of operators": () => uses(`1${" + 1".repeat(100_000)}`),
+    "a long chain of locals": () => chain(5000, (previous) => previous),
+    "a long chain of deep values": () => chain(200, (previous) => `${"[".repeat(150)}${previous}${"]".repeat(150)}`),
+  },
+  moduleDepth: { "modules too deep": () => nested(40, 1) },
+  moduleInstances: { "modules that fan out": () => nested(12, 10) },
+  instancesPerBlock: { "a huge count": () => uses("1", "count = 1000000000") },
+  valueSize: {
+    "a string doubled forty times": () => chain(40, (previous) => `"\${${previous}}\${${previous}}"`),
+    "a list doubled forty times": () => chain(40, (previous) => `[${previous}, ${previous}]`),
+    setproduct: () => uses("setproduct(range(1000), range(1000), range(1000))"),
+    "aliases that multiply": () => ({ "bad.tf": uses('yamldecode(file("a.yaml"))'), "a.yaml": ALIASES }),
+  },
+  yamlAliases: { "many aliases": () => uses(`yamldecode("[&a 1${", *a".repeat(1001)}]")`) },
+  stepsPerValue: { "loops in loops": () => uses(LOOPS) },
+  stepsPerRoot: { "many such values": () => times(7, (index) => uses(LOOPS).replace('"a" {', `"a${index}" {`)) },
+  celSteps: {
+    "loops in a policy": () => ({ "bad.tf": uses("1"), "p.yaml": POLICY, ".tfkubelint.yaml": "policies: [p.yaml]" }),
+  },
+  chartBytes: { "an archive of zeros": () => packed(gzipSync(Buffer.alloc(LIMITS.chartBytes + 1), { level: 1 })) },
+  chartFiles: {
+    "an archive of empty files": () => {
+      const names = Array.from({ length: LIMITS.chartFiles }, (_, index) => [`web/${index}`, ""]);
+      return packed(archive({ "web/Chart.yaml": chartYaml(), ...Object.fromEntries(names) }));
+    },
+  },
+  subchartDepth: {
+    "subcharts in subcharts": () =>
+      withChart(
+        Object.assign(
+          {},
+          ...Array.from({ length: 20 }, (_, level) =>
+            inFolder(`${"charts/a/".repeat(level)}charts/a`, { "Chart.yaml": chartYaml("a") }),
+          ),
+        ),
+      ),
+  },
+  includeDepth: {
+    "a template that includes itself": () =>
+      template('{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}'),
+  },
+  templateSteps: {
+    "loops in a chart": () => template("{{ range until 9999 }}{{ range until 9999 }}{{ end }}{{ end }}"),
+    "a values schema that branches": () => withChart({ "values.schema.json": BRANCHING_SCHEMA }),
+  },
+  templateCharacters: { "a long text in a chart": () => template('{{ repeat 1000000000 "ab" }}') },
+  templateListItems: { "a long list in a chart": () => template("{{ until 1000000000 }}") },
+};
+
+test("every limit has a case", () => {
+  const tested = Object.entries(PAST).flatMap(([limit, cases]) => (Object.keys(cases).length > 0 ? limit : []));
+  expect([...tested, "downloadSeconds"].sort()).toEqual(Object.keys(LIMITS).sort());
+});
+
+describe.each(Object.entries(PAST))("past %s", (limit, cases) => {
+  test.each(Object.entries(cases))(
+    "%s: the message names the limit and the place, and the rest is linted",
+    (_, make) => {
+      const input = make();
+      const { status, stderr } = lintCapped(typeof input === "string" ? { "bad.tf": input } : input);
+      const bound = LIMITS[limit as keyof typeof LIMITS];
+      expect(stderr).toMatch(new RegExp(`\\w:\\d+:\\d+: error: .* is past the limit of ${bound}\\b`));
+      expect(status).toBe(2);
+    },
+  );
+});
+
+test.skipIf(process.platform === "win32")("a download that never ends is stopped", () => {
+  const files = {
+    "bad.tf": release("", 'chart = "web"\n  repository = "http://127.0.0.1:1"\n  version = "1.0.0"'),
+    "bin/helm": `#!${process.execPath}\nsetInterval(() => {}, 1000);\n`,
+    // A second of the limit lasts a millisecond.
+    "preload.cjs": `const processes = require("node:child_process");
+      const { custom } = require("node:util").promisify;
+      const real = processes.execFile;
+      processes.execFile = Object.assign((...args) => real(...args), {
+        [custom]: (file, args, options) => real[custom](file, args, { ...options, timeout: options.timeout / 1000 }),
+      });`,
+  };
+  const { stderr } = lintCapped(files, (folder) => fs.chmodSync(path.join(folder, "bin/helm"), 0o755), ["--fetch"]);
+  expect(stderr).toContain(`it took longer than the limit of ${LIMITS.downloadSeconds} seconds`);
+});
+
+test("a binary file gets a message", () => {
+  const { status, stderr } = lintCapped({ "bad.tf": Buffer.from([0x7f, 0x45, 0xff, 0xfe, 0, 1]) });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/bad\.tf:1:1: error: .*binary/)]);
 });
 
 test.each([
@@ -117,11 +214,9 @@ test("a bundle of definitions of 5 MB is linted, and one value past the limit ta
     `      field${index}:\n        type: string\n        description: ${"words ".repeat(40)}\n`;
   const definition = (name: string) =>
     `apiVersion: example.com/v1\nkind: Definition\nmetadata:\n  name: ${name}\nspec:\n  schema:\n    properties:\n${Array.from({ length: 1800 }, (_, index) => field(index)).join("")}`;
-  const loops =
-    "[for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : [a, b] if false])])]";
   const { findings, errors, skipped, summary } = await lintFiles({
     "all.yaml": [..."abcdefghi", "Bad"].map(definition).join("---\n"),
-    "main.tf": `${uses(loops)}\nresource "kubectl_manifest" "all" {\n  for_each = toset(split("---\\n", file("all.yaml")))\n  yaml_body = each.value\n}\n`,
+    "main.tf": `${uses(LOOPS)}\nresource "kubectl_manifest" "all" {\n  for_each = toset(split("---\\n", file("all.yaml")))\n  yaml_body = each.value\n}\n`,
   });
   expect(findings.map(({ rule, location }) => `${rule} ${location.file}`)).toEqual(["invalid-name all.yaml"]);
   expect(errors).toMatchObject([{ message: expect.stringContaining("steps for one value") }]);
