@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import type { Finding } from "../../src/index.js";
+import { RULES } from "../../src/rules/index.js";
+import { groupBy } from "../../src/support/group-by.js";
+import { inFolder } from "../helm/support.js";
+import { caseNames, caseOf } from "../support/cases.js";
+import { repositoryWith, run } from "../support/command.js";
+import { lintFiles } from "../support/lint.js";
+
+// The bundle loads libraries, data and folders on first use, which the source does not.
+
+const CASES = RULES.flatMap(({ id }) =>
+  caseNames(id).map((name) => ({ folder: `${id}/${name}`, ...caseOf(id, name) })),
+);
+const BY_VERSION = groupBy(CASES, ({ options }) => options.kubernetesVersion ?? "");
+
+const lineOf = ({ location, level, rule, message }: Finding) =>
+  `${location.file}:${location.line}:${location.column} ${level} ${rule}: ${message}`;
+
+test.each([...BY_VERSION])("the built command finds in the cases what the source finds: %j", async (version, cases) => {
+  const files = Object.fromEntries(cases.flatMap(({ folder, files }) => Object.entries(inFolder(folder, files))));
+  const { stdout } = run(repositoryWith(files), ["-f", "json", ...(version ? ["--kubernetes-version", version] : [])]);
+  const built = JSON.parse(stdout) as { findings: Finding[]; errors: unknown[] };
+  const { findings } = await lintFiles(files, { kubernetesVersion: version || undefined });
+  const isSilent = (folder: string) => !built.findings.some(({ location }) => location.file.startsWith(`${folder}/`));
+  expect(built.errors).toEqual([]);
+  expect(built.findings.map(lineOf)).toEqual(findings.map(lineOf));
+  expect(cases.map(({ folder }) => folder).filter((folder) => folder.includes("/bad-") && isSilent(folder))).toEqual(
+    [],
+  );
+});
