@@ -1,4 +1,4 @@
-import { Document, visit } from "yaml";
+import { DEFAULT_SCALAR_STYLE_RULES, dump, SCALAR_STYLE, type ScalarStyleRule } from "js-yaml";
 import type { RenderedSource, RenderResult } from "../engine/render.js";
 import { logLine, printable } from "./escape.js";
 
@@ -22,24 +22,27 @@ function comments(lines: readonly string[]): string {
 /** What a CI runner or a terminal would obey. In double quotes it is on one line, and escaped. */
 const NEEDS_ESCAPES = /^\s*::|##\[|(?![\t\n])[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/mu;
 
-function quotedWhereNeeded(data: unknown): Document {
-  // Kubernetes reads YAML 1.1, where an unquoted "on" is a bool.
-  const document = new Document(data, { version: "1.1", aliasDuplicateObjects: false });
-  visit(document, {
-    Scalar(_, node) {
-      if (typeof node.value === "string" && NEEDS_ESCAPES.test(node.value)) node.type = "QUOTE_DOUBLE";
-    },
-  });
-  return document;
+/** One line with double quotes and no single ones, such as JSON. */
+const READS_BETTER_IN_SINGLE_QUOTES = /^(?=.*")[^'\p{C}]*$/u;
+
+const chooseQuotes: ScalarStyleRule = (layout) => {
+  const { value } = layout.node;
+  if (NEEDS_ESCAPES.test(value)) layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
+  else if (layout.style === SCALAR_STYLE.DOUBLE_QUOTED && READS_BETTER_IN_SINGLE_QUOTES.test(value))
+    layout.style = SCALAR_STYLE.SINGLE_QUOTED;
+};
+
+/** It quotes what Kubernetes, which reads YAML 1.1, would not take for a string, such as "on". */
+function lines(data: unknown): string[] {
+  // Blocks come first, so that lines with tabs stay lines.
+  const defaults = DEFAULT_SCALAR_STYLE_RULES;
+  const scalarStyleRules = [defaults.tryLongOrMultilineAsBlock, ...Object.values(defaults), chooseQuotes];
+  const text = dump(data, { lineWidth: -1, noRefs: true, quoteStyle: "double", scalarStyleRules });
+  return text.replace(/\n(\.\.\.\n)?$/, "").split("\n");
 }
 
 /** A stream of manifests. Helm releases are comments, so that other Kubernetes tools can read the rest. */
 export function renderedYaml({ objects, releases }: RenderResult): string {
-  const lines = (data: unknown): string[] =>
-    quotedWhereNeeded(data)
-      .toString({ lineWidth: 0, doubleQuotedAsJSON: true, directives: false })
-      .slice(0, -1)
-      .split("\n");
   return [
     ...releases.map((release) => comments([...heading(release), ...lines(release.release).map((line) => `  ${line}`)])),
     ...objects.map(

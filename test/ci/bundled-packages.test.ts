@@ -9,6 +9,6 @@ const bundleOf = (input: string) => [
 ];
 
 test("a bundle may hold only packages that npm audit --omit=dev looks at", () => {
-  expect(() => checkAuditable(bundleOf("node_modules/yaml/dist/index.js"))).not.toThrow();
+  expect(() => checkAuditable(bundleOf("node_modules/js-yaml/dist/js-yaml.mjs"))).not.toThrow();
   expect(() => checkAuditable(bundleOf("node_modules/prettier/index.js"))).toThrow("node_modules/prettier");
 });

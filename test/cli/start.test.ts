@@ -34,5 +34,5 @@ test("a run loads no library and no data that it does not use", () => {
 
 test("a library loads at its first use, with the code that the build compiled", () => {
   const { scripts } = loadedBy({ "main.tf": "locals {}\n", ".tfkubelint.yaml": "exclude: [old]\n" });
-  expect(scripts).toEqual({ "cli.cjs": true, "picomatch.cjs": true, "yaml.cjs": true });
+  expect(scripts).toEqual({ "cli.cjs": true, "picomatch.cjs": true, "js-yaml.cjs": true });
 });

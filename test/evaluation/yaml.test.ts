@@ -60,6 +60,20 @@ describe("ranges", () => {
   });
 });
 
+describe("what libyaml takes although the specification does not", () => {
+  it.each([
+    ['a:\n  b: "c\n\nd"\nz: here\n', '{b = "c\\nd"}'],
+    ["a: [1, # one\n2]\nz: here\n", "[1, 2]"],
+    ["a:\t[1,\t2]\nz: here\n", "[1, 2]"],
+    ['a: "b"# c\nz: here\n', '"b"'],
+    ["\ufeff---\na:\n- \n- [b: 1]\nz: here\n", "[null, [{b = 1}]]"],
+  ])("%j is read, and later places stay right", (text, expected) => {
+    const { value } = template(text);
+    expect(show(dig(value, "a"))).toBe(expected);
+    expect(placeOf(dig(value, "z").at)).toBe(`t.yaml:${text.split("\n").length - 1} here`);
+  });
+});
+
 describe("holes", () => {
   it.each([
     ['a: ${x}\nb: "${x}"\nc: p-${x}\n# ${x}\n', '{a = var.x, b = var.x, c = "p-${var.x}"}'],

@@ -27,6 +27,29 @@ describe.each(Object.entries(READERS))("in %s", (_, main) => {
   );
 });
 
+test.each([
+  ["a: 1\nb: 'hunter2\nc: 1\n", "2:11 a quote is not closed"],
+  ['a: "hunter2\nb: "c"\n', "1:11 a quote is not closed"],
+  ['a: "hunter2\n---\nb: "c"\n', "1:11 a quote is not closed"],
+  ["a:\n  b: [hunter2\n  c: 1\n", "3:3 a bracket is not closed"],
+  ['a: ["hunter2" "b"]\n', "1:15 a comma is missing"],
+  ['a: "hunter2\\d"\n', "1:12 a backslash in double quotes"],
+  ["a: @hunter2\n", "1:4 a value that starts with this character"],
+  ["a:\n\tb: hunter2\n", "2:1 a tab is used"],
+  ["a: hunter2\n  b: 1\n", "1:4 a line is indented too far"],
+  ['a:\n    b: "hunter2"\n  c: 1\n', "3:1 a line is not indented like"],
+  ["a: 1\nhunter2\n\nb: 1\n", '2:1 a line is indented wrongly, or lacks the ": "'],
+  ["a: > hunter2\n", "1:6 this cannot stand here"],
+  ["  ---\n  a: hunter2\n", "1:3 a line is indented wrongly"],
+])("the finding for %j gives the place and cause, and none of the text", async (yaml, expected) => {
+  const findings = await findingsOf("invalid-yaml", { "main.tf": READERS.yamldecode, "a.yaml": yaml });
+  const said = findings.map(
+    ({ location, message }) => `${location.line}:${location.column} ${message.split("parse: ")[1]}`,
+  );
+  expect(said).toEqual([expect.stringContaining(expected)]);
+  expect(said.join()).not.toContain("hunter2");
+});
+
 test("Helm and kubectl_manifest do not read a second document", async () => {
   for (const main of [READERS.values, READERS.yaml_body])
     expect(await linesOf(main, "a: 1\n---\nb: c: d\n")).toEqual([]);

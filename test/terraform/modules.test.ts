@@ -190,7 +190,7 @@ describe("what cannot be seen is unknown, and is listed", () => {
     [call("m") + manifest("module.m.x"), 'module "m" is not checked: its folder is missing'],
     [manifest('yamldecode(file("gone.yaml"))'), "gone.yaml cannot be read"],
     [
-      { "main.tf": manifest('yamldecode(file("a.yaml"))'), "a.yaml": 'a: "b\n\nc"\n' },
+      { "main.tf": manifest('yamldecode(file("a.yaml"))'), "a.yaml": "a: !b!c d\n" },
       "a less strict parser may read it",
     ],
     [manifest('tonumber("x")'), "not a number"],

@@ -1,6 +1,5 @@
 import path from "node:path";
 import type { ErrorObject } from "ajv";
-import * as yaml from "yaml";
 import { causeOf, type FileSystem, readSource } from "../../files/file-system.js";
 import { ancestorsOf, isInside, relativePath } from "../../files/paths.js";
 import type { Range, SourceFile } from "../../files/source.js";
@@ -9,6 +8,7 @@ import { CONFIG_NAMES } from "../../terraform/load/file-names.js";
 import { locationOf } from "../findings/locations.js";
 import { type Level, type Remark, UsageError } from "../result.js";
 import { type RuleInfo, ruleOf } from "../rule.js";
+import { parseConfig, placeIn } from "./config-yaml.js";
 import { validate } from "./validator.js";
 
 export type RuleSetting = Level | "off" | { readonly level?: Level | "off" };
@@ -125,22 +125,6 @@ function missingPaths(files: FileSystem, directory: string, config: Config): Mis
   );
 }
 
-/** Every scalar stays text, so that 1.30 is not the number 1.3. JSON is YAML too. */
-function parse({ text }: SourceFile): yaml.Document {
-  return yaml.parseDocument(text, { schema: "failsafe", prettyErrors: false });
-}
-
-/** The place of a setting's value; or of its key, if that is asked for or the value is no scalar. */
-export function placeIn(file: SourceFile, steps: readonly (string | number)[], isInKey = false): Range {
-  const document = parse(file);
-  const parent = document.getIn(steps.slice(0, -1), true);
-  const key = yaml.isMap(parent) ? parent.items.find((item) => String(item.key) === steps.at(-1))?.key : undefined;
-  const value = document.getIn(steps, true);
-  const node = key && (isInKey || !yaml.isScalar(value)) ? key : value;
-  const [start = 0, end = start] = (yaml.isNode(node) && node.range) || [];
-  return { file, start, end };
-}
-
 /** Throws a `ConfigError` that names each mistake and its place. */
 export function readConfigFile(files: FileSystem, file: string, cwd: string, rules: readonly RuleInfo[]): ConfigFile {
   const name = relativePath(cwd, file);
@@ -157,14 +141,9 @@ export function readConfigFile(files: FileSystem, file: string, cwd: string, rul
     }));
     if (mistakes.length > 0) throw new ConfigError(mistakes);
   };
-  const document = parse(source);
-  refuse(document.errors.slice(0, 1).map(({ pos: [start, end], message }) => [{ start, end }, message]));
-  let data: unknown;
-  try {
-    data = document.toJS({ reviver: (_key, value) => (value === "" ? undefined : value) }) ?? {};
-  } catch (error) {
-    refuse([[{ start: 0, end: 0 }, causeOf(error)]]);
-  }
+  const parsed = parseConfig(source);
+  if ("problem" in parsed) refuse([[{ start: parsed.offset, end: parsed.offset }, parsed.problem]]);
+  const data = "data" in parsed ? parsed.data : undefined;
   const placed = ({ path: steps, message, isInKey }: Mistake): [Range, string] => [
     placeIn(source, steps, isInKey),
     message,

@@ -13,7 +13,8 @@ import type { RootResult } from "../roots/check.js";
 import { isInFolders } from "../run/given-paths.js";
 import { policiesOf, whyNoPolicy } from "../run/policy-names.js";
 import type { Project } from "../run/project.js";
-import { placeIn, type Section } from "./config-file.js";
+import type { Section } from "./config-file.js";
+import { placeIn } from "./config-yaml.js";
 import { pathGlob, type Settings } from "./settings.js";
 
 interface Unused {

@@ -1,3 +1,4 @@
+import type { YamlFault } from "../../values/yaml/errors.js";
 import type { Piece, Text } from "../data/data.js";
 import { piecesOf, sliceText } from "../data/text.js";
 
@@ -15,13 +16,9 @@ export class YamlError extends Error {
   }
 }
 
-/** The faults on which this parser and Go's agree. */
-const REFUSED_BY_GO =
-  /^(bad indentation|can not read a block|end of the stream or|expected ':'|missed comma|unexpected end of|unknown escape|an alias has|a key is)/;
-export function yamlError(source: Text, reason: string, offset: number): YamlError {
+export function yamlError(source: Text, { message, offset, isCertain }: YamlFault): YamlError {
   const { text } = source;
   const start = text.lastIndexOf("\n", offset - 1) + 1;
   const pieces = piecesOf(sliceText(source, start, `${text}\n`.indexOf("\n", offset)));
-  const isCertain = source.isKnown && REFUSED_BY_GO.test(reason) && !text.slice(start, offset + 1).includes("\t");
-  return new YamlError(reason, text.slice(0, start).split("\n").length, pieces, isCertain);
+  return new YamlError(message, text.slice(0, start).split("\n").length, pieces, isCertain && source.isKnown);
 }

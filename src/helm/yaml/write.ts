@@ -59,7 +59,7 @@ function folded(text: string, column: number, indent: number): string {
 
 function inline(text: string): string {
   if (WORD.test(text)) return text;
-  const readsAsString = resolvePlain(text, "kubernetes").kind === "string" && !DATE_OR_TIME.test(text);
+  const readsAsString = resolvePlain(text, "helm").kind === "string" && !DATE_OR_TIME.test(text);
   if (!readsAsString || text.includes("\n") || UNPRINTABLE.test(text)) return `"${text.replace(TO_ESCAPE, escaped)}"`;
   return NOT_PLAIN.test(text) ? `'${text.replaceAll("'", "''")}'` : text;
 }

@@ -1,5 +1,4 @@
-import * as yaml from "yaml";
-import type { Range } from "../../files/source.js";
+import { positionOf, type Range } from "../../files/source.js";
 import { LimitError } from "../../support/limits.js";
 import { toPrimitive, unlessItFails } from "../convert.js";
 import { copyWith } from "../copy.js";
@@ -7,10 +6,10 @@ import { marked } from "../marks.js";
 import { partsOf, type Text, wholeTextMarksOf } from "../spans.js";
 import { derived, mapChoice } from "../symbols.js";
 import { EvaluationError, list, type ListValue, type Marks, unknown, type Value } from "../value.js";
-import { isRefused, mayEndEarly, problemOf } from "./errors.js";
-import { invalidYaml, NodeReader } from "./nodes.js";
-import { TextOrigins } from "./origins.js";
-import { withQuotedLinesJoined } from "./quoted-lines.js";
+import { YamlFault } from "./errors.js";
+import { InterpolatedYaml } from "./interpolated.js";
+import { parseYaml } from "./parse.js";
+import { YamlReader } from "./reader.js";
 import { encodedValue } from "./round-trip.js";
 import type { Dialect } from "./scalars.js";
 
@@ -35,24 +34,6 @@ export interface DecodeContext {
 }
 
 const CHARACTERS_PER_STEP = 8;
-/** Each takes another parse of the whole text. */
-const MOST_JOINED_TEXTS = 50;
-
-function documentsIn(written: string, context: DecodeContext, hasHoles: boolean): yaml.Document.Parsed[] {
-  const parsed = (text: string): yaml.Document.Parsed[] =>
-    yaml.parseAllDocuments(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
-  const asWritten = parsed(written);
-  let [text, documents]: [string | undefined, yaml.Document.Parsed[]] = [written, asWritten];
-  for (let round = 0; !hasHoles && round <= MOST_JOINED_TEXTS; round += 1) {
-    const broken = documents.find(({ errors }) => errors.length > 0);
-    if (!broken) return documents;
-    text = withQuotedLinesJoined(text, broken);
-    if (text === undefined) break;
-    context.spend(text.length / CHARACTERS_PER_STEP);
-    documents = parsed(text);
-  }
-  return asWritten;
-}
 
 /** A fault on a blank line is shown on the next line that has text, and one at the very end on the last. */
 function placeOfFault(text: string, offset: number): number {
@@ -61,52 +42,58 @@ function placeOfFault(text: string, offset: number): number {
   return Math.min(blank ? lineStart + blank.length : offset, text.trimEnd().length - 1);
 }
 
+/** Helm and kubectl stop reading where a document seems to end, as after a first line that is indented too far. */
+function mayEndEarly(document: string): boolean {
+  return !/^([\w<$.][^\n]*|["'][^\n]*["']):(\s|$)/.test(document.replace(/^(\s*(#.*|---.*)?\n)*/, ""));
+}
+
+function messageOf(source: InterpolatedYaml, { start, message }: YamlFault): string {
+  const at = source.rangeOf(start, start + 1);
+  return `the YAML is not valid at line ${positionOf(at.file, at.start).line}: ${message}`;
+}
+
+/** Throws if the text is certain to be refused, and otherwise gives an unknown. */
+function refuse(
+  text: Text,
+  source: InterpolatedYaml,
+  fault: YamlFault,
+  context: DecodeContext,
+  dialect: Dialect,
+): Value {
+  const message = messageOf(source, fault);
+  if (text.kind === "unknown") return context.skip(message);
+  const documentStart = source.text.lastIndexOf("\n---", fault.start - 2) + 1;
+  if (!fault.isCertain || (dialect !== "terraform" && mayEndEarly(source.text.slice(documentStart))))
+    return context.skip(`${message}, though a less strict parser may read it`);
+  const isInFirstDocument = !/^[ \t]*[^\s#%]/m.test(source.text.slice(0, documentStart));
+  if (isInFirstDocument || !context.readsFirstOnly) {
+    const start = placeOfFault(source.text, fault.start);
+    const [at, inserted] = [source.rangeOf(start, start + 1), source.writtenIntoLine(start)];
+    context.noteFault?.({ kind: "invalid YAML", at, problem: fault.message, marks: text.marks, inserted });
+  }
+  throw new EvaluationError(message);
+}
+
 function parse(text: Text, context: DecodeContext, dialect: Dialect): Value {
-  const origins = new TextOrigins(text, context.at);
+  const source = new InterpolatedYaml(text, context.at, dialect);
   const hasHoles = text.kind === "unknown";
   if (hasHoles && partsOf(text).some((part) => part.kind === "string" && part.value.includes("\ue000")))
     return unknown();
-  context.spend(origins.text.length / CHARACTERS_PER_STEP);
-  if (!hasHoles && /^(.\0){2}|^(\0.){2}/s.test(origins.text)) {
-    const problem = "its encoding is UTF-16, and not UTF-8";
-    context.noteFault?.({ kind: "invalid YAML", at: origins.rangeOf(0, 1), problem, marks: text.marks });
-    throw new EvaluationError(invalidYaml(origins, 0, problem));
+  if (!hasHoles && /^(.\0){2}|^(\0.){2}/s.test(source.text))
+    return refuse(text, source, new YamlFault("its encoding is UTF-16, and not UTF-8", 0, true), context, "terraform");
+  let reader: YamlReader | undefined;
+  const items: Value[] = [];
+  try {
+    const events = parseYaml(source.text, (characters) => context.spend(characters / CHARACTERS_PER_STEP));
+    reader = new YamlReader(source, events, dialect);
+    while (reader.hasDocument) items.push(marked(reader.document(), wholeTextMarksOf(text)));
+  } catch (error) {
+    if (!(error instanceof YamlFault)) throw error;
+    // The text parses, and the programs differ in what else they refuse.
+    if (reader) throw new EvaluationError(messageOf(source, error));
+    return refuse(text, source, error, context, dialect);
   }
-  const documents = documentsIn(origins.text, context, hasHoles);
-  const broken = documents.find(({ errors }) => errors.length > 0);
-  const [error] = broken?.errors ?? [];
-  if (broken && error) {
-    const [offset, problem] = [error.pos[0], problemOf(error)];
-    const message = invalidYaml(origins, offset, problem);
-    if (hasHoles) return context.skip(message);
-    const errors = documents.flatMap((document) => document.errors);
-    if (
-      !isRefused(errors, origins.text) ||
-      (dialect === "kubernetes" && mayEndEarly(origins.text.slice(broken.range[0])))
-    )
-      return context.skip(`${message}, though a less strict parser may read it`);
-    if (!context.readsFirstOnly || broken === documents[0]) {
-      const start = placeOfFault(origins.text, offset);
-      context.noteFault?.({
-        kind: "invalid YAML",
-        at: origins.rangeOf(start, start + 1),
-        problem,
-        marks: text.marks,
-        inserted: origins.writtenIntoLine(start),
-      });
-    }
-    throw new EvaluationError(message);
-  }
-  if (documents.length === 0) return list([], "tuple", hasHoles);
-  const items = documents.map((document, index) => {
-    const territory = {
-      start: index === 0 ? 0 : document.range[0],
-      end: documents[index + 1]?.range[0] ?? origins.text.length,
-    };
-    const value = new NodeReader(origins, dialect).read(document.contents, territory);
-    return marked(value, wholeTextMarksOf(text));
-  });
-  return copyWith(list(items), { shape: origins.structure });
+  return items.length === 0 ? list([], "tuple", hasHoles) : copyWith(list(items), { shape: source.structure });
 }
 
 /** Trimming leaves no parts when a hole is at an end, and what it takes away means nothing to YAML. */

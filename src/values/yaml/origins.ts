@@ -1,9 +1,10 @@
 import { firstIndex } from "../../files/range-index.js";
 import type { Range } from "../../files/source.js";
-import { joinMarks } from "../marks.js";
+import { deepMarks, joinMarks } from "../marks.js";
 import { partsOf, spansOf, type Text, wholeTextMarksOf } from "../spans.js";
 import { type Marks, originOf, type StringValue, type UnknownValue, type Value } from "../value.js";
 import { withLineFeeds } from "./line-ends.js";
+import type { LineHole } from "./source.js";
 
 interface Stretch {
   readonly start: number;
@@ -17,14 +18,6 @@ interface Segment extends Stretch {
 
 interface MarkedStretch extends Stretch {
   readonly marks: Marks;
-}
-
-/** An unknown that stands for whole lines. It takes no room in the text. */
-export interface LineHole {
-  readonly offset: number;
-  /** None of its lines starts further left. */
-  readonly column: number;
-  readonly value: UnknownValue;
 }
 
 /** A hole within a line is written as its number between two private-use characters, which YAML takes as letters. */
@@ -102,7 +95,7 @@ export class TextOrigins {
     if (hole.spansLines || (endsLine && before.trim() === "")) {
       const [width] = hole.call?.name === "indent" ? hole.call.args : [];
       const column = width?.kind === "number" ? Math.min(width.value, before.length) : 0;
-      this.lineHoles.push({ offset: start, column, value: hole });
+      this.lineHoles.push({ offset: start, column, marks: deepMarks(hole) });
       return "";
     }
     const token = `\ue000${this.holes.push(hole) - 1}\ue001`;
@@ -145,14 +138,5 @@ export class TextOrigins {
     return this.insertions
       .filter((one) => one.start < one.end && one.start < end && one.end > start && !one.value.marks?.sensitive)
       .flatMap(({ value }) => originOf(value).at ?? []);
-  }
-
-  /** The holes for lines from `start` to `end`, both included. */
-  lineHolesIn(start: number, end: number): readonly LineHole[] {
-    const from = firstIndex(this.lineHoles, (hole) => hole.offset >= start);
-    return this.lineHoles.slice(
-      from,
-      firstIndex(this.lineHoles, (hole) => hole.offset > end),
-    );
   }
 }

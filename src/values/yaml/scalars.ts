@@ -1,8 +1,11 @@
 import { parseNumber } from "../numbers.js";
 import { bool, NULL, string, unknown, type Value } from "../value.js";
 
-/** `yamldecode` reads numbers and dates in its own way. Kubernetes' tools follow YAML 1.1, where `0644` is octal. */
-export type Dialect = "terraform" | "kubernetes";
+/**
+ * Who reads the text. `yamldecode` reads numbers and dates in its own way, and merges no list. Kubernetes' tools follow
+ * YAML 1.1, where `0644` is octal. So does Helm, for the files of a chart.
+ */
+export type Dialect = "terraform" | "kubernetes" | "helm";
 
 const WORDS = new Map<string, Value>([
   ...["", "~", "null", "Null", "NULL"].map((word) => [word, NULL] as const),

@@ -1,7 +1,7 @@
-import { copyWith } from "../../values/copy.js";
-import { either, testOf } from "../../values/symbols.js";
-import { areSame, negated } from "../../values/conditions.js";
-import type { Marks, Value } from "../../values/value.js";
+import { copyWith } from "../copy.js";
+import { either, testOf } from "../symbols.js";
+import { areSame, negated } from "../conditions.js";
+import type { Marks, Value } from "../value.js";
 
 /** The members of a collection, while it is read. */
 export class Members {
@@ -30,15 +30,5 @@ export class Members {
       key,
       copyWith(choice, { at: value.at, key: value.key, when: isAlwaysThere ? undefined : value.when }),
     );
-  }
-
-  merge(value: Value): void {
-    for (const source of value.kind === "list" ? value.items.toReversed() : [value]) {
-      if (source.kind !== "object" || value.when) this.isUnreadable = true;
-      else {
-        this.isOpen ||= source.extent === "open";
-        for (const [name, member] of source.entries) this.set(name, member);
-      }
-    }
   }
 }
