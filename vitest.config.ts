@@ -7,5 +7,6 @@ export default defineConfig({
     hookTimeout: 120_000,
     isolate: false,
     globalSetup: "test/support/build.ts",
+    coverage: { include: ["src/**/*.ts"], reporter: ["text-summary", "html", "json"], reportOnFailure: true },
   },
 });
