@@ -122,6 +122,8 @@ export interface RuleInfo {
   readonly level: Level;
   /** It offers a fix for some of its findings. */
   readonly fixable?: boolean;
+  /** Its findings say that a text does not parse. No fix or migration may cause one. */
+  readonly reportsSyntax?: boolean;
   /** Its subject, and the name of its folder. */
   readonly group?: string;
   /** Its findings may have ids of their own that start with this. Its page and its settings hold for them too. */

@@ -224,6 +224,6 @@ export async function migrateProject(
   const inMemory = { ...options, fileSystem: changes.fileSystem, failOnUnchecked: false };
   const before = await lintProject(inMemory, rules);
   const migration = (subject === "helm" ? planHelm : planTypes)(openGivenPaths(inMemory, rules), changes);
-  if (migration.moved > 0) changes.check(before, await lintProject(inMemory, rules));
+  if (migration.moved > 0) changes.check(before, await lintProject(inMemory, rules), rules);
   return { ...migration, changes, errors: before.errors };
 }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { SNAPSHOT } from "../../src/engine/roots/tasks.js";
 import { openProject } from "../../src/engine/run/project.js";
@@ -64,4 +65,43 @@ test("render gives the same on threads and from the cache, and works again only 
   await worked();
   writeFiles(cwd, { "b/main.tf": root("two").replace('"db"\n', '"other"\n') });
   expect([await worked(), await worked()]).toEqual([1, 0]);
+});
+
+test.each(["hunter22", "1234"])("it holds no hash of the secret %s, and keeps other hashes", async (pin) => {
+  const snapshots = await snapshotsOf({
+    "main.tf": `locals { db = { a = "${pin}" } }
+resource "kubernetes_secret_v1" "db" {
+  metadata {
+    name = "db"
+    annotations = {
+      one   = sha256(local.db.a)
+      all   = substr(sha1(jsonencode(local.db)), 0, 8)
+      twice = md5(sha256(local.db.a))
+      file  = filesha512("pin.txt")
+      open  = md5("open")
+    }
+  }
+  data = local.db
+}
+resource "helm_release" "web" {
+  name   = "web"
+  chart  = "./chart"
+  values = [yamlencode({ q = "${pin}x" })]
+}
+`,
+    "pin.txt": `${pin}\n`,
+    "chart/Chart.yaml": "apiVersion: v2\nname: web\nversion: 1.0.0\n",
+    "chart/templates/a.yaml":
+      "apiVersion: v1\nkind: Secret\nmetadata: { name: a }\ndata:\n  q: {{ .Values.q | b64enc }}\n",
+    "chart/templates/b.yaml": `apiVersion: v1
+kind: ConfigMap
+metadata: { name: b }
+data:
+  value: a{{ .Values.q | sha256sum }}
+  secret: a{{ include (print $.Template.BasePath "/a.yaml") . | sha256sum | trunc 10 }}
+`,
+  });
+  const fields = JSON.stringify(snapshots[0].objects.map(({ fields }) => fields));
+  expect(snapshots[0].objects).toHaveLength(3);
+  expect(fields.match(/[\da-f]{8,}/g)).toEqual([createHash("md5").update("open").digest("hex")]);
 });

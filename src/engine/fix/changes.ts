@@ -3,11 +3,10 @@ import { overlay } from "../../files/memory-file-system.js";
 import type { SourceFile } from "../../files/source.js";
 import { applyEdits, applyEditsAligned, type TextEdit } from "../../hcl/layout.js";
 import { type LintResult, UsageError } from "../result.js";
+import { type RuleInfo, ruleOf } from "../rule.js";
 import type { Replacement } from "./journal.js";
 
 const BYTE_ORDER_MARK = "\ufeff";
-/** The rules that report a text that does not parse. */
-const SYNTAX_RULES = new Set(["invalid-yaml", "invalid-template"]);
 
 /** Edits to files, held in memory until all are made and checked. Paths are absolute, with symlinks resolved. */
 export class Changes {
@@ -47,9 +46,11 @@ export class Changes {
   }
 
   /** Throws if the changes leave anything unreadable that was not so before. */
-  check(before: LintResult, after: LintResult): void {
+  check(before: LintResult, after: LintResult, rules: readonly RuleInfo[]): void {
     const problemsIn = ({ errors, findings }: LintResult): string[] =>
-      [...errors, ...findings.filter(({ rule }) => SYNTAX_RULES.has(rule))].map(({ location }) => location.file);
+      [...errors, ...findings.filter(({ rule }) => ruleOf(rule, rules)?.reportsSyntax)].map(
+        ({ location }) => location.file,
+      );
     const known = new Set(problemsIn(before));
     const spoilt = problemsIn(after).find((file) => !known.has(file));
     if (spoilt !== undefined)

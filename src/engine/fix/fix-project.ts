@@ -55,7 +55,7 @@ export async function fixProject(
     if (length === 0) break;
     fixed += length;
     result = await lintProject(inMemory, rules);
-    changes.check(first, result);
+    changes.check(first, result, rules);
   }
   const objectionTo = ({ fix }: Finding): Objection | undefined => fix && chooser.objections.get(keyOfFix(fix));
   const declined = result.findings.flatMap((finding) => {

@@ -25,6 +25,8 @@ export interface FoundSecrets {
   readonly ranges: ReadonlyMap<string, readonly Range[]>;
   /** What the secret values evaluate to. */
   readonly texts: readonly string[];
+  /** All hashes that the root works out, each with its input, in order. */
+  readonly hashes: readonly (readonly [string, string])[];
 }
 
 /** The written text that a value was made from, through references, templates and functions. */
@@ -159,7 +161,11 @@ export function findSecrets(cluster: Cluster): FoundSecrets {
       .filter(({ parsed }) => !parsed)
       .flatMap(({ file }) => [...secretsInYaml({ file, start: 0, end: file.text.length }), ...credentialsInFile(file)]),
   ];
+  const hashes = [
+    ...(terraform?.configuration.run.hashes ?? []),
+    ...cluster.charts.flatMap(({ rendering }) => [...(rendering?.hashes ?? [])]),
+  ];
   const seen = new Set<Value>();
   for (const value of values) addSources(value, seen, ranges);
-  return { ranges: groupBy(ranges, ({ file }) => file.path), texts: [...values.flatMap(textsIn), ...given] };
+  return { ranges: groupBy(ranges, ({ file }) => file.path), texts: [...values.flatMap(textsIn), ...given], hashes };
 }

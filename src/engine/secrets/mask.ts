@@ -52,6 +52,15 @@ export function starred(line: Range, secrets: readonly Range[]): string {
   return text;
 }
 
+/** Whether a text holds another, plain or in base64, between characters that are no letters or digits. */
+function holdsWord(text: string, word: string): boolean {
+  return [word, Buffer.from(word).toString("base64")].some((form) =>
+    text
+      .split(form)
+      .some((after, index, parts) => index > 0 && !/^\w/.test(after) && !/\w/.test(parts[index - 1]?.at(-1) ?? "")),
+  );
+}
+
 function wholeOf(text: string): Range {
   return { file: { path: "", text }, start: 0, end: text.length };
 }
@@ -87,17 +96,28 @@ class SecretMask {
   private readonly byStart = new Map<string, Set<string>>();
   private readonly indexes = new Map<string, RangeIndex<Range>>();
   private readonly verdicts = new Map<string, boolean>();
+  private readonly hashes = new Set<string>();
   private readonly written: string;
 
   constructor(private readonly cluster: Cluster) {
-    const { ranges, texts } = findSecrets(cluster);
+    const { ranges, texts, hashes } = findSecrets(cluster);
     const written = [...ranges.values()].flat().map(textOf);
     this.ranges = ranges;
     this.written = written.join("\n");
-    for (const form of [...new Set([...written, ...texts])].flatMap(formsOf)) {
-      const start = form.slice(0, SHORTEST_SEARCHED);
-      this.byStart.set(start, (this.byStart.get(start) ?? new Set<string>()).add(form));
+    for (const form of [...new Set([...written, ...texts])].flatMap(formsOf)) this.add(form);
+    // A short secret can be guessed from its hash, and from the start of that.
+    const short = texts.filter((text) => text !== "" && text.length < SHORTEST_SEARCHED);
+    for (const [hash, input] of hashes) {
+      const isOfSecret = this.inText(input) !== input || short.some((text) => holdsWord(input, text));
+      if (!isOfSecret && withoutCredentials(input) === input) continue;
+      this.hashes.add(hash);
+      this.add(hash);
     }
+  }
+
+  private add(form: string): void {
+    const start = form.slice(0, SHORTEST_SEARCHED);
+    this.byStart.set(start, (this.byStart.get(start) ?? new Set<string>()).add(form));
   }
 
   /** The first line of a place, for a code frame. Nothing if it is very long. */
@@ -149,7 +169,7 @@ class SecretMask {
     for (const secret of this.byStart.get(text.slice(index, index + SHORTEST_SEARCHED)) ?? []) {
       let length = SHORTEST_SEARCHED;
       while (length < secret.length && text[index + length] === secret[length]) length += 1;
-      const isShown = length === secret.length || text[index + length] === "…";
+      const isShown = length === secret.length || text[index + length] === "…" || this.hashes.has(secret);
       if (isShown && length > longest && !this.isPublic(secret)) longest = length;
     }
     return longest;

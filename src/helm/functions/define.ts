@@ -16,6 +16,8 @@ import { traced, traceOf, unknownFrom } from "../data/trace.js";
 export interface Call {
   /** How many unknown conditions the call stands under. */
   readonly uncertainty: number;
+  /** Each hash that was worked out, with the text that it is of. */
+  readonly hashes: Map<string, string>;
   include(name: string, dot: Data): Data;
   tpl(text: string | Text, dot: Data): Data;
   /** Counts work against the limit on steps. */

@@ -69,7 +69,9 @@ function decoder(wantsList: boolean, isJson: boolean): Builtin {
 function digest(algorithm: string): Builtin {
   return computing("s", (text, call) => {
     call.spend(text.length / 256);
-    return createHash(algorithm).update(text).digest("hex");
+    const hash = createHash(algorithm).update(text).digest("hex");
+    call.hashes.set(hash, text);
+    return hash;
   });
 }
 

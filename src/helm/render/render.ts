@@ -2,7 +2,7 @@ import type { Range, SourceFile } from "../../files/source.js";
 import type { Value } from "../../values/value.js";
 import type { Chart } from "../chart/chart.js";
 import { type ChartNode, nodesOf, templateFilesOf } from "../chart/tree.js";
-import { type Dict, dict, type Guard, TemplateFailure, Text } from "../data/data.js";
+import { dict, type Dict, type Guard, TemplateFailure, Text } from "../data/data.js";
 import { piecesOf } from "../data/text.js";
 import { Executor } from "../template/executor.js";
 import { Library } from "../template/library.js";
@@ -52,12 +52,15 @@ export interface Rendering {
   readonly failures: readonly RenderFailure[];
   readonly violations: readonly SchemaViolation[];
   readonly gaps: readonly RenderGap[];
+  /** Each hash that a template worked out, with the text that it is of. */
+  readonly hashes: ReadonlyMap<string, string>;
 }
 
 class Renderer {
   readonly documents: ChartDocument[] = [];
   readonly failures: RenderFailure[] = [];
   readonly gaps: RenderGap[] = [];
+  hashes: ReadonlyMap<string, string> = new Map();
 
   /** The templates that have asked about the cluster. */
   readonly asking = new Set<string>();
@@ -81,6 +84,7 @@ class Renderer {
       files.filter(({ node }) => installation.isEditable(node.chart)).map(({ file }) => file),
     );
     const executor = new Executor(library, (file) => editable.has(file));
+    this.hashes = executor.hashes;
     for (const { node, name, file, template, isPartial } of files) {
       const isNotes = name.endsWith("NOTES.txt");
       if (node.chart.isUtf16(name.slice(node.path.length + 1)) && file.text.includes("{{")) {
@@ -183,6 +187,6 @@ export function renderChart(tree: ChartNode, installation: Installation): Render
     if (!(error instanceof TemplateFailure)) throw error;
     renderer.failures.push(failureOf(error, `${tree.path}/Chart.yaml`));
   }
-  const { documents, gaps } = renderer;
-  return { documents, failures: triedOnOtherTargets(tree, installation, renderer), violations, gaps };
+  const { documents, gaps, hashes } = renderer;
+  return { documents, failures: triedOnOtherTargets(tree, installation, renderer), violations, gaps, hashes };
 }

@@ -48,6 +48,7 @@ export function doubt(condition: Condition, repeats = false): Guard {
 /** Evaluates the pipelines inside actions, and holds the variables and conditions that they stand under. */
 export abstract class Evaluator implements Call {
   /** The functions that were called and are not evaluated. */
+  readonly hashes = new Map<string, string>();
   readonly skippedFunctions = new Set<string>();
   protected frame!: Frame;
   protected guard: Guard | undefined;

@@ -6,6 +6,7 @@ export default defineTerraformRule({
   id: "invalid-template",
   summary: "A template file must parse, and be given every variable that it reads",
   level: "error",
+  reportsSyntax: true,
   check({ cluster, report }) {
     for (const { fault, field } of inputFaultsIn(cluster)) {
       if (fault.kind === "invalid template") {

@@ -5,6 +5,7 @@ export default defineTerraformRule({
   id: "invalid-yaml",
   summary: "The YAML of a manifest or of a release's values must parse",
   level: "error",
+  reportsSyntax: true,
   check({ cluster, report }) {
     for (const { fault, field, instance } of inputFaultsIn(cluster)) {
       if (fault.kind !== "invalid YAML") continue;

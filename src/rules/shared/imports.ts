@@ -11,7 +11,10 @@ export function isImported({ module, resource, placement }: ResourceInstance): b
       const to = block.type === "import" ? attributeOf(block, "to") : undefined;
       if (to?.kind !== "reference") return false;
       const steps = flatSteps(to.steps);
-      const written = [to.name, ...steps.flatMap((step) => (step.kind === "attribute" ? step.name : []))];
+      const written = [
+        ...(to.name === "resource" ? [] : [to.name]),
+        ...steps.flatMap((step) => (step.kind === "attribute" ? step.name : [])),
+      ];
       const last = steps.at(-1);
       const isOfAnother =
         last?.kind === "index" && last.key.kind === "literal" && key && "value" in key && key.value !== last.key.value;

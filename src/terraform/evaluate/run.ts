@@ -56,6 +56,8 @@ export class Run {
   readonly skips: Skip[] = [];
   readonly keyReads: KeyRead[] = [];
   readonly faults: CertainFault[] = [];
+  /** The hashes that were worked out, each with the text that it is of. That text may turn out to hold a secret. */
+  readonly hashes = new Map<string, string>();
   /** The files that `fileexists` was asked about. */
   readonly probedFiles = new Set<string>();
   /** The paths of the files that could not be read, because the path is not wholly known. */

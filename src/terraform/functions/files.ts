@@ -12,6 +12,9 @@ import { type Arguments, type Builtin, fail, type Family, textFunction } from ".
 import type { CallContext } from "./context.js";
 import { DIGESTS } from "./hashes.js";
 
+/** A larger file is an archive or a program, and is not searched for secrets. */
+const LONGEST_GUESSABLE = 1 << 20;
+
 /** Reads the path in the first argument. A file that is not there gives an unknown: an earlier step may write it. */
 function reading<T>(
   args: Arguments,
@@ -42,7 +45,7 @@ function reading<T>(
   return marked(use(content), given.marks);
 }
 
-function ofBytes(encode: (bytes: Uint8Array) => string): Builtin {
+function ofBytes(encode: (bytes: Uint8Array, context: CallContext) => string): Builtin {
   return {
     arity: [1, 1],
     returns: "string",
@@ -53,7 +56,7 @@ function ofBytes(encode: (bytes: Uint8Array) => string): Builtin {
         (file) => context.readBytes(file),
         (bytes) => {
           context.spend(bytes.length >> 8);
-          return string(encode(bytes));
+          return string(encode(bytes, context));
         },
       ),
   };
@@ -122,8 +125,16 @@ function templatestring(args: Arguments, context: CallContext): Value {
   return { kind: "unknown", symbol: rendered.kind === "unknown" ? rendered.symbol : undefined, marks };
 }
 
+function noted(hash: (bytes: Uint8Array) => string): (bytes: Uint8Array, context: CallContext) => string {
+  return (bytes, context) => {
+    const result = hash(bytes);
+    if (bytes.length <= LONGEST_GUESSABLE) context.noteHash(result, Buffer.from(bytes).toString());
+    return result;
+  };
+}
+
 export const FILES: Family = {
-  ...Object.fromEntries([...DIGESTS].map(([name, hash]) => [`file${name}`, ofBytes(hash)])),
+  ...Object.fromEntries([...DIGESTS].map(([name, hash]) => [`file${name}`, ofBytes(noted(hash))])),
   // These depend on the machine that runs Terraform, unless the path is already absolute.
   abspath: textFunction((text) => (text.startsWith("/") ? path.posix.resolve(text) : undefined)),
   pathexpand: textFunction((text) => (text.startsWith("~") ? undefined : text)),

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { string, type Value } from "../../values/value.js";
-import { type Arguments, type Family, textFunction } from "./builtin.js";
+import type { Arguments, Builtin, Family } from "./builtin.js";
 
 function digest(algorithm: string, data: string | Uint8Array): Buffer {
   return createHash(algorithm).update(data).digest();
@@ -38,8 +38,17 @@ function uuidv5(args: Arguments): Value | undefined {
   return string(bytes.toString("hex", 0, 16).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-"));
 }
 
+function hashing(hash: (text: string) => string): Builtin {
+  const run: Builtin["run"] = (args, context) => {
+    const result = hash(args.text(0));
+    context.noteHash(result, args.text(0));
+    return string(result);
+  };
+  return { arity: [1, 1], returns: "string", run };
+}
+
 export const HASHES: Family = {
-  ...Object.fromEntries([...DIGESTS].map(([name, hash]) => [name, textFunction(hash)])),
+  ...Object.fromEntries([...DIGESTS].map(([name, hash]) => [name, hashing(hash)])),
   // A linter has no business decrypting secrets.
   rsadecrypt: { arity: [2, 2], returns: "string", run: () => undefined },
   uuidv5: { arity: [2, 2], returns: "string", run: uuidv5 },
