@@ -91,3 +91,9 @@ test("with since, only new findings are annotated and fail the step, and SARIF s
   expect(JSON.parse(read("tfkubelint.sarif")).runs[0].results).toHaveLength(2);
   expect(step({}, { since: "HEAD" }, committed(old)).status).toBe(0);
 });
+
+test("what was not checked fails the step only with fail-on-unchecked", () => {
+  const files = { "main.tf": 'resource "helm_release" "a" {\n  name = "a"\n  chart = "http://127.0.0.1:1/a.tgz"\n}\n' };
+  const statusWith = (inputs: Record<string, string>) => step(files, { "chart-cache": "cache", ...inputs }).status;
+  expect([statusWith({}), statusWith({ "fail-on-unchecked": "true" })]).toEqual([0, 2]);
+});
