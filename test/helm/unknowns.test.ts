@@ -93,3 +93,9 @@ describe("render", () => {
     expect(releases[0]?.release).toMatchObject({ repository: "https://(sensitive)@charts.test", version: "1.2.3" });
   });
 });
+
+test("a chart's YAML has anchors and merges, and may have a comment right after a quote", async () => {
+  const text = configMap('a: &a { b: one, c: one }\nd: &d { c: two }\ne:\n  <<: [*d, *a]\nf: "x"# y\ng: [1,\t2]');
+  const [manifest] = await manifestsOf(withChart({ "templates/a.yaml": text }));
+  expect(manifest?.data).toMatchObject({ e: { b: "one", c: "two" }, f: "x", g: [1, 2] });
+});

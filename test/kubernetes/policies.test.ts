@@ -275,3 +275,20 @@ test("render can mark unknowns and secrets, so that they are not taken for text"
     metadata: { labels: { a: { $unknown: expect.any(String) }, b: { $sensitive: true }, $open: true } },
   });
 });
+
+test.each([
+  ["key: team, operator: In, values: [a, b]", 1],
+  ["key: team, operator: In, values: [b]", 0],
+  ["key: team, operator: NotIn, values: [b]", 1],
+  ["key: team, operator: NotIn, values: [a]", 0],
+  ["key: other, operator: NotIn, values: [a]", 1],
+  ["key: team, operator: Exists", 1],
+  ["key: other, operator: Exists", 0],
+  ["key: team, operator: DoesNotExist", 0],
+  ["key: other, operator: DoesNotExist", 1],
+])("a binding that selects %s gives %d findings", async (expression, count) => {
+  const selecting = binding(
+    `validationActions: [Deny], matchResources: { objectSelector: { matchExpressions: [{ ${expression} }] } }`,
+  );
+  expect(await found(policy("false") + selecting, namespace('{ team = "a" }'))).toHaveLength(count);
+});

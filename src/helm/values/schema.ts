@@ -178,7 +178,7 @@ class Validator {
   private checkScalar(schema: Schema, data: Known, verdict: Verdict, fail: (problem: string) => void): void {
     const scalar = typeof data === "bigint" ? Number(data) : (data ?? null);
     const allowed = "const" in schema ? [schema.const] : listIn(schema.enum);
-    if (allowed.length > 0 && scalar instanceof Object) verdict.isDoubtful = true;
+    if (scalar instanceof Object && allowed.some((one) => one instanceof Object)) verdict.isDoubtful = true;
     else if (allowed.length > 0 && !allowed.includes(scalar))
       fail(`must be ${allowed.length > 1 ? "one of " : ""}${allowed.map((one) => JSON.stringify(one)).join(", ")}`);
     if (typeof scalar === "number") {
