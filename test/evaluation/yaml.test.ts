@@ -65,6 +65,12 @@ describe("what libyaml takes although the specification does not", () => {
     ['a:\n  b: "c\n\nd"\nz: here\n', '{b = "c\\nd"}'],
     ["a: [1, # one\n2]\nz: here\n", "[1, 2]"],
     ["a:\t[1,\t2]\nz: here\n", "[1, 2]"],
+    ["a: [#b\n  1,#c\n  2]\nz: here\n", "[1, 2]"],
+    ["a: |-#b\n  c\nz: here\n", '"c"'],
+    ["a:\n|-\n  b\nz: here\n", '"b"'],
+    ["a:\n  - b: # c\n    >-\n      d\n  -\n  |-\n    e\nz: here\n", '[{b = "d"}, "e"]'],
+    ["a: [-, {b: -}, -]\nz: here\n", '["-", {b = "-"}, "-"]'],
+    [`a: "b\\'c\\\\'"\nz: here\n`, `"b'c\\\\'"`],
     ['a: "b"# c\nz: here\n', '"b"'],
     ["\ufeff---\na:\n- \n- [b: 1]\nz: here\n", "[null, [{b = 1}]]"],
   ])("%j is read, and later places stay right", (text, expected) => {

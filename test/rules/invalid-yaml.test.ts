@@ -35,6 +35,10 @@ test.each([
   ['a: ["hunter2" "b"]\n', "1:15 a comma is missing"],
   ['a: "hunter2\\d"\n', "1:12 a backslash in double quotes"],
   ["a: @hunter2\n", "1:4 a value that starts with this character"],
+  ["a: *.hunter2\n", "1:4 a value that starts with this character"],
+  ["a: [*]\n", "1:5 a value that starts with this character"],
+  ['a: "hunter2\\#"\n', "1:12 a backslash in double quotes"],
+  ["a: 1\n|\n  hunter2\n", "2:1 a line is not indented like"],
   ["a:\n\tb: hunter2\n", "2:1 a tab is used"],
   ["a: hunter2\n  b: 1\n", "1:4 a line is indented too far"],
   ['a:\n    b: "hunter2"\n  c: 1\n', "3:1 a line is not indented like"],
@@ -48,6 +52,11 @@ test.each([
   );
   expect(said).toEqual([expect.stringContaining(expected)]);
   expect(said.join()).not.toContain("hunter2");
+});
+
+test("what Helm may read is no finding", async () => {
+  for (const yaml of ["a: &b c\n*b: 1\n", `a: [\n${'  "b",#c\n'.repeat(300)}  ]\n`])
+    expect(await linesOf(READERS.values, yaml)).toEqual([]);
 });
 
 test("Helm and kubectl_manifest do not read a second document", async () => {

@@ -1,3 +1,4 @@
+import { isPastFirstDocument } from "../../values/yaml/diagnose.js";
 import type { YamlFault } from "../../values/yaml/errors.js";
 import type { Piece, Text } from "../data/data.js";
 import { piecesOf, sliceText } from "../data/text.js";
@@ -20,5 +21,6 @@ export function yamlError(source: Text, { message, offset, isCertain }: YamlFaul
   const { text } = source;
   const start = text.lastIndexOf("\n", offset - 1) + 1;
   const pieces = piecesOf(sliceText(source, start, `${text}\n`.indexOf("\n", offset)));
-  return new YamlError(message, text.slice(0, start).split("\n").length, pieces, isCertain && source.isKnown);
+  const isRefused = isCertain && source.isKnown && !isPastFirstDocument(text, offset);
+  return new YamlError(message, text.slice(0, start).split("\n").length, pieces, isRefused);
 }

@@ -6,6 +6,7 @@ import { marked } from "../marks.js";
 import { partsOf, type Text, wholeTextMarksOf } from "../spans.js";
 import { derived, mapChoice } from "../symbols.js";
 import { EvaluationError, list, type ListValue, type Marks, unknown, type Value } from "../value.js";
+import { NEEDS_QUOTES } from "./diagnose.js";
 import { YamlFault } from "./errors.js";
 import { InterpolatedYaml } from "./interpolated.js";
 import { parseYaml } from "./parse.js";
@@ -89,6 +90,9 @@ function parse(text: Text, context: DecodeContext, dialect: Dialect): Value {
     while (reader.hasDocument) items.push(marked(reader.document(), wholeTextMarksOf(text)));
   } catch (error) {
     if (!(error instanceof YamlFault)) throw error;
+    // No program takes a value such as `*.example.com` for an alias.
+    if (reader && /^\*[^\w-]/.test(source.text.slice(error.offset, error.offset + 2)))
+      return refuse(text, source, new YamlFault(NEEDS_QUOTES, error.offset, true), context, dialect);
     // The text parses, and the programs differ in what else they refuse.
     if (reader) throw new EvaluationError(messageOf(source, error));
     return refuse(text, source, error, context, dialect);

@@ -8,6 +8,8 @@ const TAB = "a tab is used to indent";
 const MISALIGNED = "a line is not indented like the ones beside it";
 const NO_KEY = 'a line is indented wrongly, or lacks the ": " after its key';
 const NESTED = 'a line is indented too far, or a value that holds ": " has no quotes';
+export const NEEDS_QUOTES = "a value that starts with this character needs quotes";
+export const UNKNOWN_ESCAPE = "a backslash in double quotes starts no known escape";
 const MISPLACED = "this cannot stand here";
 
 /** The parser's reasons for which libyaml stops too. */
@@ -24,6 +26,18 @@ function eventsBefore(text: string, offset: number): Event[] | undefined {
     if (error instanceof YAMLException) return undefined;
     throw error;
   }
+}
+
+/** Whether the first document is complete above the line of an offset. Who reads only that one meets no fault there. */
+export function isPastFirstDocument(text: string, offset: number): boolean {
+  const lineStart = text.lastIndexOf("\n", offset - 1) + 1;
+  const first = /^(?!---|%)( *)([^\s#])/m.exec(text);
+  if (!first || first.index >= lineStart) return false;
+  const marker = text.slice(first.index, lineStart).search(/^(---|\.\.\.)\s/m);
+  if (marker >= 0) return eventsBefore(text, first.index + marker) !== undefined;
+  const [, indent = "", opener = ""] = first;
+  const ends = "[{".includes(opener) || !text.startsWith(indent, lineStart);
+  return ends && eventsBefore(text, lineStart) !== undefined;
 }
 
 /** Where the last scalar before an offset starts. */
@@ -58,9 +72,10 @@ function unclosedBracket(text: string, offset: number): number | undefined {
 export function diagnose(text: string, reason: string, offset: number, outdented: readonly number[]): YamlFault {
   const lineStart = text.lastIndexOf("\n", offset - 1) + 1;
   const before = text.slice(lineStart, offset);
-  // To libyaml, these separators end a line too.
+  // To libyaml, these separators end a line too, and the colon in `*name: 1` is no part of the name.
+  const isReadAlike = !/[\u2028\u2029]/.test(text) && !/(^[ -]*|[{,] *)\*[\w-]+:\s/m.test(text.slice(0, offset + 1));
   const fault = (problem: string, start = offset, isCertain = !before.includes("\t")): YamlFault =>
-    new YamlFault(problem, offset, isCertain && !/[\u2028\u2029]/.test(text), start);
+    new YamlFault(problem, offset, isCertain && isReadAlike, start);
   const shouldHaveEnded = (opener: number): number => outdented.find((line) => line > opener) ?? offset;
 
   const unclosedQuote = (end: number): YamlFault =>
@@ -71,8 +86,8 @@ export function diagnose(text: string, reason: string, offset: number, outdented
   // The quote that was meant to open a later value has closed this one.
   const end = /["']$/.test(before) ? shouldHaveEnded(text.lastIndexOf(before.slice(-1), offset - 2)) : offset;
   if (end < offset) return unclosedQuote(end);
-  if (/[@`%]/.test(text.charAt(offset)) && /^(bad ind|missed|end of)/.test(reason))
-    return fault("a value that starts with this character needs quotes");
+  if (/[@`%]/.test(text.charAt(offset)) && /^(bad ind|missed|end of)/.test(reason)) return fault(NEEDS_QUOTES);
+  if (reason.startsWith("name of an")) return fault(NEEDS_QUOTES, offset - 1);
   if (/^(unexpected end of .* flow|missed comma)/.test(reason)) {
     const opener = unclosedBracket(text, offset);
     const end = opener === undefined ? offset : shouldHaveEnded(opener);
@@ -80,8 +95,7 @@ export function diagnose(text: string, reason: string, offset: number, outdented
       end < offset || reason.startsWith("unexpected") || (opener !== undefined && text[offset] !== ":");
     return isUnclosed ? fault("a bracket is not closed", end) : fault("a comma is missing");
   }
-  if (reason.startsWith("unknown escape"))
-    return fault("a backslash in double quotes starts no known escape", offset - 1);
+  if (reason.startsWith("unknown escape")) return fault(UNKNOWN_ESCAPE, offset - 1);
   if (!REFUSED.test(reason)) return fault(MISPLACED, offset, false);
 
   const indent = /^ *(?=\t\s*[\w"'-])/.exec(text.slice(lineStart))?.[0];

@@ -2,7 +2,6 @@ import {
   COLLECTION_STYLE,
   type Event,
   EVENT_ID,
-  getScalarValue,
   type MappingEvent,
   SCALAR_STYLE,
   type ScalarEvent,
@@ -17,6 +16,7 @@ import { allMarks, deepMarks, joinMarks } from "../marks.js";
 import { type Condition, isPrimitive, list, object, primitiveText, unknown, type Value } from "../value.js";
 import { YamlFault } from "./errors.js";
 import { Members } from "./members.js";
+import { scalarText } from "./parse.js";
 import type { Dialect } from "./scalars.js";
 import type { LineHole, Scalar, YamlSource } from "./source.js";
 
@@ -141,7 +141,7 @@ export class YamlReader {
   private scalar(event: ScalarEvent, holding: readonly Condition[], from: number, tag: string | undefined): Value {
     const { valueStart: innerStart, valueEnd } = event;
     if (innerStart < 0) return this.empty(holding, from, !tag);
-    let text = getScalarValue(this.text, event);
+    let text = scalarText(this.text, event);
     let [start, end, innerEnd] = [innerStart, valueEnd, valueEnd];
     let style: Scalar["style"] = "plain";
     if (event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK) {
