@@ -1,5 +1,6 @@
-import { DEFAULT_SCALAR_STYLE_RULES, dump, SCALAR_STYLE, type ScalarStyleRule } from "js-yaml";
+import { DEFAULT_SCALAR_STYLE_RULES, dump, SCALAR_STYLE, type ScalarStyleRule, strTag } from "js-yaml";
 import type { RenderedSource, RenderResult } from "../engine/render.js";
+import { resolvePlain } from "../values/yaml/scalars.js";
 import { logLine, printable } from "./escape.js";
 
 function heading(
@@ -25,9 +26,15 @@ const NEEDS_ESCAPES = /^\s*::|##\[|(?![\t\n])[\p{Cc}\u061c\u200e\u200f\u2028-\u2
 /** One line with double quotes and no single ones, such as JSON. */
 const READS_BETTER_IN_SINGLE_QUOTES = /^(?=.*")[^'\p{C}]*$/u;
 
+/** In a block, Kubernetes' parser would take this tab for indentation. */
+const STARTS_WITH_TAB = /^\n*\t/;
+
 const chooseQuotes: ScalarStyleRule = (layout) => {
-  const { value } = layout.node;
-  if (NEEDS_ESCAPES.test(value)) layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
+  const { value, tag } = layout.node;
+  // Go reads more spellings as numbers than the specification has, such as 0X1F.
+  const changesType = tag === strTag.tagName && resolvePlain(value, "kubernetes").kind !== "string";
+  if (changesType || NEEDS_ESCAPES.test(value) || STARTS_WITH_TAB.test(value))
+    layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
   else if (layout.style === SCALAR_STYLE.DOUBLE_QUOTED && READS_BETTER_IN_SINGLE_QUOTES.test(value))
     layout.style = SCALAR_STYLE.SINGLE_QUOTED;
 };
