@@ -11,6 +11,10 @@ test.each([
   ["rules:\n  deprecated-ingress: off\n", []],
   ["rules:\n  deprecated-ingress: { level: note }\n", ["note", "note"]],
   ["exclude: [a/]\n", ["error"]],
+  ["exclude: [\n  a/,\n]\n", ["error"]],
+  ["rules: {\n  deprecated-ingress: off\n}\n", []],
+  ["kubernetes-version: !!float 1.20\n", ["warning", "warning"]],
+  ["overrides:\n  - &a { paths: [a], kubernetes-version: 1.21 }\n  - { <<: *a, paths: [b] }\n", ["warning", "warning"]],
   ["kubernetes-version: 1.20\n", ["warning", "warning"]],
   ["overrides:\n  - paths: [b]\n    kubernetes-version: 1.21\n", ["error", "warning"]],
   ["overrides:\n  - paths: ['a/*.tf']\n    rules: { deprecated-ingress: note }\n", ["note", "error"]],
@@ -36,9 +40,23 @@ test.each([
   ["kubernetes-version: latest\n", '"kubernetes-version" must be a Kubernetes version such as "1.33"'],
   ["overrides:\n  - rules: {}\n", "2:5: \"overrides\" must have required property 'paths'"],
   ["rules: [\n", ".tfkubelint.yaml:2:1:"],
+  ['baseline: "a\nexclude: []\n', "1:12: it is not valid YAML: a quote is not closed"],
+  ["exclude:\n  - **/a\n", 'a value that starts with "*" needs quotes'],
+  ["exclude:\n  - !a/**\n", "2:5: it is not valid YAML: a value that starts with this character needs quotes"],
+  [`baseline: "a\\'b"\n`, "a backslash in double quotes"],
+  ["rules: {}\nrules: {}\n", "2:1: it is not valid YAML: this key is written twice"],
+  ["---\nrules: {}\n---\nexclude: []\n", "3:1: it holds more than one YAML document"],
+  [`exclude: ${"[".repeat(300)}`, "the nesting of YAML is past the limit"],
   ["crds: [gone]\n", 'gone: the file or folder that "crds" names does not exist'],
 ])("%j is refused", async (config, message) => {
   await expect(levels(config)).rejects.toThrow(message);
+});
+
+test("aliases that multiply are refused without being expanded", async () => {
+  const lists = Array.from({ length: 45 }, (_, index) => `&a${index + 1} [*a${index}, *a${index}]`);
+  await expect(levels(`rules:\n  invalid-name:\n    level: [&a0 [x], ${lists.join(", ")}]\n`)).rejects.toThrow(
+    '"level" must be one of',
+  );
 });
 
 test("a root is linted once for each environment, and a finding names its files", async () => {

@@ -87,7 +87,10 @@ function mistakeOf({ instancePath, keyword, params, message, parentSchema, data 
   }
   if (keyword === "enum") {
     const allowed = params.allowedValues as string[];
-    return { path: at, message: `${name} must be one of ${allowed.join(", ")}${didYouMean(String(data), allowed)}` };
+    return {
+      path: at,
+      message: `${name} must be one of ${allowed.join(", ")}${typeof data === "string" ? didYouMean(data, allowed) : ""}`,
+    };
   }
   return {
     path: at,
