@@ -1,5 +1,6 @@
+import { isAscii } from "node:buffer";
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build, type BuildOptions } from "esbuild";
 import { libraryFile } from "../src/cli/launcher.js";
@@ -67,6 +68,8 @@ const libraryBundles = await Promise.all(
     }),
   ),
 );
+// esbuild escapes strings but not patterns, and Node decodes pure ASCII twice as fast.
+if (!isAscii(readFileSync("dist/cli.cjs"))) throw new Error("Write a pattern's characters outside ASCII as \\uXXXX.");
 chmodSync("dist/tfkubelint.cjs", 0o755);
 const metafiles = [...bundles, ...libraryBundles].map(({ metafile }) => metafile);
 checkAuditable(metafiles);

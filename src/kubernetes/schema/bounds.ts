@@ -11,7 +11,7 @@ const FORMATS: Readonly<Record<string, readonly [words: string, mayFit: (text: s
   cidr: ['a range of addresses such as "10.0.0.0/8"', (text) => /^[\da-f.:]+\/\d+$/i.test(text)],
   date: ['a date such as "2030-01-31"', (text) => /^\d{4}-\d\d-\d\d$/.test(text)],
   "date-time": ['a time such as "2030-01-31T12:00:00Z"', (text) => TIME.test(text.replace(/(z|\d\d:\d\d)t.*/i, "$1"))],
-  duration: ['a duration such as "1h30m"', (text) => /\d\s*[a-zµ]|^[-+]?0$/i.test(text)],
+  duration: ['a duration such as "1h30m"', (text) => /\d\s*[a-z\u00b5]|^[-+]?0$/i.test(text)],
   email: ["an email address", (text) => text.includes("@")],
   hostname: ["a host name", (text) => /^[^\s/:]+$/.test(text)],
   ipv4: ["an IPv4 address", (text) => text.includes(".") && isIP(text.replace(/\b0+(?=\d)/g, "")) !== 0],
