@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { disk } from "../../src/files/file-system.js";
 
-/** A digest of all that decides what a build finds. `--cache` uses only the results of a build with the same one. */
+/** A digest of all that decides what a build finds. The cache uses only the results of a build with the same one. */
 export function sourceDigest(): string {
   const files = ["src", "data"].flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => path.join(folder, name)),

@@ -69,7 +69,7 @@ export class Arguments {
       chartCache: this.get("chart-cache"),
       // Under --watch, a release may be written after the download.
       hasFetched: this.has("fetch") && !this.has("watch"),
-      resultCache: this.get("cache-dir") ?? this.has("cache"),
+      resultCache: !this.has("no-cache") && (this.get("cache-dir") ?? this.values.cache !== false),
       inputs: this.inputs,
     };
   }

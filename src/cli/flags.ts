@@ -54,13 +54,11 @@ const SPEED_FLAGS: Command["flags"] = {
     alias: "j",
     describe: "How many threads work at once [default: one for every 50 modules, up to 4]",
   },
-  cache: {
-    type: "boolean",
-    describe: "Keep each root's result, and work again only on the roots whose inputs changed",
-  },
+  cache: { type: "boolean", describe: "Work only on the roots whose inputs changed since the last run [default]" },
+  "no-cache": { type: "boolean", describe: "Work on every root, and neither read nor write the cache" },
   "cache-dir": {
     type: "string",
-    describe: "As --cache, in this folder outside the repository [default: ~/.cache/tfkubelint/results]",
+    describe: "The folder of the cache, outside the repository [default: ~/.cache/tfkubelint/results]",
   },
 };
 

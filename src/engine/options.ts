@@ -35,7 +35,7 @@ export interface LintOptions {
   readonly chartCache?: string;
   /** `--fetch` has just run, so a chart that the cache still lacks could not be downloaded. */
   readonly hasFetched?: boolean;
-  /** As `--cache`, or with a folder as `--cache-dir`: roots whose inputs have not changed are not linted again. */
+  /** True for the cache of the command, or a folder as `--cache-dir`. Default: false, so nothing is written. */
   readonly resultCache?: boolean | string;
   /** Default: the disk. */
   readonly fileSystem?: FileSystem;

@@ -156,9 +156,8 @@ test("runs at once, with threads or without, print the same and leave one good f
   const { cwd, outside } = setUp({ ...FILES, "shared/one.yaml": VARIANTS["shared/one.yaml"]?.[1] ?? "" });
   const env = { XDG_CACHE_HOME: outside };
   const args = ["-f", "json", "--fail-on", "never"];
-  const cached = (jobs: string) =>
-    promisify(execFile)(process.execPath, [COMMAND, ...args, "--cache", "-j", jobs], { cwd, env });
-  const { stdout } = run(cwd, args, env);
+  const cached = (jobs: string) => promisify(execFile)(process.execPath, [COMMAND, ...args, "-j", jobs], { cwd, env });
+  const { stdout } = run(cwd, [...args, "--no-cache"], env);
   for (const each of await Promise.all(["1", "2", "3"].map(cached))) expect(each.stdout).toBe(stdout);
   const folder = path.join(outside, "tfkubelint/results");
   const written = () => fs.readdirSync(folder).map((name) => fs.statSync(path.join(folder, name)).mtimeMs);

@@ -23,7 +23,11 @@ export function repositoryWith(files: Record<string, string>) {
 
 /** Runs the built command. */
 export function run(cwd: string, args: string[] = [], env: Record<string, string> = {}) {
-  return spawnSync(process.execPath, [COMMAND, ...args], { cwd, env, encoding: "utf8" });
+  return spawnSync(process.execPath, [COMMAND, ...args], {
+    cwd,
+    env: { XDG_CACHE_HOME: process.env.XDG_CACHE_HOME, ...env },
+    encoding: "utf8",
+  });
 }
 
 export function git(cwd: string, ...args: string[]) {

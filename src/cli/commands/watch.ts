@@ -22,7 +22,7 @@ const SETTLE_MS = 20;
 
 /** Lints, and again after each change that matters, until the user interrupts it. */
 export async function watchCommand(args: Arguments, terminal: Terminal): Promise<number> {
-  args.refuseTogether("watch", ["write-baseline", "fix", "fix-unsafe", "diff", "since", "cache", "cache-dir"]);
+  args.refuseTogether("watch", ["write-baseline", "fix", "fix-unsafe", "diff", "since"]);
   const destinations = destinationsOf(args);
   const outputs = new OutputFiles(
     destinations.map(({ file }) => file),

@@ -1,20 +1,16 @@
-import path from "node:path";
 import { deserialize, serialize } from "node:v8";
-import { userCacheFolder } from "../../files/paths.js";
-import { buildId } from "../../support/version.js";
+import type { DiskCache } from "../../files/disk-cache.js";
 import { likelyChildren } from "../roots/callers.js";
 import type { RootDefinition } from "../roots/definition.js";
 import type { RootOutcome, Task } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
 import type { Project } from "../run/project.js";
-import { CacheFile, type Entries, prepareFolder } from "./cache-file.js";
 import { Recorder, type Worked } from "./recorder.js";
 
 /** All that every root's outcome depends on, besides its definition and the files that it reads. */
 function identityOf({ repository, settings, onlyRules }: Project, rules: readonly Rule[]): string {
-  const program = [buildId(), process.version, rules.map(({ id }) => id)];
   return JSON.stringify([
-    program,
+    rules.map(({ id }) => id),
     repository,
     settings.file.directory,
     settings.file.config,
@@ -28,28 +24,28 @@ function keyOf({ module, directory, environment }: RootDefinition): string {
   return JSON.stringify([module, directory, environment]);
 }
 
-/** `--cache`: what earlier runs worked out, for as long as all that it rests on is the same. */
+/** What earlier runs worked out, for as long as all that it rests on is the same. */
 export class ResultCache<T> {
   readonly recorder: Recorder;
-  private readonly file: CacheFile;
-  private readonly entries: Entries;
+  private readonly name: string;
+  private readonly identity: string;
+  /** Each is encoded by itself, so that one which has not changed is never encoded again. */
+  private readonly entries: Map<string, Uint8Array>;
   private readonly unasked: Set<string>;
   private hasChanged = false;
 
-  /** `true` stands for the default folder. Throws a `UsageError` if the folder cannot be used. */
   constructor(
     private readonly project: Project,
     task: Task<T>,
     rules: readonly Rule[],
-    place: string | true,
+    private readonly disk: DiskCache,
   ) {
     const { cwd, folders, files } = project;
-    const folder = path.resolve(cwd, place === true ? userCacheFolder("results") : place);
-    prepareFolder(folder, project.repository);
-    const name = JSON.stringify([task.name, cwd, folders, [...files]]);
+    this.name = JSON.stringify([task.name, cwd, folders, [...files]]);
+    this.identity = identityOf(project, rules);
     this.recorder = new Recorder(project);
-    this.file = new CacheFile(folder, name, name + identityOf(project, rules));
-    this.entries = this.file.read();
+    const stored = disk.read(this.name, this.identity);
+    this.entries = stored ? (deserialize(stored) as Map<string, Uint8Array>) : new Map();
     this.unasked = new Set(this.entries.keys());
   }
 
@@ -78,7 +74,7 @@ export class ResultCache<T> {
       const [folder] = JSON.parse(key) as [string];
       if (!this.project.loader.files.kind(folder)) this.entries.delete(key);
     }
-    this.file.write(this.entries);
+    this.disk.write(this.name, serialize(this.entries), this.identity);
   }
 
   private get<V>(key: string, inputs: unknown): Worked<V> | undefined {

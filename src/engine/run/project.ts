@@ -1,9 +1,11 @@
 import path from "node:path";
+import type { DiskCache } from "../../files/disk-cache.js";
 import { disk, tellingReads } from "../../files/file-system.js";
 import { ancestorsOf, isInside } from "../../files/paths.js";
 import { discover } from "../../terraform/load/discover.js";
 import { marksRoot } from "../../terraform/load/file-names.js";
 import { Loader } from "../../terraform/load/loader.js";
+import { openCache } from "../cache/open-cache.js";
 import { findConfigFile, readConfigFile } from "../config/config-file.js";
 import { Settings } from "../config/settings.js";
 import type { LintOptions } from "../options.js";
@@ -20,6 +22,8 @@ import { checkRuleIds } from "./shown.js";
 export interface Project extends GivenPaths {
   readonly loader: Loader;
   readonly settings: Settings;
+  /** Where work is kept for later runs, unless that is off. */
+  readonly cache: DiskCache | undefined;
   /** The modules at the given paths, and their callers. */
   readonly modules: readonly string[];
   /** The modules that are linted only because they call one at the given paths. */
@@ -72,6 +76,7 @@ export function openGivenPaths(options: LintOptions, rules: readonly RuleInfo[])
     ...given,
     loader,
     settings,
+    cache: openCache(options.resultCache, given),
     modules: [...modules].sort(),
     callers: new Set(),
     passedOver: found.flatMap((each) => passedOverIn(each, cwd)),

@@ -30,7 +30,7 @@ export async function workOnRoots<T>(
   { startThreads, records, recall }: Scheduling<T>,
 ): Promise<WorkedRoot<T>[]> {
   const { loader, modules } = project;
-  const cache = options.resultCache ? new ResultCache(project, task, rules, options.resultCache) : undefined;
+  const cache = project.cache && new ResultCache(project, task, rules, project.cache);
   const recorder = cache?.recorder ?? (records ? new Recorder(project) : undefined);
   // Other threads read the disk.
   const threads = new Threads<T>(

@@ -1,4 +1,5 @@
 import type { MessagePort, Worker } from "node:worker_threads";
+import { DiskCache } from "../../files/disk-cache.js";
 import { causeOf, disk, tellingReads } from "../../files/file-system.js";
 import { Loader } from "../../terraform/load/loader.js";
 import { Recorder, type Worked } from "../cache/recorder.js";
@@ -23,8 +24,11 @@ export interface Round {
   readonly shared: ReadonlySet<string>;
 }
 
+type PerThread = "loader" | "settings" | "cache";
+
 interface Job extends Round {
-  readonly project: Omit<Project, "loader" | "settings"> & Record<"loader" | "settings", undefined>;
+  readonly project: Omit<Project, PerThread> & Record<PerThread, undefined>;
+  readonly cacheFolder: string | undefined;
   readonly configFile: Settings["file"];
   readonly options: LintOptions;
   readonly records: boolean;
@@ -60,6 +64,7 @@ export function serveRoots(port: MessagePort, rules: readonly Rule[]): void {
     const project = {
       ...job.project,
       loader,
+      cache: job.cacheFolder === undefined ? undefined : new DiskCache(job.cacheFolder),
       settings: new Settings(job.configFile, withOwnRules(rules), job.options, disk, job.project.cwd),
     };
     const recorder = job.records ? new Recorder(project) : undefined;
@@ -99,7 +104,8 @@ export class Threads<T> {
   offer(round: Round): void {
     const job: Job = {
       ...round,
-      project: { ...this.project, loader: undefined, settings: undefined },
+      project: { ...this.project, loader: undefined, settings: undefined, cache: undefined },
+      cacheFolder: this.project.cache?.folder,
       configFile: this.project.settings.file,
       options: { ...this.options, onProgress: undefined, onRead: undefined },
       records: this.records,

@@ -24,6 +24,8 @@ function optionsFor(files: FileSystem, options: LintOptions, cwd: string): LintO
   return {
     ...options,
     onRead: undefined,
+    // The results of the commit would take the place of the working tree's.
+    resultCache: false,
     fileSystem: files,
     config: typeof config === "string" && !isThere(config) ? undefined : config,
     varFiles: varFiles?.filter(isThere),

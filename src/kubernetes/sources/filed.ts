@@ -61,7 +61,7 @@ function read(source: SourceFile): FiledDocuments {
 /** These files can be large, and every root of a run reads the same ones. */
 const byLoader = new WeakMap<Loader, Map<string, FiledDocuments>>();
 
-/** The editor and `--cache` give each root a loader of its own. Files stay decoded while their texts are the same. */
+/** The editor and the cache give each root a loader of its own. Files stay decoded while their texts are the same. */
 const decoded = new Map<string, { readonly sources: readonly SourceFile[]; readonly filed: FiledDocuments }>();
 
 function decode(key: string, sources: readonly SourceFile[]): FiledDocuments {

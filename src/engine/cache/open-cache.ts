@@ -1,0 +1,42 @@
+import fs from "node:fs";
+import path from "node:path";
+import { DiskCache, leadsThrough } from "../../files/disk-cache.js";
+import { causeOf } from "../../files/file-system.js";
+import { userCacheFolder } from "../../files/paths.js";
+import { UsageError } from "../result.js";
+import type { GivenPaths } from "../run/given-paths.js";
+
+/** Under a shared home such as /tmp, another user may have made the folder, and could hide findings with it. */
+function isOwn(folder: string): boolean {
+  const owner = fs.statSync(folder, { throwIfNoEntry: false })?.uid;
+  return owner === undefined || owner === (process.getuid?.() ?? owner);
+}
+
+function defaultCache({ cwd, repository }: GivenPaths): DiskCache | undefined {
+  try {
+    const folder = path.resolve(cwd, userCacheFolder("results"));
+    return isOwn(folder) && !leadsThrough(repository, folder) ? new DiskCache(folder) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * `true` stands for the default folder, and where that cannot be used, the run goes without. Throws a `UsageError` if a
+ * folder that the user named cannot be used.
+ */
+export function openCache(place: boolean | string | undefined, paths: GivenPaths): DiskCache | undefined {
+  if (!place) return undefined;
+  if (place === true) return defaultCache(paths);
+  const folder = path.resolve(paths.cwd, place);
+  if (leadsThrough(paths.repository, folder))
+    throw new UsageError(
+      `${folder}: the cache must be outside the repository, so that a pull request cannot bring its own. Name another folder with --cache-dir`,
+    );
+  try {
+    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new UsageError(`${folder}: the folder for the cache cannot be made: ${causeOf(error)}`);
+  }
+  return new DiskCache(folder);
+}
