@@ -17,9 +17,9 @@ export interface Root extends RootDefinition {
   readonly unit: Unit | undefined;
 }
 
-export function chartSettingsOf({ settings, repository }: Project, root: RootDefinition): ChartSettings {
+export function chartSettingsOf({ settings, repository, cache }: Project, root: RootDefinition): ChartSettings {
   const { kubernetesVersion: kubernetes, kubernetesPatch } = root.settings;
-  return { cache: settings.chartCache, repository, kubernetes, kubernetesPatch };
+  return { cache: settings.chartCache, memos: cache, repository, kubernetes, kubernetesPatch };
 }
 
 export function evaluateRoot(project: Project, definition: RootDefinition, { seesCharts = true } = {}): Root {

@@ -1,6 +1,7 @@
 import { gunzipSync } from "node:zlib";
 import { Parser } from "tar/parse";
 import { type Allowance, ChartError, type ChartFile, type ChartFiles } from "./files.js";
+import type { Memo } from "./memo.js";
 
 function unzipped(bytes: Uint8Array, allowance: Allowance): Buffer {
   try {
@@ -11,30 +12,47 @@ function unzipped(bytes: Uint8Array, allowance: Allowance): Buffer {
   }
 }
 
-/** The files of a packaged chart. Nothing is written to disk. */
-export function archiveFiles(bytes: Uint8Array, archive: string, allowance: Allowance): ChartFiles {
-  const tar = unzipped(bytes, allowance);
-  allowance.addBytes(tar.length);
+interface Entry {
+  readonly name: string;
+  readonly type: string;
+  /** Where its bytes are in the tar. */
+  start: number;
+  size: number;
+}
+
+function entriesOf(tar: Buffer): Entry[] {
   // The parser would unpack a second layer of compression itself, with no bound.
   if (tar.toString("latin1", 257, 262) !== "ustar") throw new ChartError("it is not a tar archive");
-  const entries: { name: string; type: string; chunks: Buffer[] }[] = [];
+  const entries: Entry[] = [];
   let isDamaged = tar[0] === 0x1f;
   const parser = new Parser({
     strict: true,
     brotli: false,
     zstd: false,
-    onReadEntry(entry) {
-      const chunks: Buffer[] = [];
-      entries.push({ name: entry.path.replaceAll("\\", "/"), type: entry.type, chunks });
-      entry.on("data", (chunk: Buffer) => chunks.push(chunk));
+    onReadEntry(read) {
+      const entry = { name: read.path.replaceAll("\\", "/"), type: read.type, start: 0, size: 0 };
+      entries.push(entry);
+      // It gets the whole tar at once, and so hands out views of it.
+      read.on("data", (chunk: Buffer) => {
+        if (entry.size === 0) entry.start = chunk.byteOffset - tar.byteOffset;
+        isDamaged ||= chunk.buffer !== tar.buffer;
+        entry.size += chunk.length;
+      });
     },
   });
   parser.on("error", () => (isDamaged = true));
   if (!isDamaged) parser.end(tar);
   if (isDamaged) throw new ChartError("the archive is damaged");
+  return entries;
+}
 
+/** The files of a packaged chart. None is written to disk. */
+export function archiveFiles(bytes: Uint8Array, archive: string, allowance: Allowance, memo?: Memo): ChartFiles {
+  const tar = unzipped(bytes, allowance);
+  allowance.addBytes(tar.length);
+  const entries = memo ? memo.kept("entries", () => entriesOf(tar)) : entriesOf(tar);
   const files = new Map<string, ChartFile>();
-  for (const { name, type, chunks } of entries) {
+  for (const { name, type, start, size } of entries) {
     if (type === "Directory") continue;
     allowance.addFile();
     const [, ...parts] = name.split("/");
@@ -43,9 +61,8 @@ export function archiveFiles(bytes: Uint8Array, archive: string, allowance: Allo
     if (name.startsWith("/") || name.split("/").includes(".."))
       throw new ChartError(`the archive holds ${name}, which leads out of the chart`, undefined, true);
     const inner = parts.filter((part) => part !== "." && part !== "").join("/");
-    const read = (): Uint8Array => (chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
+    const read = (): Uint8Array => tar.subarray(start, start + size);
     if (inner === "") throw new ChartError(`the archive holds ${name} outside the chart's folder`);
-    const size = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
     files.set(inner, { path: `${archive}/${inner}`, isLoose: false, read, isLargerThan: (most) => size > most });
   }
   return files;

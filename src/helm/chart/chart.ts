@@ -4,10 +4,12 @@ import { NULL, type Value } from "../../values/value.js";
 import { deepCopy } from "../data/copy.js";
 import { Dict, Text } from "../data/data.js";
 import { dataOf } from "../data/from-value.js";
+import { type Bare, dataOfBare, isBare } from "../data/bare.js";
 import { YamlError } from "../yaml/errors.js";
 import { readYaml } from "../yaml/read.js";
 import { decodedText, utf16In } from "./encoding.js";
 import { type Allowance, ChartError, type ChartFiles } from "./files.js";
+import type { Memo } from "./memo.js";
 import {
   dependenciesIn,
   type Dependency,
@@ -36,6 +38,8 @@ export class Chart {
   constructor(
     readonly files: ChartFiles,
     allowance: Allowance,
+    /** For a chart in an archive, while the cache is on. */
+    readonly memo?: Memo,
     /** The names in `charts` folders that lead to it. */
     private readonly steps: readonly string[] = [],
   ) {
@@ -52,7 +56,7 @@ export class Chart {
     this.dependencies = dependenciesIn(memberOf(listing, "dependencies").kind === "list" ? listing : this.metadata);
     for (const lock of ["Chart.lock", "requirements.lock"]) this.checked(lock, lockFault);
     this.subcharts = [...this.subchartFiles(allowance)].map(
-      ([name, inner]) => new Chart(inner, allowance, [...steps, name]),
+      ([name, inner]) => new Chart(inner, allowance, memo?.ofSubchart(name), [...steps, name]),
     );
   }
 
@@ -78,7 +82,7 @@ export class Chart {
 
   private subchartFiles(allowance: Allowance): Map<string, ChartFiles> {
     try {
-      return subchartFiles(this.files, allowance);
+      return subchartFiles(this.files, allowance, this.memo);
     } catch (error) {
       throw error instanceof ChartError ? this.refusal(error.message, error.at, error.isOurs) : error;
     }
@@ -138,12 +142,16 @@ export class Chart {
 
   /** A copy of values.yaml, for one release to change. */
   defaults(): Dict {
-    if (!this.parsedDefaults) {
-      const data = dataOf(this.decode("values.yaml", false));
-      if (data !== null && !(data instanceof Dict)) throw this.refusal("its values.yaml is not a map");
-      this.parsedDefaults = data ?? new Dict();
-    }
-    return deepCopy(this.parsedDefaults);
+    return deepCopy((this.parsedDefaults ??= this.readDefaults()));
+  }
+
+  private readDefaults(): Dict {
+    const kept = this.memo?.get<Bare>("defaults");
+    if (kept) return dataOfBare(kept) as Dict;
+    const data = dataOf(this.decode("values.yaml", false)) ?? new Dict();
+    if (!(data instanceof Dict)) throw this.refusal("its values.yaml is not a map");
+    if (this.memo && isBare(data)) this.memo.set("defaults", data);
+    return data;
   }
 
   get templateNames(): string[] {

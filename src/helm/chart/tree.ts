@@ -65,6 +65,8 @@ export interface TemplateFile<Node extends ChartNode = ChartNode> {
   readonly node: Node;
   /** As `shop/templates/service.yaml`. */
   readonly name: string;
+  /** As `templates/service.yaml`. */
+  readonly ownName: string;
   readonly file: SourceFile;
   /** It only defines templates. */
   readonly isPartial: boolean;
@@ -81,6 +83,7 @@ export function templateFilesOf<Node extends ChartNode>(nodes: readonly Node[]):
         .map(({ name, isPartial }) => ({
           node,
           name: `${node.path}/${name}`,
+          ownName: name,
           file: node.chart.source(name),
           isPartial,
         })),

@@ -1,7 +1,7 @@
 import { LimitError, LIMITS } from "../../support/limits.js";
-import { type ChartNode, nodesOf, templateFilesOf } from "../chart/tree.js";
+import { type ChartNode, nodesOf } from "../chart/tree.js";
 import { canonicalName } from "../functions/index.js";
-import type { Branch, Command, Node, Operand, Pipeline, Template } from "../template/ast.js";
+import type { Body, Branch, Command, Operand, Pipeline, Template } from "../template/ast.js";
 import { Library } from "../template/library.js";
 import { parseTemplate } from "../template/parser.js";
 import { TemplateSyntaxError } from "../template/scanner.js";
@@ -33,7 +33,7 @@ function matchesPattern(name: string, pattern: string): boolean {
   );
 }
 
-function countWrites(nodes: readonly Node[]): number {
+function countWrites({ nodes }: Body): number {
   return nodes.reduce((sum, node) => {
     if (node.kind === "pipeline") return sum + Number(node.variables.length === 0);
     if (!("body" in node)) return node.kind === "text" || node.kind === "template" ? Infinity : sum;
@@ -46,7 +46,7 @@ const singleWriters = new WeakMap<Template, boolean>();
 
 /** Such a template is a function: its text is what one action gives. Libraries pass the names of values through them. */
 function writesOnce(template: Template): boolean {
-  if (!singleWriters.has(template)) singleWriters.set(template, countWrites(template.nodes) <= 1);
+  if (!singleWriters.has(template)) singleWriters.set(template, countWrites(template.body) <= 1);
   return singleWriters.get(template) === true;
 }
 
@@ -76,10 +76,7 @@ class Analysis {
   run(): void {
     const nodes = nodesOf(this.tree);
     this.library.isPartial = this.tree.missing.length > 0;
-    const files = templateFilesOf(nodes).map((entry) => ({
-      ...entry,
-      template: this.library.add(entry.name, entry.file),
-    }));
+    const files = this.library.addCharts(nodes);
     this.addRoot(this.tree, this.heap.values);
     for (let round = 0; round === 0 || (round === 1 && this.heap.oldestChanged === 0); round += 1) {
       // What one template puts into the dot, all others may read.
@@ -161,7 +158,7 @@ class Analysis {
     this.running.push(template);
     this.variables = [{ name: "$", things: dot }];
     heap.oldestChanged = Infinity;
-    this.walk(template.nodes, dot);
+    this.walk(template.body, dot);
     const result = writesOnce(template) ? this.written : SOMETHING;
     this.done.set(call, result);
     // It changed a table of its caller, and must do so for the next caller too.
@@ -188,7 +185,7 @@ class Analysis {
     );
   }
 
-  private walk(nodes: readonly Node[], dot: Things): void {
+  private walk({ nodes }: Body, dot: Things): void {
     if ((this.steps += nodes.length) > LIMITS.templateSteps)
       throw new LimitError("the number of steps in a chart's templates", LIMITS.templateSteps);
     for (const node of nodes) {

@@ -10,6 +10,7 @@ import type { Step } from "../values/set-parser.js";
 import { mayReadValues, readPathsOf } from "./analysis.js";
 import { Position } from "./position.js";
 import { type Suggestion, suggestionFor } from "./suggestions.js";
+import type { ReadPath } from "./things.js";
 
 /** A key that no template can reach, under any switch. */
 export interface UnreadValue {
@@ -58,11 +59,17 @@ function holdsAnchor(key: Step, data: Data): boolean {
 const KEPT_ANALYSES = 8;
 const analyses = new WeakMap<ChartNode, Map<string, Position>>();
 
+function pathsRead(tree: ChartNode, defaults: Dict, own: readonly string[]): ReadPath {
+  const analyse = (): ReadPath => readPathsOf(tree, [...templatesIn(defaults), ...own]);
+  // The user's own templates may read further paths, and nothing of theirs is kept.
+  return own.length === 0 && tree.chart.memo ? tree.chart.memo.kept("reads", analyse) : analyse();
+}
+
 function topOf(tree: ChartNode, defaults: Dict, own: readonly string[]): Position {
   const byTexts = analyses.get(tree) ?? new Map<string, Position>();
   analyses.set(tree, byTexts);
   const key = own.join("\0");
-  const top = byTexts.get(key) ?? new Position([readPathsOf(tree, [...templatesIn(defaults), ...own])], defaults);
+  const top = byTexts.get(key) ?? new Position([pathsRead(tree, defaults, own)], defaults);
   // In an editor the texts change with every key that is pressed.
   if (byTexts.size >= KEPT_ANALYSES) byTexts.clear();
   byTexts.set(key, top);

@@ -1,7 +1,7 @@
 import type { Range, SourceFile } from "../../files/source.js";
 import type { Value } from "../../values/value.js";
 import type { Chart } from "../chart/chart.js";
-import { type ChartNode, nodesOf, templateFilesOf } from "../chart/tree.js";
+import { type ChartNode, nodesOf } from "../chart/tree.js";
 import { dict, type Dict, type Guard, TemplateFailure, Text } from "../data/data.js";
 import { piecesOf } from "../data/text.js";
 import { Executor } from "../template/executor.js";
@@ -79,15 +79,15 @@ class Renderer {
     const contexts = contextsOf(root, values, installation, capabilities);
     const library = new Library();
     library.isPartial = root.missing.length > 0;
-    const files = templateFilesOf(nodes).map((entry) => ({ ...entry, template: library.add(entry.name, entry.file) }));
+    const files = library.addCharts(nodes);
     const editable = new Set<SourceFile>(
       files.filter(({ node }) => installation.isEditable(node.chart)).map(({ file }) => file),
     );
     const executor = new Executor(library, (file) => editable.has(file));
     this.hashes = executor.hashes;
-    for (const { node, name, file, template, isPartial } of files) {
+    for (const { node, name, ownName, file, template, isPartial } of files) {
       const isNotes = name.endsWith("NOTES.txt");
-      if (node.chart.isUtf16(name.slice(node.path.length + 1)) && file.text.includes("{{")) {
+      if (node.chart.isUtf16(ownName) && file.text.includes("{{")) {
         if (!isNotes && !node.guard?.when.length) this.failures.push(encodingFailure(file, name, node.guard));
         continue;
       }

@@ -42,11 +42,22 @@ export interface Literal extends Stretch {
   readonly text: string;
 }
 
+/** A list of nodes that is parsed when it is first used. Most of a chart is behind switches that are off. */
+export class Body {
+  private parsed: readonly Node[] | undefined;
+
+  constructor(private readonly source: readonly Node[] | (() => readonly Node[])) {}
+
+  get nodes(): readonly Node[] {
+    return (this.parsed ??= typeof this.source === "function" ? this.source() : this.source);
+  }
+}
+
 export interface Branch {
   readonly kind: "if" | "with" | "range";
   readonly pipeline: Pipeline;
-  readonly body: readonly Node[];
-  readonly otherwise: readonly Node[];
+  readonly body: Body;
+  readonly otherwise: Body;
 }
 
 export interface Invocation extends Stretch {
@@ -61,7 +72,7 @@ export type Node =
 /** A file's own text, or one `define` in it. */
 export interface Template {
   readonly file: SourceFile;
-  readonly nodes: readonly Node[];
+  readonly body: Body;
 }
 
 export interface ParsedFile {
@@ -70,6 +81,6 @@ export interface ParsedFile {
 }
 
 /** An empty definition does not replace an earlier one. */
-export function isEmptyTemplate({ nodes }: Template): boolean {
-  return nodes.every((node) => node.kind === "text" && node.text.trim() === "");
+export function isEmptyTemplate({ body }: Template): boolean {
+  return body.nodes.every((node) => node.kind === "text" && node.text.trim() === "");
 }

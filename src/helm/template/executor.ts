@@ -7,7 +7,7 @@ import { printed } from "../data/print.js";
 import { piecesOf, sliceText, stringOf } from "../data/text.js";
 import { assumedPart, bothGuards, keySourceOf, marksOf, sourceOf, traced, unknownFrom } from "../data/trace.js";
 import { steps } from "../functions/lists.js";
-import type { Branch, Literal, Node, Template } from "./ast.js";
+import type { Body, Branch, Literal, Template } from "./ast.js";
 import { doubt, Evaluator, type Variable } from "./evaluator.js";
 import type { Library } from "./library.js";
 import { NO_VALUE, Output, withoutNoValue } from "./output.js";
@@ -89,7 +89,7 @@ export class Executor extends Evaluator {
     this.frame = { file, isEditable: this.isEditable(file), origin, variables: [root], output };
     this.running.push(template);
     try {
-      this.walk(template.nodes, root.data);
+      this.walk(template.body, root.data);
     } finally {
       this.running.pop();
       this.frame = frame;
@@ -98,7 +98,7 @@ export class Executor extends Evaluator {
     }
   }
 
-  private walk(nodes: readonly Node[], dot: Data): Jump {
+  private walk({ nodes }: Body, dot: Data): Jump {
     this.spend(nodes.length + 1);
     for (const node of nodes) {
       let jump: Jump;
@@ -171,14 +171,14 @@ export class Executor extends Evaluator {
     return marks || switches.length > 0 ? { when: [], marks, switches, repeats: false } : undefined;
   }
 
-  private under(guard: Guard | undefined, nodes: readonly Node[], dot: Data): Jump {
-    if (!guard) return this.walk(nodes, dot);
+  private under(guard: Guard | undefined, body: Body, dot: Data): Jump {
+    if (!guard) return this.walk(body, dot);
     const { output } = this.frame;
     const from = output.pieces.length;
     const outer = this.guard;
     this.guard = bothGuards(outer, guard);
     try {
-      const jump = this.walk(nodes, dot);
+      const jump = this.walk(body, dot);
       output.guardFrom(from, guard);
       return jump;
     } finally {
@@ -187,11 +187,11 @@ export class Executor extends Evaluator {
   }
 
   /** Runs what may not run. If it fails, an install that succeeds did not come this way. */
-  private perhaps(guard: Guard, nodes: readonly Node[], dot: Data): void {
+  private perhaps(guard: Guard, body: Body, dot: Data): void {
     const { output, variables } = this.frame;
     const [written, declared] = [output.pieces.length, variables.length];
     try {
-      if (this.under(guard, nodes, dot)) this.possibleJumps += 1;
+      if (this.under(guard, body, dot)) this.possibleJumps += 1;
     } catch (error) {
       if (!(error instanceof TemplateFailure)) throw error;
       output.pieces.length = written;
@@ -206,7 +206,7 @@ export class Executor extends Evaluator {
     if (truth !== undefined)
       return truth
         ? this.under(this.guardOf(test, true), body, inner)
-        : this.under(this.guardOf(test, otherwise.length > 0), otherwise, dot);
+        : this.under(this.guardOf(test, otherwise.nodes.length > 0), otherwise, dot);
     const condition = test instanceof Unknown ? test.condition : unnamedCondition();
     const { output, isEditable } = this.frame;
     const from = output.pieces.length;

@@ -1,6 +1,7 @@
 import type { SourceFile } from "../../files/source.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
 import {
+  Body,
   type Branch,
   type Command,
   type Constant,
@@ -24,6 +25,14 @@ const WORDS = new Map([
 /** What ended a list of nodes. After `else`, the rest of its action is still to be read. */
 type Ending = "end" | "else" | "file";
 
+/** Where each long body of a block starts, and where the action that ends it does. Only a file that parses has one. */
+export type Outline = Map<number, number>;
+
+/** A shorter body is parsed sooner than it is put off. */
+const OUTLINED_LENGTH = 120;
+
+const NO_BODY = new Body([]);
+
 class Parser extends Scanner {
   private readonly definitions = new Map<string, Template>();
   private variables = ["$"];
@@ -31,10 +40,38 @@ class Parser extends Scanner {
   private depth = 0;
   private ending: Ending = "file";
 
+  /** Where the last action starts. */
+  private opened = 0;
+  private defined = 0;
+
+  constructor(
+    file: SourceFile,
+    private readonly outline: Outline,
+    /** The outline is from an earlier parse, which found no fault. */
+    private readonly isChecked: boolean,
+  ) {
+    super(file);
+  }
+
   parse(): ParsedFile {
     const nodes = this.nodes();
     if (this.ending !== "file") this.fail(`{{ ${this.ending} }} closes nothing`);
-    return { main: { file: this.file, nodes }, definitions: this.definitions };
+    return { main: { file: this.file, body: new Body(nodes) }, definitions: this.definitions };
+  }
+
+  /** The nodes up to the `end` or `else` of a block. */
+  private body(): Body {
+    const { file, outline, end: start, token, defined } = this;
+    const end = this.isChecked ? outline.get(start) : undefined;
+    if (end !== undefined) {
+      this.end = end;
+      this.nodes();
+      return new Body(() => Object.assign(new Parser(file, outline, true), { end: start, token }).nodes());
+    }
+    const nodes = this.nested(() => this.nodes());
+    // A `block` inside defines a template, whether it runs or not.
+    if (this.opened - start >= OUTLINED_LENGTH && this.defined === defined) outline.set(start, this.opened);
+    return new Body(nodes);
   }
 
   private nodes(): Node[] {
@@ -52,6 +89,7 @@ class Parser extends Scanner {
         this.ending = "file";
         return nodes;
       }
+      this.opened = open;
       this.end = open + (trims ? 4 : 2);
       if (text.startsWith("/*", this.end)) this.comment();
       else if (!this.action(nodes)) return nodes;
@@ -86,7 +124,7 @@ class Parser extends Scanner {
         break;
       case "break":
       case "continue":
-        if (this.loops === 0) this.fail(`{{ ${word} }} is outside a range`);
+        if (this.loops === 0 && !this.isChecked) this.fail(`{{ ${word} }} is outside a range`);
         this.advance();
         this.expectClose();
         nodes.push({ kind: word });
@@ -142,7 +180,8 @@ class Parser extends Scanner {
   private define(name: string, start: number, end: number): void {
     const { variables, loops } = this;
     [this.variables, this.loops] = [["$"], 0];
-    const template = { file: this.file, nodes: this.nested(() => this.nodes()) };
+    this.defined += 1;
+    const template = { file: this.file, body: this.body() };
     if (this.ending !== "end") this.fail("this block has no {{ end }}", start, end);
     [this.variables, this.loops] = [variables, loops];
     const earlier = this.definitions.get(name);
@@ -156,13 +195,13 @@ class Parser extends Scanner {
     this.advance();
     const pipeline = this.wholePipeline(kind === "range");
     if (kind === "range") this.loops += 1;
-    const body = this.nested(() => this.nodes());
+    const body = this.body();
     if (kind === "range") this.loops -= 1;
-    let otherwise: Node[] = [];
+    let otherwise = NO_BODY;
     if (this.ending === "else") {
       const isChained = this.token === kind && kind !== "range";
       if (!isChained) this.expectClose();
-      otherwise = this.nested(() => (isChained ? [this.branch(kind)] : this.nodes()));
+      otherwise = isChained ? new Body([this.nested(() => this.branch(kind))]) : this.body();
     }
     if (this.ending !== "end") this.fail(`this ${kind} has no {{ end }}`, start, end);
     this.variables.length = declared;
@@ -238,7 +277,7 @@ class Parser extends Scanner {
       case "field":
         return { kind: "path", base: undefined, fields: token === "." ? [] : [token.slice(1)], start, end };
       case "variable":
-        if (!this.variables.includes(token)) this.fail(`the variable ${token} is not defined`);
+        if (!this.isChecked && !this.variables.includes(token)) this.fail(`the variable ${token} is not defined`);
         return { kind: "path", base: token, fields: [], start, end };
       case "word": {
         const value = WORDS.get(token);
@@ -270,6 +309,11 @@ class Parser extends Scanner {
 }
 
 /** Reads a file in the language of Go's text/template. Throws a `TemplateSyntaxError` where Helm would refuse it. */
-export function parseTemplate(file: SourceFile): ParsedFile {
-  return new Parser(file).parse();
+export function parseTemplate(file: SourceFile, outline: Outline = new Map()): ParsedFile {
+  return new Parser(file, outline, false).parse();
+}
+
+/** Reads a file again, with the outline that `parseTemplate` has filled in. Long bodies wait until they are used. */
+export function parseOutlined(file: SourceFile, outline: Outline): ParsedFile {
+  return new Parser(file, outline, true).parse();
 }

@@ -1,3 +1,4 @@
+import type { Piece } from "../../helm/data/data.js";
 import type { ChartDocument } from "../../helm/render/render.js";
 import { copyWith } from "../../values/copy.js";
 import type { ReleaseChart } from "../releases/release-chart.js";
@@ -9,6 +10,11 @@ function hasStockSchema(chart: ReleaseChart, { chart: own, text, switches }: Cha
   return start >= 0 && !text.pieces.slice(start).some(({ source, guard }) => source?.at ?? guard?.switches.length);
 }
 
+function isStock(chart: ReleaseChart, { chart: own, text }: ChartDocument): boolean {
+  const isUsers = ({ at, source, guard }: Piece): boolean => Boolean(at ?? source?.at ?? guard?.switches.length);
+  return !chart.isEditable(own) && !text.pieces.some(isUsers);
+}
+
 /** The origin of one document of a release. `givesWay`: Helm leaves or replaces one that exists, as for hooks and `crds`. */
 export function chartOrigin(chart: ReleaseChart, document: ChartDocument, givesWay: boolean): Origin {
   const { owner, options, namespace } = chart.release;
@@ -17,6 +23,7 @@ export function chartOrigin(chart: ReleaseChart, document: ChartDocument, givesW
     header: chart.at.range,
     template: { chart, document },
     hasStockSchema: hasStockSchema(chart, document),
+    isStock: isStock(chart, document),
     whenItExists: givesWay || takesOver ? "shares" : "fails",
     namespaceOf(written) {
       const isOfRelease = written.isEmpty || written.compare(namespace) === "same";

@@ -18,6 +18,8 @@ export interface Origin extends FieldOwner {
   readonly isManifest: boolean;
   /** A definition in a downloaded chart, whose schema none of the user's values shapes or turns on. */
   readonly hasStockSchema?: boolean;
+  /** Of a downloaded chart, and none of the user's values shows in it or turns it on. A fault in it alone is never shown. */
+  readonly isStock: boolean;
   /** The provider looks its kind up in the cluster while it plans. */
   readonly needsClusterToPlan: boolean;
   /** The provider refuses what only the server may write, and fails when the server stores another value than it sent. */
@@ -51,6 +53,7 @@ export function plainOrigin(owner: Owner, changes: Partial<Origin>): Origin {
     schema: undefined,
     template: undefined,
     hasStockSchema: false,
+    isStock: false,
     header,
     when,
     instance,

@@ -1,8 +1,9 @@
 import path from "node:path";
+import type { DiskCache } from "../../files/disk-cache.js";
 import { isInside } from "../../files/paths.js";
 import type { Chart } from "../../helm/chart/chart.js";
 import { ChartError, type ChartFileSystem } from "../../helm/chart/files.js";
-import { archiveBytes, loadChart } from "../../helm/chart/load.js";
+import { archiveBytes, loadArchive, loadChart } from "../../helm/chart/load.js";
 import type { Dependency } from "../../helm/chart/metadata.js";
 import { type ChartNode, treeOf } from "../../helm/chart/tree.js";
 import { LimitError } from "../../support/limits.js";
@@ -15,6 +16,8 @@ import { type RemoteChart, remoteChart } from "./remote-chart.js";
 export interface ChartSettings {
   /** The folder of downloaded charts. */
   readonly cache: string;
+  /** Where to keep what an archive yields, unless the cache of results is off. */
+  readonly memos?: DiskCache;
   /** Local charts are read only under this folder. */
   readonly repository: string;
   /** The target, as `1.34`, and its patch release, as far as the user has given them. */
@@ -80,7 +83,7 @@ function load(loader: Loader, at: ChartLocation, settings: ChartSettings): Chart
   if (files.kind(location) === "directory") return treeOf(loadChart(files, location, settings.repository), find);
   const bytes = archiveBytes(files, location);
   if (Buffer.compare(archives.get(location)?.bytes ?? bytes, bytes) !== 0) archives.delete(location);
-  return remembered(archives, location, () => ({ bytes, tree: treeOf(loadChart(files, location)) })).tree;
+  return remembered(archives, location, () => ({ bytes, tree: treeOf(loadArchive(bytes, location, settings.memos)) })).tree;
 }
 
 /** The chart at a path, read once for all releases of a run. Throws a `ChartError` or a `LimitError`. */

@@ -172,6 +172,8 @@ export class ReleaseChart {
         this.stop = { code: "damaged-cache", cause: `its copy in the cache cannot be read: ${fault.message}` };
       } else this.fault = fault;
       return undefined;
+    } finally {
+      this.tree?.chart.memo?.save();
     }
   }
 }

@@ -1,6 +1,6 @@
 import { copyWith } from "../../values/copy.js";
 import { marked, SENSITIVE } from "../../values/marks.js";
-import type { ObjectValue, Value } from "../../values/value.js";
+import { isPrimitive, type ObjectValue, type Value } from "../../values/value.js";
 import type { Owner } from "../model/owner.js";
 import { withMember } from "../typed/collections.js";
 import { withSides } from "../typed/scalars.js";
@@ -37,7 +37,13 @@ function atNestedSecrets(value: Value, change: Change): Value {
   }
   if (value.kind !== "object") return withSides(value, (side) => atNestedSecrets(side, change));
   if (textAt(value, "kind") === "Secret") return atFields(value, DATA_FIELDS, change);
-  return atFields(value, [...value.entries.keys()], (member) => atNestedSecrets(member, change));
+  let changed = value;
+  value.entries.forEach((member, name) => {
+    if (isPrimitive(member)) return;
+    const inner = atNestedSecrets(member, change);
+    if (inner !== member) changed = copyWith(changed, { entries: new Map(changed.entries).set(name, inner) });
+  });
+  return changed;
 }
 
 function atPath(value: Value, [name, ...rest]: readonly string[], change: Change): Value {

@@ -109,7 +109,7 @@ export default defineRule({
   exactness: "schema",
   check(context) {
     for (const object of context.cluster.objects()) {
-      if (object.schema || object.apiVersion === undefined) continue;
+      if (object.schema || object.origin.isStock || object.apiVersion === undefined) continue;
       for (const fault of faultsOf(object, context)) if (fault) context.report(fault);
     }
   },
