@@ -5,7 +5,10 @@ import type { Memo } from "./memo.js";
 
 function unzipped(bytes: Uint8Array, allowance: Allowance): Buffer {
   try {
-    return gunzipSync(bytes, { maxOutputLength: allowance.bytesLeft + 1, chunkSize: 1 << 18 });
+    // A gzip file ends with its unpacked size. With room for that, the parts need not be joined.
+    const stated = new DataView(bytes.buffer, bytes.byteOffset, bytes.length).getUint32(bytes.length - 4, true);
+    const chunkSize = Math.max(Math.min(stated, allowance.bytesLeft) + 1, 1 << 14);
+    return gunzipSync(bytes, { maxOutputLength: allowance.bytesLeft + 1, chunkSize });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") allowance.addBytes(Infinity);
     throw new ChartError("it is not a gzipped archive");

@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 
 /** Stands for bytes that are not UTF-8. No valid text holds half a surrogate pair, so YAML refuses it as Helm does. */
 const INVALID_BYTES = "\udc80";
@@ -10,6 +10,7 @@ export function utf16In([first, second]: Uint8Array): string | undefined {
 }
 
 export function decodedText(bytes: Uint8Array): string {
+  if (isAscii(bytes)) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
   const utf16 = utf16In(bytes);
   const text = new TextDecoder(utf16).decode(bytes);
   return utf16 || isUtf8(bytes) ? text : text.replaceAll("\ufffd", INVALID_BYTES);

@@ -74,7 +74,6 @@ export interface TemplateFile<Node extends ChartNode = ChartNode> {
 
 /** In the order in which Helm parses and runs them, so that a parent's definitions replace a subchart's. */
 export function templateFilesOf<Node extends ChartNode>(nodes: readonly Node[]): TemplateFile<Node>[] {
-  const depth = (name: string): number => name.split("/").length;
   return nodes
     .flatMap((node) =>
       node.chart.templateNames
@@ -86,7 +85,8 @@ export function templateFilesOf<Node extends ChartNode>(nodes: readonly Node[]):
           ownName: name,
           file: node.chart.source(name),
           isPartial,
+          depth: `${node.path}/${name}`.split("/").length,
         })),
     )
-    .sort((a, b) => depth(b.name) - depth(a.name) || compareStrings(b.name, a.name));
+    .sort((a, b) => b.depth - a.depth || compareStrings(b.name, a.name));
 }

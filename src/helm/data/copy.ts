@@ -20,9 +20,12 @@ export function deepCopy(data: Data, madeUnder = 0, depth = 0): Data {
   }
   // Nothing changes Helm's own objects, and `.Files` may be large.
   if (!(data instanceof Dict) || data.type?.isStruct || data.type?.encoded) return data;
-  const copy = shallowCopy(data);
+  const copy = withSource(new Dict(), sourceOf(data));
+  data.forEach((member, key) => copy.set(key, typeof member === "object" ? deepCopy(member, madeUnder, depth + 1) : member));
+  for (const key of data.doubtful ?? []) if (copy.has(key)) copy.doubt(key);
+  copy.isOpen = data.isOpen;
+  copy.deleted = data.deleted;
   copy.type = data.type;
   copy.madeUnder = madeUnder;
-  for (const [key, member] of copy) if (typeof member === "object") copy.set(key, deepCopy(member, madeUnder, depth + 1));
   return copy;
 }

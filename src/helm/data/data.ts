@@ -70,10 +70,13 @@ export const HOLE = "\ue000";
 
 /** A string whose pieces lead back to their sources, and may be holes or be there only under a condition. */
 export class Text {
-  private joined: string | undefined;
   private certain: boolean | undefined;
 
-  constructor(readonly pieces: readonly Piece[]) {}
+  constructor(
+    readonly pieces: readonly Piece[],
+    /** The text of the pieces, where the caller has it. */
+    private joined?: string,
+  ) {}
 
   get text(): string {
     if (this.joined === undefined) {

@@ -1,7 +1,7 @@
 import { LimitError, LIMITS } from "../../support/limits.js";
 import { type ChartNode, nodesOf } from "../chart/tree.js";
 import { canonicalName } from "../functions/index.js";
-import type { Body, Branch, Command, Operand, Pipeline, Template } from "../template/ast.js";
+import type { Body, Branch, Command, Node, Operand, Pipeline, Template } from "../template/ast.js";
 import { Library } from "../template/library.js";
 import { parseTemplate } from "../template/parser.js";
 import { TemplateSyntaxError } from "../template/scanner.js";
@@ -35,6 +35,7 @@ function matchesPattern(name: string, pattern: string): boolean {
 
 function countWrites({ nodes }: Body): number {
   return nodes.reduce((sum, node) => {
+    if (sum > 1) return sum;
     if (node.kind === "pipeline") return sum + Number(node.variables.length === 0);
     if (!("body" in node)) return node.kind === "text" || node.kind === "template" ? Infinity : sum;
     const inBody = countWrites(node.body);
@@ -60,6 +61,8 @@ class Analysis {
   private readonly running: Template[] = [];
   private variables: Variable[] = [];
   private written: Things = [];
+  /** Whether the running template does. */
+  private writesOnce = false;
   private steps = 0;
   /** The dots that `tpl` is given, by their signatures. */
   private readonly tplDots = new Map<string, Things>();
@@ -142,7 +145,7 @@ class Analysis {
   }
 
   private invoke(name: string, template: Template, dot: Things): Things {
-    const { heap, variables, written } = this;
+    const { heap, variables, written, writesOnce: callerWritesOnce } = this;
     const call = `${name} ${heap.signature(dot)}`;
     const known = this.done.get(call);
     if (known) return known;
@@ -155,17 +158,19 @@ class Analysis {
     const { lastId, oldestChanged } = heap;
     this.done.set(call, SOMETHING);
     this.written = [""];
+    this.writesOnce = writesOnce(template);
     this.running.push(template);
     this.variables = [{ name: "$", things: dot }];
     heap.oldestChanged = Infinity;
     this.walk(template.body, dot);
-    const result = writesOnce(template) ? this.written : SOMETHING;
+    const result = this.writesOnce ? this.written : SOMETHING;
     this.done.set(call, result);
     // It changed a table of its caller, and must do so for the next caller too.
     if (heap.oldestChanged > 0 && heap.oldestChanged <= lastId) this.done.delete(call);
     heap.oldestChanged = Math.min(heap.oldestChanged, oldestChanged);
     this.variables = variables;
     this.written = written;
+    this.writesOnce = callerWritesOnce;
     this.running.pop();
     return result;
   }
@@ -188,12 +193,14 @@ class Analysis {
   private walk({ nodes }: Body, dot: Things): void {
     if ((this.steps += nodes.length) > LIMITS.templateSteps)
       throw new LimitError("the number of steps in a chart's templates", LIMITS.templateSteps);
-    for (const node of nodes) {
+    for (let index = 0; index < nodes.length; index += 1) {
+      const node = nodes[index] as Node;
+      if (node.kind === "text") continue;
       if (node.kind === "pipeline") {
         const things = this.pipeline(node, dot);
         if (node.variables.length > 0) continue;
-        const texts = this.heap.texts(things);
-        if (writesOnce(this.running.at(-1) as Template)) this.written = union(this.written, texts);
+        if (this.writesOnce) this.written = union(this.written, this.heap.texts(things));
+        else this.heap.use(things);
       } else if (node.kind === "template")
         this.include(node.name, node.pipeline ? this.pipeline(node.pipeline, dot) : SOMETHING);
       else if ("body" in node) this.branch(node, dot);
@@ -253,27 +260,28 @@ class Analysis {
 
   private pipeline(pipeline: Pipeline, dot: Things): Things {
     const things = this.commands(pipeline, dot);
-    this.bind(pipeline, [things]);
+    if (pipeline.variables.length > 0) this.bind(pipeline, [things]);
     return things;
   }
 
   private commands({ commands }: Pipeline, dot: Things): Things {
     let piped: Things | undefined;
-    for (const command of commands) piped = this.command(command, dot, piped);
+    for (let index = 0; index < commands.length; index += 1) piped = this.command(commands[index] as Command, dot, piped);
     return piped ?? SOMETHING;
   }
 
   private command(command: Command, dot: Things, piped: Things | undefined): Things {
     const head = command[0];
     if (head.kind !== "function" && command.length === 1 && !piped) return this.operand(head, dot);
-    const args = command.slice(1).map((operand) => this.operand(operand, dot));
+    const args: Things[] = [];
+    for (let index = 1; index < command.length; index += 1) args.push(this.operand(command[index] as Operand, dot));
     if (piped) args.push(piped);
     const name = head.kind === "function" ? canonicalName(head.name) : undefined;
     const effect = name && EFFECTS.get(name);
     if (effect) return effect(this.heap, args);
-    const [first = [], second = []] = args;
-    if (name === "include") return unionOf(this.heap.texts(first).map((pattern) => this.include(pattern, second)));
-    if (name === "tpl") this.tpl(first, second);
+    if (name === "include")
+      return unionOf(this.heap.texts(args[0] ?? []).map((pattern) => this.include(pattern, args[1] ?? [])));
+    if (name === "tpl") this.tpl(args[0] ?? [], args[1] ?? []);
     else for (const things of name ? args : [this.operand(head, dot), ...args]) this.heap.use(things);
     return SOMETHING;
   }
@@ -311,8 +319,9 @@ class Analysis {
         : typeof base === "string"
           ? (this.variables.findLast(({ name }) => name === base)?.things ?? SOMETHING)
           : this.operand(base, dot);
-    for (const [index, field] of fields.entries()) {
-      if (fields[index - 1] === "Values" && WHOLE_METHODS.has(field)) this.heap.use(things);
+    for (let index = 0; index < fields.length; index += 1) {
+      const field = fields[index] as string;
+      if (index > 0 && fields[index - 1] === "Values" && WHOLE_METHODS.has(field)) this.heap.use(things);
       if (field !== "AsMap") things = this.heap.member(things, field);
     }
     return things;

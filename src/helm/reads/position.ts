@@ -15,9 +15,7 @@ export class Position {
     paths: readonly ReadPath[],
     private readonly defaults: Data,
   ) {
-    const all = new Set(paths);
-    for (const path of all) for (const other of path.seenAs) for (const same of equivalents(other)) all.add(same);
-    this.paths = [...all];
+    this.paths = paths.length > 1 || paths[0]?.seenAs.size ? withAliases(paths) : paths;
   }
 
   get isRead(): boolean {
@@ -55,7 +53,12 @@ export class Position {
   child(key: string): Position {
     let child = this.children.get(key);
     if (!child) {
-      const paths = this.paths.flatMap((path) => [path.keys.get(key) ?? [], path.any ?? []].flat());
+      const paths: ReadPath[] = [];
+      for (const { keys, any } of this.paths) {
+        const named = keys.get(key);
+        if (named) paths.push(named);
+        if (any) paths.push(any);
+      }
       child = new Position(paths, this.defaults instanceof Dict ? this.defaults.get(key) : undefined);
       this.children.set(key, child);
     }
@@ -65,6 +68,12 @@ export class Position {
   item(): Position {
     return this.child(ANY);
   }
+}
+
+function withAliases(paths: readonly ReadPath[]): ReadPath[] {
+  const all = new Set(paths);
+  for (const path of all) for (const other of path.seenAs) for (const same of equivalents(other)) all.add(same);
+  return [...all];
 }
 
 /** A path, with those that reach the same value through a key that is not known, or through another name. */

@@ -24,8 +24,11 @@ export function splitDocuments(whole: Text): Text[] {
   for (const { index, 0: separator } of [...text.matchAll(SEPARATOR), { index: text.length, 0: "" }]) {
     const part = text.slice(start, index);
     const from = start + part.length - part.trimStart().length;
+    const to = start + part.trimEnd().length;
+    // A slice costs nothing, and joining the pieces again would copy megabytes of definitions.
+    const joined = to > from && text[to] === "\n" ? text.slice(from, to + 1) : undefined;
     if (/^[ \t]*[^\s#]/m.test(part) || hasForbiddenCharacter(part))
-      documents.push(new Text([...piecesOf(sliceText(whole, from, start + part.trimEnd().length)), piece("\n")]));
+      documents.push(new Text([...piecesOf(sliceText(whole, from, to)), piece("\n")], joined));
     start = index + separator.length;
   }
   return documents;
@@ -87,6 +90,7 @@ function deferringSchemas(document: Text, fallback: Range | undefined, guard: Gu
 
 /** A document is there whenever its `kind` is. */
 export function guardOfDocument(document: Text): Guard | undefined {
+  if (!document.pieces.some(({ guard }) => guard)) return undefined;
   const start = Math.max(document.text.search(KIND), 0);
   return piecesOf(sliceText(document, start, start + 1)).find(({ text }) => text !== "")?.guard;
 }

@@ -109,8 +109,8 @@ export abstract class Evaluator implements Call {
 
   protected commands({ commands }: Pipeline, dot: Data): Data {
     let piped: Piped = NOTHING;
-    for (const command of commands) {
-      const data = this.command(command, dot, piped);
+    for (let index = 0; index < commands.length; index += 1) {
+      const data = this.command(commands[index] as Command, dot, piped);
       // Out of a pipeline, nil is no value at all.
       piped = data instanceof Traced && data.data === null ? new Traced(undefined, data.source) : (data ?? undefined);
     }

@@ -7,7 +7,7 @@ import { printed } from "../data/print.js";
 import { piecesOf, sliceText, stringOf } from "../data/text.js";
 import { assumedPart, bothGuards, keySourceOf, marksOf, sourceOf, traced, unknownFrom } from "../data/trace.js";
 import { steps } from "../functions/lists.js";
-import type { Body, Branch, Literal, Template } from "./ast.js";
+import type { Body, Branch, Literal, Node, Template } from "./ast.js";
 import { doubt, Evaluator, type Variable } from "./evaluator.js";
 import type { Library } from "./library.js";
 import { NO_VALUE, Output, withoutNoValue } from "./output.js";
@@ -100,7 +100,8 @@ export class Executor extends Evaluator {
 
   private walk({ nodes }: Body, dot: Data): Jump {
     this.spend(nodes.length + 1);
-    for (const node of nodes) {
+    for (let index = 0; index < nodes.length; index += 1) {
+      const node = nodes[index] as Node;
       let jump: Jump;
       switch (node.kind) {
         case "text":

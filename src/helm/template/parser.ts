@@ -228,11 +228,11 @@ class Parser extends Scanner {
       if (sign !== ",") break;
       if (this.kind !== "variable") this.unexpected();
     }
-    this.variables.push(...variables);
+    if (variables.length > 0) this.variables.push(...variables);
     const commands: Command[] = [];
     do {
       const command = this.command();
-      const [head] = command;
+      const head = command[0];
       const isValue = head.kind === "constant" || (head.kind === "path" && !head.base && head.fields.length === 0);
       if (commands.length > 0 && isValue) this.fail("a function must follow |", head.start, head.end);
       commands.push(command);
@@ -259,10 +259,11 @@ class Parser extends Scanner {
   private operand(): Operand {
     const { start, token } = this;
     const term = this.term();
+    const more = term.kind === "path" && token !== "." ? this.plainFields() : [];
     this.advance();
-    if (!this.continuesPath()) return term;
+    if (more.length === 0 && !this.continuesPath()) return term;
     if (term.kind === "constant" || token === ".") this.unexpected();
-    const fields = term.kind === "path" ? [...term.fields] : [];
+    const fields = term.kind === "path" ? term.fields.concat(more) : [];
     for (; this.continuesPath(); this.advance()) fields.push(this.token.slice(1));
     return { kind: "path", base: term.kind === "path" ? term.base : term, fields, start, end: this.previousEnd };
   }

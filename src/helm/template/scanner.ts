@@ -14,6 +14,7 @@ export type TokenKind = "close" | "word" | "field" | "variable" | "string" | "ch
 const LETTERS = String.raw`[\p{L}\p{Nd}_]`;
 const NAME = new RegExp(`${LETTERS}*`, "uy");
 const ASCII_NAME = /\w*/y;
+const PLAIN_FIELDS = /(?:\.[A-Za-z_]\w*){1,32}(?=[ \t\r\n,|:()]|\}\})/y;
 const NUMBER =
   /[-+]?(?:0[xX][\da-fA-F_]*(?:\.[\da-fA-F_]*)?(?:[pP][-+]?[\d_]*)?|0[oO][0-7_]*|0[bB][01_]*|[\d_]*(?:\.[\d_]*)?(?:[eE][-+]?[\d_]*)?)\w*/y;
 const QUOTED = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`]*`|'[^'\\\n]*(?:\\.[^'\\\n]*)*'/y;
@@ -61,6 +62,14 @@ export class Scanner {
     else if ("|(),=".includes(first)) this.take("sign", start + 1);
     else if (isDigit(first) || "+-.".includes(first)) this.take("number", this.endOf(NUMBER, start));
     else this.name("word", start);
+  }
+
+  /** Reads on over the fields that touch the last token, as far as they are plain, and gives their names. */
+  protected plainFields(): string[] {
+    const from = this.end;
+    const end = this.text[from] === "." ? this.endOf(PLAIN_FIELDS, from) : from;
+    this.end = end;
+    return end > from ? this.text.slice(from + 1, end).split(".") : [];
   }
 
   private take(kind: TokenKind, end: number): void {

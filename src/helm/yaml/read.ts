@@ -14,7 +14,7 @@ import { RenderedYaml } from "./rendered.js";
  * template of a local chart, or else at `fallback`. `holding` are the conditions under which the whole text is there.
  */
 export function readYaml(text: string | Text, fallback?: Range, holding: readonly Condition[] = []): Value {
-  const source = withPlainLineEnds(new Text(piecesOf(text)));
+  const source = withPlainLineEnds(typeof text === "string" ? new Text(piecesOf(text)) : text);
   checkPrintable(source);
   const rendered = new RenderedYaml(source, fallback);
   try {

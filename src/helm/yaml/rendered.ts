@@ -45,6 +45,8 @@ export class RenderedYaml implements YamlSource {
   readonly structure: Marks | undefined;
   private readonly pieces: Piece[] = [];
   private readonly ends: number[] = [];
+  /** The next offset is mostly in the same piece. */
+  private lastIndex = 0;
 
   constructor(
     source: Text,
@@ -52,12 +54,20 @@ export class RenderedYaml implements YamlSource {
   ) {
     let { text } = source;
     let offset = 0;
+    let followsBare = false;
     for (const piece of source.pieces) {
       if (piece.text === "") this.structure = joinMarks(this.structure, piece.guard?.marks);
       else {
         if (piece.text === HOLE) this.noteLineHole(text, offset);
-        this.pieces.push(piece);
-        this.ends.push((offset += piece.text.length));
+        offset += piece.text.length;
+        // Most pieces lead back to nothing, and a run of those counts as one.
+        const isBare = !(piece.at ?? piece.source ?? piece.guard) && piece.text !== HOLE;
+        if (isBare && followsBare) this.ends[this.ends.length - 1] = offset;
+        else {
+          this.pieces.push(piece);
+          this.ends.push(offset);
+        }
+        followsBare = isBare;
       }
     }
     if (this.lineHoles.length > 0) {
@@ -74,11 +84,13 @@ export class RenderedYaml implements YamlSource {
   }
 
   private indexAt(offset: number): number {
-    return firstIndex(this.ends, (end) => end > offset);
+    const { ends, lastIndex } = this;
+    if (offset < (ends[lastIndex] ?? 0) && offset >= this.startOf(lastIndex)) return lastIndex;
+    return (this.lastIndex = firstIndex(ends, (end) => end > offset));
   }
 
   private startOf(index: number): number {
-    return this.ends[index - 1] ?? 0;
+    return index > 0 ? (this.ends[index - 1] ?? 0) : 0;
   }
 
   /** Where in a local chart's template a stretch that starts in this piece is written. */

@@ -27,6 +27,7 @@ const CLOSING_BRACKET = /(?:[^\]}#]|#.*(?!.))*[\]}]/y;
 const DOCUMENT_START = /---(?<=^\ufeff?(?:\t[ \t]*)?---)(?!\S)/gm;
 
 const NO_HOLES: readonly LineHole[] = [];
+const NO_CONDITIONS: readonly Condition[] = [];
 
 /** Turns the events of a text into values, one document at a time. */
 export class YamlReader {
@@ -142,7 +143,9 @@ export class YamlReader {
     const { valueStart: innerStart, valueEnd } = event;
     if (innerStart < 0) return this.empty(holding, from, !tag);
     let text = scalarText(this.text, event);
-    let [start, end, innerEnd] = [innerStart, valueEnd, valueEnd];
+    let start = innerStart;
+    let end = valueEnd;
+    let innerEnd = valueEnd;
     let style: Scalar["style"] = "plain";
     if (event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK) {
       const [header, lines] = [this.text.slice(this.reached, innerStart), this.text.slice(innerStart, valueEnd)];
@@ -152,7 +155,11 @@ export class YamlReader {
       end = innerEnd > innerStart ? innerEnd : this.reached + header.trimEnd().length;
       // libyaml adds no line end to a block that ends the text without one.
       if (valueEnd === this.text.length && !/\n *$/.test(lines)) text = text.replace(/\n$/, "");
-    } else if (event.style !== SCALAR_STYLE.PLAIN) [style, start, end] = ["quoted", start - 1, end + 1];
+    } else if (event.style !== SCALAR_STYLE.PLAIN) {
+      style = "quoted";
+      start -= 1;
+      end += 1;
+    }
     this.reached = end;
     const holes = style === "block" ? this.holesFrom(from) : this.holesFrom(start + 1, end);
     const isPlain = style === "plain" && !tag;
@@ -201,7 +208,7 @@ export class YamlReader {
     if (hasDash) this.reached = this.after(DASH);
     const start = hasDash ? this.reached - 1 : this.upcoming();
     const presence = this.source.presenceAt?.(start);
-    const conditions = presence?.when ?? [];
+    const conditions = presence?.when ?? NO_CONDITIONS;
     if (!followFrom(holding, conditions)) this.escapes += 1;
     const when = conditions.length > 0 ? conditions.filter((condition) => !isAmong(condition, holding)) : conditions;
     const { escapes } = this;
