@@ -1,6 +1,7 @@
 import type { DiskCache } from "../../files/disk-cache.js";
 import { causeOf, type FileSystem } from "../../files/file-system.js";
 import { SealedFileError, unsealed } from "../../files/sealed.js";
+import { fullDigestOf } from "../../support/digest.js";
 import { archiveFiles } from "./archive.js";
 import { Chart } from "./chart.js";
 import { Allowance, ChartError, type ChartFileSystem, folderFiles } from "./files.js";
@@ -23,7 +24,7 @@ export function archiveBytes(files: FileSystem, archive: string): Uint8Array {
 /** With a `cache`, what it yields whatever the values is kept there. Throws a `ChartError` or a `LimitError`. */
 export function loadArchive(bytes: Uint8Array, archive: string, cache?: DiskCache): Chart {
   const allowance = new Allowance();
-  const memo = cache && new Memo(new ArchiveMemo(cache, bytes));
+  const memo = cache && new Memo(new ArchiveMemo(cache, fullDigestOf(bytes)));
   return new Chart(archiveFiles(bytes, archive, allowance, memo), allowance, memo);
 }
 

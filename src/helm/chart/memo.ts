@@ -5,7 +5,7 @@ import { fullDigestOf } from "../../support/digest.js";
 
 const NONCE_BYTES = 16;
 
-/** What one archive yields whatever the values, kept between runs. Nothing that depends on a release may go in. */
+/** What one archive yields whatever the values, kept between runs. None of the user's values may go in. */
 export class ArchiveMemo {
   /** A private chart may hold secrets. Its digest is the key, so only who has the archive can read what is kept of it. */
   private readonly key: Buffer;
@@ -15,9 +15,8 @@ export class ArchiveMemo {
 
   constructor(
     private readonly cache: DiskCache,
-    archive: Uint8Array,
+    private readonly digest: string,
   ) {
-    const digest = fullDigestOf(archive);
     this.key = Buffer.from(digest, "hex");
     this.name = `chart ${digest}`;
     const stored = cache.read(this.name);
@@ -48,6 +47,10 @@ export class ArchiveMemo {
     this.cache.write(this.name, Buffer.concat([nonce, this.ciphered(nonce, serialize(this.entries))]));
   }
 
+  apart(identity: string): ArchiveMemo {
+    return new ArchiveMemo(this.cache, fullDigestOf(this.digest, identity));
+  }
+
   /** In counter mode, the same step undoes itself. */
   private ciphered(nonce: Uint8Array, bytes: Uint8Array): Buffer {
     return createCipheriv("aes-256-ctr", this.key, nonce).update(bytes);
@@ -76,6 +79,11 @@ export class Memo {
     const made = make();
     this.set(name, made);
     return made;
+  }
+
+  /** A memo of the same archive in a file of its own. */
+  apart(identity: string): Memo {
+    return new Memo(this.archive.apart(identity));
   }
 
   ofSubchart(name: string): Memo {

@@ -63,10 +63,14 @@ function deferred(block: Text, fallback: Range | undefined, guard: Guard | undef
   return { text: HOLE, at: undefined, source, guard };
 }
 
+export function isDefinition({ text }: Text): boolean {
+  return text.includes("CustomResourceDefinition") && DEFINITION.test(text);
+}
+
 /** Definitions can be megabytes of schema, which few runs look at. */
 function deferringSchemas(document: Text, fallback: Range | undefined, guard: Guard | undefined): Text {
   const { text } = document;
-  if (text.length < DEFERRED_LENGTH || !DEFINITION.test(text)) return document;
+  if (text.length < DEFERRED_LENGTH || !isDefinition(document)) return document;
   const pieces: Piece[] = [];
   let kept = 0;
   SCHEMA.lastIndex = 0;

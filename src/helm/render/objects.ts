@@ -4,6 +4,7 @@ import type { Value } from "../../values/value.js";
 import type { Chart } from "../chart/chart.js";
 import { globTest } from "../chart/glob.js";
 import { memberOf, TEXT_FIELDS, textIn } from "../chart/metadata.js";
+import { Context } from "../data/context.js";
 import { type Data, Dict, dict, MAP_OF_STRINGS, type Method, Text, Unknown } from "../data/data.js";
 import { dataOf } from "../data/from-value.js";
 import { plain } from "../data/inspect.js";
@@ -113,8 +114,8 @@ export function contextsOf(
   allValues: Dict,
   release: { name: Value; namespace: Value; isEditable(chart: Chart): boolean },
   capabilities: Dict,
-): Map<ActiveNode, Dict> {
-  const contexts = new Map<ActiveNode, Dict>();
+): Map<ActiveNode, Context> {
+  const contexts = new Map<ActiveNode, Context>();
   const shared = {
     Capabilities: capabilities,
     Release: dict({
@@ -129,13 +130,13 @@ export function contextsOf(
   const add = (node: ActiveNode, values: Dict): Dict => {
     const subcharts = new Dict(node.children.map((child) => [child.name, add(child, values.get(child.name) as Dict)]));
     subcharts.isOpen = node.missing.length > 0;
-    const context = dict({
+    const context = new Context(Object.entries({
       ...shared,
       Values: asValues(values),
       Chart: chartObject(node, node === root),
       Files: filesObject(node.chart, node.chart.otherNames, release.isEditable(node.chart)),
       Subcharts: subcharts,
-    });
+    }));
     contexts.set(node, context);
     return context;
   };

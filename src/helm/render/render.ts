@@ -1,16 +1,20 @@
 import type { Range, SourceFile } from "../../files/source.js";
 import type { Value } from "../../values/value.js";
 import type { Chart } from "../chart/chart.js";
-import { type ChartNode, nodesOf } from "../chart/tree.js";
+import { type ChartNode, nodesOf, type TemplateFile } from "../chart/tree.js";
+import type { Context } from "../data/context.js";
 import { dict, type Dict, type Guard, TemplateFailure, Text } from "../data/data.js";
 import { piecesOf } from "../data/text.js";
+import { memoOfRelease } from "../stock/memo-of-release.js";
+import { StockDocuments } from "../stock/stock.js";
+import type { Template } from "../template/ast.js";
 import { Executor } from "../template/executor.js";
 import { Library } from "../template/library.js";
 import { type ActiveNode, coalesceValues } from "../values/coalesce.js";
 import { checkSchemas, type SchemaViolation } from "../values/schema.js";
 import { YamlError } from "../yaml/errors.js";
 import { capabilitiesObject, type Target } from "./capabilities.js";
-import { decodeDocument, guardOfDocument, splitDocuments } from "./documents.js";
+import { decodeDocument, guardOfDocument, isDefinition, splitDocuments } from "./documents.js";
 import { encodingFailure, failureOf, notAnObject, type RenderFailure, yamlFailure } from "./failures.js";
 import { contextsOf } from "./objects.js";
 
@@ -24,6 +28,8 @@ export interface Installation {
   readonly otherTargets?: () => readonly Target[];
   /** The place of whatever comes from neither a user's value nor a template that they can edit. */
   readonly at: Range | undefined;
+  /** The documents are wanted as text too. */
+  readonly needsTexts?: boolean;
   /** Whether the chart's files are the user's own. */
   isEditable(chart: Chart): boolean;
 }
@@ -34,6 +40,7 @@ export interface ChartDocument {
   readonly chart: Chart;
   /** It comes from a `crds` folder. */
   readonly isDefinitionFile: boolean;
+  /** Unless the installation `needsTexts`, it may be empty for a document that none of the user's values reach. */
   readonly text: Text;
   /** Unknown if the text cannot be read. With `when`, it may be missing. */
   readonly value: Value;
@@ -56,11 +63,24 @@ export interface Rendering {
   readonly hashes: ReadonlyMap<string, string>;
 }
 
+type ActiveFile = TemplateFile<ActiveNode> & { readonly template: Template };
+
+const NO_TEXT = new Text([]);
+
+function isNotes(name: string): boolean {
+  return name.endsWith("NOTES.txt");
+}
+
+function restsOnUser(guard: Guard | undefined): boolean {
+  return guard !== undefined && (guard.when.length + guard.switches.length > 0 || guard.marks !== undefined);
+}
+
 class Renderer {
   readonly documents: ChartDocument[] = [];
   readonly failures: RenderFailure[] = [];
   readonly gaps: RenderGap[] = [];
-  hashes: ReadonlyMap<string, string> = new Map();
+  readonly hashes = new Map<string, string>();
+  private readonly skippedFunctions = new Set<string>();
 
   /** The templates that have asked about the cluster. */
   readonly asking = new Set<string>();
@@ -73,37 +93,66 @@ class Renderer {
 
   templates(root: ActiveNode, values: Dict): void {
     const { installation } = this;
-    const nodes = nodesOf(root) as ActiveNode[];
+    const { target } = installation;
     let running = "";
-    const capabilities = capabilitiesObject(installation.target, () => this.asking.add(running));
+    const serves = (api: string): boolean | undefined => (stock?.noteQuestion(api), target.serves(api));
+    const capabilities = capabilitiesObject({ ...target, serves }, () => this.asking.add(running));
     const contexts = contextsOf(root, values, installation, capabilities);
     const library = new Library();
     library.isPartial = root.missing.length > 0;
-    const files = library.addCharts(nodes);
+    const files = library.addCharts(nodesOf(root) as ActiveNode[]);
     const editable = new Set<SourceFile>(
       files.filter(({ node }) => installation.isEditable(node.chart)).map(({ file }) => file),
     );
     const executor = new Executor(library, (file) => editable.has(file));
-    this.hashes = executor.hashes;
-    for (const { node, name, ownName, file, template, isPartial } of files) {
-      const isNotes = name.endsWith("NOTES.txt");
+    const memo = this.only ? undefined : memoOfRelease(root, installation);
+    const stock = memo && new StockDocuments(memo, [...contexts.values()], target, installation.at);
+    for (const entry of files) {
+      const { node, name, ownName, file, isPartial } = entry;
       if (node.chart.isUtf16(ownName) && file.text.includes("{{")) {
-        if (!isNotes && !node.guard?.when.length) this.failures.push(encodingFailure(file, name, node.guard));
+        if (!isNotes(name) && !node.guard?.when.length) this.failures.push(encodingFailure(file, name, node.guard));
         continue;
       }
       if (isPartial || this.only?.has(name) === false) continue;
       running = name;
-      const context = contexts.get(node)?.set("Template", dict({ Name: name, BasePath: `${node.path}/templates` }));
-      try {
-        const text = executor.render(template, context, node.guard);
-        if (!isNotes) this.add(text, name, node.chart, false);
-      } catch (error) {
-        if (!(error instanceof TemplateFailure)) throw error;
-        if (error.guard?.when.length) this.noteGap("template", name);
-        else this.failures.push(failureOf(error, name));
+      const context = contexts.get(node) as Context;
+      context.set("Template", dict({ Name: name, BasePath: `${node.path}/templates` }));
+      const run = (): Value[] | undefined => this.run(executor, entry, context);
+      const keeper = restsOnUser(node.guard) ? undefined : stock;
+      const recalled = keeper?.recall(name);
+      if (recalled) {
+        for (const value of recalled)
+          this.documents.push({ template: name, chart: node.chart, isDefinitionFile: false, text: NO_TEXT, value, switches: [] });
+      } else if (keeper) keeper.record(name, context, run);
+      else {
+        run();
+        stock?.recheck();
       }
     }
-    for (const name of executor.skippedFunctions) this.noteGap("function", name);
+    stock?.save();
+    for (const name of this.skippedFunctions) this.noteGap("function", name);
+  }
+
+  /** Adds what a template gives. Returns the values of its documents, if there is nothing more to tell of the run. */
+  private run(executor: Executor, { node, name, template }: ActiveFile, context: Context): Value[] | undefined {
+    const { documents, failures, gaps } = this;
+    const [from, faults] = [documents.length, failures.length + gaps.length];
+    try {
+      const text = executor.render(template, context, node.guard);
+      if (!isNotes(name)) this.add(text, name, node.chart, false);
+    } catch (error) {
+      if (!(error instanceof TemplateFailure)) throw error;
+      if (error.guard?.when.length) this.noteGap("template", name);
+      else failures.push(failureOf(error, name));
+    }
+    const { hashes, skippedFunctions } = executor;
+    const isPlain = failures.length + gaps.length === faults && hashes.size + skippedFunctions.size === 0;
+    for (const [hash, text] of hashes) this.hashes.set(hash, text);
+    for (const skipped of skippedFunctions) this.skippedFunctions.add(skipped);
+    hashes.clear();
+    skippedFunctions.clear();
+    const made = documents.slice(from);
+    return isPlain && !made.some(({ text }) => isDefinition(text)) ? made.map(({ value }) => value) : undefined;
   }
 
   definitions({ chart, path, guard, children }: ActiveNode): void {

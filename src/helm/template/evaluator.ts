@@ -2,6 +2,7 @@ import type { Range, SourceFile } from "../../files/source.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
 import { combined, isAmong, negated, unnamedCondition } from "../../values/conditions.js";
 import type { Condition } from "../../values/value.js";
+import { Context } from "../data/context.js";
 import { type Data, type Guard, TemplateFailure, Text, Traced, Unknown } from "../data/data.js";
 import { truthOf } from "../data/inspect.js";
 import { stringOf } from "../data/text.js";
@@ -47,8 +48,8 @@ export function doubt(condition: Condition, repeats = false): Guard {
 
 /** Evaluates the pipelines inside actions, and holds the variables and conditions that they stand under. */
 export abstract class Evaluator implements Call {
-  /** The functions that were called and are not evaluated. */
   readonly hashes = new Map<string, string>();
+  /** The functions that were called and are not evaluated. */
   readonly skippedFunctions = new Set<string>();
   protected frame!: Frame;
   protected guard: Guard | undefined;
@@ -218,8 +219,10 @@ export abstract class Evaluator implements Call {
   private path({ base, fields }: Path, dot: Data, args: readonly Data[] | undefined): Data {
     let data =
       base === undefined ? dot : typeof base === "string" ? this.variable(base)?.data : this.operand(base, dot);
-    for (let index = 0; index < fields.length; index += 1)
-      data = fieldOf(data, fields[index] as string, index === fields.length - 1 ? args : undefined);
+    for (let index = 0; index < fields.length; index += 1) {
+      const given = index === fields.length - 1 ? args : undefined;
+      data = data instanceof Context && !given ? data.enter(fields, index) : fieldOf(data, fields[index] as string, given);
+    }
     return data;
   }
 }

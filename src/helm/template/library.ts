@@ -1,26 +1,30 @@
 import type { SourceFile } from "../../files/source.js";
 import type { Chart } from "../chart/chart.js";
 import { type ChartNode, type TemplateFile, templateFilesOf } from "../chart/tree.js";
-import { isEmptyTemplate, type ParsedFile, type Template } from "./ast.js";
+import { Body, isEmptyTemplate, type ParsedFile, type Template } from "./ast.js";
 import { type Outline, parseOutlined, parseTemplate } from "./parser.js";
 
 const parsedFiles = new WeakMap<SourceFile, ParsedFile>();
 
 /** Parses a chart's files. What an earlier run has parsed, it parses only as far as it is used. */
 class ChartParser {
-  private readonly outlines: Map<string, Outline>;
+  private readonly outlines: Map<string, { readonly outline: Outline; readonly hasDefinitions: boolean }>;
   private isChanged = false;
 
   constructor(private readonly chart: Chart) {
-    this.outlines = chart.memo?.get("outlines") ?? new Map<string, Outline>();
+    this.outlines = chart.memo?.get("outlines") ?? new Map<string, never>();
   }
 
   parse({ file, ownName }: TemplateFile): ParsedFile {
     const known = this.outlines.get(ownName);
-    if (known) return parseOutlined(file, known);
+    if (known?.hasDefinitions) return parseOutlined(file, known.outline);
+    if (known) {
+      const body = new Body(() => parseOutlined(file, known.outline).main.body.nodes);
+      return { main: { file, body }, definitions: new Map() };
+    }
     const outline: Outline = new Map();
     const parsed = parseTemplate(file, outline);
-    this.outlines.set(ownName, outline);
+    this.outlines.set(ownName, { outline, hasDefinitions: parsed.definitions.size > 0 });
     this.isChanged = true;
     return parsed;
   }

@@ -75,6 +75,7 @@ export class ReleaseChart {
       namespace: namespace.value,
       values: release.values.values,
       at: chart.range,
+      needsTexts: !release.installs,
     };
     this.rendering = this.guarded(() => {
       // So that comments in a template can suppress a finding, and its Secrets are masked.
