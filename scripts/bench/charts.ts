@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { program } from "../lab/packages.js";
 import { measure, OURS } from "./measure.js";
@@ -21,28 +21,41 @@ function releaseOf(name: string): string {
 /** Lints a release of each of the largest charts in a folder, and then all in one run, beside `helm template`. */
 export async function compareCharts(folder: string, scratch: string): Promise<void> {
   const helm = await program("helm", "kubernetes-helm", "3.19");
-  const archives = join(scratch, "cache", "charts.test");
+  // The cache of results is used only outside the repository.
+  const repository = join(scratch, "charts");
+  const archives = join(repository, "cache", "charts.test");
   const largest = readdirSync(folder).sort((a, b) => templateBytes(join(folder, b)) - templateBytes(join(folder, a)));
   const names = largest.slice(0, CHARTS);
-  const lint = async (releases: readonly string[]): Promise<number> => {
-    writeFileSync(join(scratch, "main.tf"), releases.map(releaseOf).join(""));
-    return (await measure([...OURS, "--chart-cache", "cache"], scratch, { most: 7 })).seconds;
+  const results = join(scratch, "charts-results");
+  let edits = 0;
+  const edit = (): void =>
+    writeFileSync(join(repository, "values.yaml"), VALUES.replace("demo", `demo${(edits += 1)}`));
+  const empty = (): void => rmSync(results, { recursive: true, force: true });
+  const row = async (name: string, releases: readonly string[], theirs: number): Promise<void> => {
+    writeFileSync(join(repository, "main.tf"), releases.map(releaseOf).join(""));
+    const command = ["env", `XDG_CACHE_HOME=${results}`, ...OURS, "--chart-cache", "cache"];
+    const cells: string[] = [];
+    for (const before of [empty, edit]) {
+      const { seconds } = await measure(command, repository, { most: 7, before });
+      cells.push(`${seconds.toFixed(3)} s, ${(theirs / seconds).toFixed(2)}×`);
+    }
+    console.log(`| ${name} | ${theirs.toFixed(3)} s | ${cells.join(" | ")} |`);
   };
-  const row = (name: string, ours: number, theirs: number): void =>
-    console.log(`| ${name} | ${ours.toFixed(3)} s | ${theirs.toFixed(3)} s | ${(theirs / ours).toFixed(2)}× |`);
   mkdirSync(archives, { recursive: true });
-  writeFileSync(join(scratch, "values.yaml"), VALUES);
-  console.log("\n| Chart | tfkubelint | helm template | To ours |\n| --- | --- | --- | --- |");
+  writeFileSync(join(repository, "values.yaml"), VALUES);
+  console.log(
+    "\n| Chart | helm template | Ours with an empty cache | Ours after an edit to the values |\n| --- | --- | --- | --- |",
+  );
   let total = 0;
   for (const name of names) {
     const archive = execFileSync(helm, ["package", join(folder, name), "-d", archives], { encoding: "utf8" })
       .replace(/^.*: /, "")
       .trim();
-    const { seconds } = await measure([helm, "template", `demo-${name}`, archive, "-f", "values.yaml"], scratch, {
+    const { seconds } = await measure([helm, "template", `demo-${name}`, archive, "-f", "values.yaml"], repository, {
       most: 7,
     });
     total += seconds;
-    row(name, await lint([name]), seconds);
+    await row(name, [name], seconds);
   }
-  row(`All ${names.length} in one run`, await lint(names), total);
+  await row(`All ${names.length} in one run`, names, total);
 }

@@ -32,5 +32,8 @@ export function loadArchive(bytes: Uint8Array, archive: string, cache?: DiskCach
 export function loadChart(files: ChartFileSystem, location: string, boundary = location): Chart {
   if (files.kind(location) !== "directory") return loadArchive(archiveBytes(files, location), location);
   const allowance = new Allowance();
-  return new Chart(reading(() => folderFiles(files, location, boundary, allowance)), allowance);
+  return new Chart(
+    reading(() => folderFiles(files, location, boundary, allowance)),
+    allowance,
+  );
 }

@@ -21,7 +21,9 @@ export class ArchiveMemo {
     this.name = `chart ${digest}`;
     const stored = cache.read(this.name);
     this.entries = stored
-      ? (deserialize(this.ciphered(stored.subarray(0, NONCE_BYTES), stored.subarray(NONCE_BYTES))) as typeof this.entries)
+      ? (deserialize(
+          this.ciphered(stored.subarray(0, NONCE_BYTES), stored.subarray(NONCE_BYTES)),
+        ) as typeof this.entries)
       : new Map<string, Uint8Array>();
   }
 

@@ -266,7 +266,8 @@ class Analysis {
 
   private commands({ commands }: Pipeline, dot: Things): Things {
     let piped: Things | undefined;
-    for (let index = 0; index < commands.length; index += 1) piped = this.command(commands[index] as Command, dot, piped);
+    for (let index = 0; index < commands.length; index += 1)
+      piped = this.command(commands[index] as Command, dot, piped);
     return piped ?? SOMETHING;
   }
 

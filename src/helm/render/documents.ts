@@ -1,10 +1,11 @@
 import type { Range } from "../../files/source.js";
 import { LimitError } from "../../support/limits.js";
 import { copyWith } from "../../values/copy.js";
+import { deferredObject } from "../../values/deferred.js";
 import { marked } from "../../values/marks.js";
-import { type ObjectValue, unknown, type Value } from "../../values/value.js";
+import { unknown, type Value } from "../../values/value.js";
 import { type Guard, HOLE, type Piece, Text } from "../data/data.js";
-import { joinTexts, piece, piecesOf, sliceText } from "../data/text.js";
+import { piece, piecesOf, sliceText } from "../data/text.js";
 import { hasForbiddenCharacter } from "../yaml/characters.js";
 import { YamlError } from "../yaml/errors.js";
 import { readYaml } from "../yaml/read.js";
@@ -13,6 +14,8 @@ const SEPARATOR = /(?:^|\n)---/g;
 const KIND = /^["']?kind["']?:/m;
 const DEFINITION = /^kind: ["']?CustomResourceDefinition\b/m;
 const SCHEMA = /\n( +)openAPIV3Schema:(?=\r?\n)/g;
+const PROPERTIES = /\n( +)properties:(?=\r?\n\1 +[\w"'-]+:\r?\n)/g;
+const ALIAS = /[-:,[{]\s*\*[\w-]+[ \t]*[\r\n#,\]}]/;
 /** A schema that is shorter than this is decoded with the rest. */
 const DEFERRED_LENGTH = 2000;
 
@@ -34,51 +37,36 @@ export function splitDocuments(whole: Text): Text[] {
   return documents;
 }
 
-/** The members of a map that is decoded when one is first asked for. */
-function deferredEntries(decode: () => Value): ReadonlyMap<string, Value> {
-  let entries: ReadonlyMap<string, Value> | undefined;
-  return new Proxy(new Map<string, Value>(), {
-    get(empty, name) {
-      if (!entries) {
-        const value = decode();
-        entries = value.kind === "object" ? value.entries : empty;
-      }
-      const member: unknown = Reflect.get(entries, name);
-      return typeof member === "function" ? (member.bind(entries) as unknown) : member;
-    },
-  });
-}
-
 function deferred(block: Text, fallback: Range | undefined, guard: Guard | undefined): Piece {
   const decode = (): Value => {
     try {
-      return readYaml(joinTexts([block, "\n"]), fallback, guard?.when);
+      const whole = new Text([...block.pieces, piece("\n")]);
+      // An object uses little of its schema. The user's own definitions are checked whole, and an alias needs its anchor.
+      const isPlain = !block.pieces.some(({ at, source }) => at ?? source) && !ALIAS.test(whole.text);
+      return readYaml(isPlain ? deferring(PROPERTIES, whole, fallback, guard) : whole, fallback, guard?.when);
     } catch (error) {
       if (error instanceof YamlError || error instanceof LimitError) return unknown();
       throw error;
     }
   };
-  const entries = deferredEntries(decode);
-  const source: ObjectValue = { kind: "object", flavor: "object", entries, extent: "exact", size: 1, depth: 1 };
-  return { text: HOLE, at: undefined, source, guard };
+  return { text: HOLE, at: undefined, source: deferredObject(decode), guard };
 }
 
-export function isDefinition({ text }: Text): boolean {
-  return text.includes("CustomResourceDefinition") && DEFINITION.test(text);
+function isDefinition({ text }: Text): boolean {
+  return DEFINITION.test(text);
 }
 
-/** Definitions can be megabytes of schema, which few runs look at. */
-function deferringSchemas(document: Text, fallback: Range | undefined, guard: Guard | undefined): Text {
+/** Puts off the long blocks under the keys that a pattern finds. */
+function deferring(keys: RegExp, document: Text, fallback: Range | undefined, guard: Guard | undefined): Text {
   const { text } = document;
-  if (text.length < DEFERRED_LENGTH || !isDefinition(document)) return document;
   const pieces: Piece[] = [];
   let kept = 0;
-  SCHEMA.lastIndex = 0;
-  for (let match = SCHEMA.exec(text); match; match = SCHEMA.exec(text)) {
-    const start = SCHEMA.lastIndex;
+  keys.lastIndex = 0;
+  for (let match = keys.exec(text); match; match = keys.exec(text)) {
+    const start = keys.lastIndex;
     const next = new RegExp(`\\n {0,${match[1]?.length}}[^\\s#]`, "g");
     next.lastIndex = start;
-    const end = (SCHEMA.lastIndex = next.exec(text)?.index ?? text.length - 1);
+    const end = (keys.lastIndex = next.exec(text)?.index ?? text.length - 1);
     const block = new Text(piecesOf(sliceText(document, start, end)));
     const isSimple = block.pieces.every((one) => one.text !== HOLE && one.guard?.when.length === guard?.when.length);
     if (end - start < DEFERRED_LENGTH || !isSimple) continue;
@@ -102,6 +90,8 @@ export function guardOfDocument(document: Text): Guard | undefined {
 /** Throws a `YamlError` if it does not parse. */
 export function decodeDocument(document: Text, fallback: Range | undefined): Value {
   const guard = guardOfDocument(document);
-  const value = readYaml(deferringSchemas(document, fallback, guard), fallback, guard?.when);
+  // Definitions can be megabytes of schema, which few runs look at.
+  const isLarge = document.text.length >= DEFERRED_LENGTH && isDefinition(document);
+  const value = readYaml(isLarge ? deferring(SCHEMA, document, fallback, guard) : document, fallback, guard?.when);
   return copyWith(marked(value, guard?.marks), { when: guard?.when.length ? guard.when : undefined });
 }

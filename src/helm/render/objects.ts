@@ -130,13 +130,15 @@ export function contextsOf(
   const add = (node: ActiveNode, values: Dict): Dict => {
     const subcharts = new Dict(node.children.map((child) => [child.name, add(child, values.get(child.name) as Dict)]));
     subcharts.isOpen = node.missing.length > 0;
-    const context = new Context(Object.entries({
-      ...shared,
-      Values: asValues(values),
-      Chart: chartObject(node, node === root),
-      Files: filesObject(node.chart, node.chart.otherNames, release.isEditable(node.chart)),
-      Subcharts: subcharts,
-    }));
+    const context = new Context(
+      Object.entries({
+        ...shared,
+        Values: asValues(values),
+        Chart: chartObject(node, node === root),
+        Files: filesObject(node.chart, node.chart.otherNames, release.isEditable(node.chart)),
+        Subcharts: subcharts,
+      }),
+    );
     contexts.set(node, context);
     return context;
   };

@@ -5,6 +5,7 @@ import { type ChartNode, nodesOf, type TemplateFile } from "../chart/tree.js";
 import type { Context } from "../data/context.js";
 import { dict, type Dict, type Guard, TemplateFailure, Text } from "../data/data.js";
 import { piecesOf } from "../data/text.js";
+import { stockDefinitions } from "../stock/definitions.js";
 import { memoOfRelease } from "../stock/memo-of-release.js";
 import { StockDocuments } from "../stock/stock.js";
 import type { Template } from "../template/ast.js";
@@ -14,7 +15,7 @@ import { type ActiveNode, coalesceValues } from "../values/coalesce.js";
 import { checkSchemas, type SchemaViolation } from "../values/schema.js";
 import { YamlError } from "../yaml/errors.js";
 import { capabilitiesObject, type Target } from "./capabilities.js";
-import { decodeDocument, guardOfDocument, isDefinition, splitDocuments } from "./documents.js";
+import { decodeDocument, guardOfDocument, splitDocuments } from "./documents.js";
 import { encodingFailure, failureOf, notAnObject, type RenderFailure, yamlFailure } from "./failures.js";
 import { contextsOf } from "./objects.js";
 
@@ -120,10 +121,8 @@ class Renderer {
       const run = (): Value[] | undefined => this.run(executor, entry, context);
       const keeper = restsOnUser(node.guard) ? undefined : stock;
       const recalled = keeper?.recall(name);
-      if (recalled) {
-        for (const value of recalled)
-          this.documents.push({ template: name, chart: node.chart, isDefinitionFile: false, text: NO_TEXT, value, switches: [] });
-      } else if (keeper) keeper.record(name, context, run);
+      if (recalled) this.addRecalled(recalled, name, node.chart, false);
+      else if (keeper) keeper.record(name, context, run);
       else {
         run();
         stock?.recheck();
@@ -151,20 +150,29 @@ class Renderer {
     for (const skipped of skippedFunctions) this.skippedFunctions.add(skipped);
     hashes.clear();
     skippedFunctions.clear();
-    const made = documents.slice(from);
-    return isPlain && !made.some(({ text }) => isDefinition(text)) ? made.map(({ value }) => value) : undefined;
+    return isPlain ? documents.slice(from).map(({ value }) => value) : undefined;
   }
 
   definitions({ chart, path, guard, children }: ActiveNode): void {
     for (const name of chart.definitionNames) {
-      const pieces = piecesOf(chart.text(name, this.installation.isEditable(chart)));
-      this.add(guarded(pieces, guard), `${path}/${name}`, chart, true);
+      const { at, needsTexts } = this.installation;
+      const recalled = needsTexts || restsOnUser(guard) ? undefined : stockDefinitions(chart, name, at);
+      if (recalled) this.addRecalled(recalled, `${path}/${name}`, chart, true);
+      else {
+        const pieces = piecesOf(chart.text(name, this.installation.isEditable(chart)));
+        this.add(guarded(pieces, guard), `${path}/${name}`, chart, true);
+      }
     }
     for (const child of children) this.definitions(child);
   }
 
   private noteGap(kind: RenderGap["kind"], name: string): void {
     if (!this.gaps.some((gap) => gap.kind === kind && gap.name === name)) this.gaps.push({ kind, name });
+  }
+
+  private addRecalled(values: readonly Value[], template: string, chart: Chart, isDefinitionFile: boolean): void {
+    for (const value of values)
+      this.documents.push({ template, chart, isDefinitionFile, text: NO_TEXT, value, switches: [] });
   }
 
   private add(whole: Text, template: string, chart: Chart, isDefinitionFile: boolean): void {

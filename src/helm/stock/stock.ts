@@ -120,7 +120,7 @@ export class StockDocuments {
     const reading = readingAt(context, path, this.names);
     if (reading === undefined) return undefined;
     const index = this.contexts.indexOf(context);
-    const key = `${index} ${path.join(".")}`;
+    const key = `${index} ${path.join("\0")}`;
     let fact = this.facts.get(key);
     if (fact?.reading !== reading) this.facts.set(key, (fact = { context: index, path, reading }));
     return fact;

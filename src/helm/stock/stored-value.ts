@@ -1,16 +1,28 @@
 import type { Range } from "../../files/source.js";
-import { isPrimitive, list, object, type Value } from "../../values/value.js";
+import { deferredObject, isDeferred } from "../../values/deferred.js";
+import { isPrimitive, list, membersOf, object, unknown, type Value } from "../../values/value.js";
 
 type Scalar = boolean | number | string;
 
-/** A document as plain data. A pair is a scalar that shows the release's name or namespace, with the index of that. */
-export type StoredValue = null | Scalar | { shows: readonly [Scalar, number] } | StoredValue[] | Map<string, StoredValue>;
+/** A scalar that shows the release's name or namespace, and the index of that among the anchors' names. */
+type Showing = { readonly shows: readonly [Scalar, number] };
+/** A schema that was not decoded, by its index among the anchors' schemas. */
+type PutOff = { readonly schema: number };
+
+/** A document as plain data. */
+export type StoredValue = null | Scalar | Showing | PutOff | StoredValue[] | Map<string, StoredValue>;
 
 /** What the values of a stock document can lead back to. */
 export interface Anchors {
   /** The place of everything. */
   readonly at: Range | undefined;
   readonly names: readonly Value[];
+  readonly schemas?: () => readonly Value[];
+}
+
+/** The schemas in a document that are not yet decoded. */
+export function schemasIn(value: Value): Value[] {
+  return isDeferred(value) ? [value] : [...membersOf(value)].flatMap(schemasIn);
 }
 
 /** Nothing if `restored` would not give the same value back. */
@@ -22,6 +34,7 @@ export function stored(value: Value, anchors: Anchors): StoredValue | undefined 
     const index = anchors.names.indexOf(value.from);
     return index < 0 ? undefined : { shows: [value.value, index] };
   }
+  if (isDeferred(value)) return anchors.schemas && { schema: anchors.schemas().indexOf(value) };
   if (value.extent !== "exact" || value.shape) return undefined;
   let isWhole = true;
   const inner = (member: Value): StoredValue => {
@@ -30,7 +43,8 @@ export function stored(value: Value, anchors: Anchors): StoredValue | undefined 
     return one ?? null;
   };
   const members = value.kind === "list" ? value.items.map(inner) : new Map<string, StoredValue>();
-  if (value.kind === "object") value.entries.forEach((member, key) => (members as Map<string, StoredValue>).set(key, inner(member)));
+  if (value.kind === "object")
+    value.entries.forEach((member, key) => (members as Map<string, StoredValue>).set(key, inner(member)));
   return isWhole ? members : undefined;
 }
 
@@ -46,6 +60,10 @@ export function restored(kept: StoredValue, anchors: Anchors, key?: Range): Valu
   if (Array.isArray(kept))
     return Object.assign(list(kept.map((item) => restored(item, anchors))), { at, shape: undefined, key });
   if ("shows" in kept) return scalar(kept.shows[0], at, key, anchors.names[kept.shows[1]]);
+  if ("schema" in kept) {
+    const decoded = (): Value => anchors.schemas?.()[kept.schema] ?? unknown();
+    return Object.assign(deferredObject(decoded), { at, key });
+  }
   const entries = new Map<string, Value>();
   kept.forEach((member, name) => entries.set(name, restored(member, anchors, at)));
   return Object.assign(object(entries), { at, shape: undefined, key });

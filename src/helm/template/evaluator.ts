@@ -42,6 +42,12 @@ function valueNamedBy(operand: Operand | undefined): readonly string[] | undefin
   return first === "Values" && keys.length > 0 ? keys : undefined;
 }
 
+/** The keys in `index .Values "a" "b"`, if all are written out. */
+function constantKeys(command: Command): string[] | undefined {
+  const keys = command.slice(2).map((key) => (key.kind === "constant" ? key.value : undefined));
+  return keys.every((key) => typeof key === "string") ? keys : undefined;
+}
+
 export function doubt(condition: Condition, repeats = false): Guard {
   return { when: [condition], marks: undefined, switches: [], repeats };
 }
@@ -139,7 +145,9 @@ export abstract class Evaluator implements Call {
       return this.shortCircuit(head.name === "or", command.slice(1), dot, piped);
     if (head.kind !== "function" && command.length === 1 && piped === NOTHING) return this.operand(head, dot);
     const args: Data[] = [];
-    for (let index = 1; index < command.length; index += 1) args.push(this.operand(command[index] as Operand, dot));
+    const keys = head.kind === "function" && head.name === "index" ? constantKeys(command) : undefined;
+    for (let index = 1; index < command.length; index += 1)
+      args.push(this.operand(command[index] as Operand, dot, index === 1 ? keys : undefined));
     if (piped !== NOTHING) args.push(piped);
     try {
       if (head.kind === "function") return this.call(head.name, args);
@@ -199,7 +207,8 @@ export abstract class Evaluator implements Call {
     return new Unknown(unknownFrom(seen).source, isDecided ? stopsAt : undefined, condition);
   }
 
-  private operand(operand: Operand, dot: Data): Data {
+  /** With `keys`, only what is at those keys in the operand is used. */
+  private operand(operand: Operand, dot: Data, keys?: readonly string[]): Data {
     switch (operand.kind) {
       case "constant":
         return operand.value ?? undefined;
@@ -209,19 +218,22 @@ export abstract class Evaluator implements Call {
         return this.command([operand], dot, NOTHING);
       default:
         try {
-          return this.path(operand, dot, undefined);
+          return this.path(operand, dot, undefined, keys);
         } catch (error) {
           throw this.placed(error, operand);
         }
     }
   }
 
-  private path({ base, fields }: Path, dot: Data, args: readonly Data[] | undefined): Data {
+  private path({ base, fields }: Path, dot: Data, args: readonly Data[] | undefined, keys?: readonly string[]): Data {
     let data =
       base === undefined ? dot : typeof base === "string" ? this.variable(base)?.data : this.operand(base, dot);
     for (let index = 0; index < fields.length; index += 1) {
       const given = index === fields.length - 1 ? args : undefined;
-      data = data instanceof Context && !given ? data.enter(fields, index) : fieldOf(data, fields[index] as string, given);
+      data =
+        data instanceof Context && !given
+          ? data.enter(keys ? [...fields, ...keys] : fields, index)
+          : fieldOf(data, fields[index] as string, given);
     }
     return data;
   }

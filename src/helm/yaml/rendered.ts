@@ -3,6 +3,7 @@ import { firstIndex } from "../../files/range-index.js";
 import { concatenate } from "../../values/concatenate.js";
 import { followFrom } from "../../values/conditions.js";
 import { copyWith } from "../../values/copy.js";
+import { isDeferred } from "../../values/deferred.js";
 import { joinMarks } from "../../values/marks.js";
 import { isPrimitive, type Marks, primitiveText, string, unknown, type Value } from "../../values/value.js";
 import { resolvePlain } from "../../values/yaml/scalars.js";
@@ -34,7 +35,7 @@ function withHoles(text: string, holes: readonly Value[], isPlain: boolean): Val
   }
   const stretches = text.split(HOLE);
   const mayBeNumber = isPlain && stretches.every((stretch) => /^[-+.\d]*$/.test(stretch));
-  if (mayBeNumber || stretches.length !== holes.length + 1) return unknown();
+  if (mayBeNumber || stretches.length !== holes.length + 1 || holes.some(isDeferred)) return unknown();
   return concatenate(stretches.flatMap((stretch, index) => [string(stretch), ...holes.slice(index, index + 1)]));
 }
 

@@ -82,8 +82,10 @@ function load(loader: Loader, at: ChartLocation, settings: ChartSettings): Chart
   const find = (dependency: Dependency): Chart | undefined => dependencyOf(loader, at, dependency, settings);
   if (files.kind(location) === "directory") return treeOf(loadChart(files, location, settings.repository), find);
   const bytes = archiveBytes(files, location);
-  if (Buffer.compare(archives.get(location)?.bytes ?? bytes, bytes) !== 0) archives.delete(location);
-  return remembered(archives, location, () => ({ bytes, tree: treeOf(loadArchive(bytes, location, settings.memos)) })).tree;
+  // A run without the cache must not write to that of an earlier run.
+  const key = `${location}\0${settings.memos?.folder ?? ""}`;
+  if (Buffer.compare(archives.get(key)?.bytes ?? bytes, bytes) !== 0) archives.delete(key);
+  return remembered(archives, key, () => ({ bytes, tree: treeOf(loadArchive(bytes, location, settings.memos)) })).tree;
 }
 
 /** The chart at a path, read once for all releases of a run. Throws a `ChartError` or a `LimitError`. */

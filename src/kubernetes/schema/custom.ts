@@ -1,3 +1,4 @@
+import { isUndecodable } from "../../values/deferred.js";
 import { isPrimitive, isWhollyKnown, type ObjectValue, unknown, type Value } from "../../values/value.js";
 import { metadataSchema } from "./built-in.js";
 import { ANYTHING, BOUNDS, type Checks, type Schema } from "./schema.js";
@@ -88,21 +89,27 @@ function objectSchema(node: ObjectValue, isResource: boolean, type: "object" | "
   const properties = certain(node, "properties");
   const mayBeFilledIn = (name: string): boolean =>
     (isResource && name === "status") ||
-    (properties?.kind === "object" && properties.entries.has(name) && mayHave(properties.entries.get(name), "default"));
-  const required = textsAt(node, "required").filter((name) => !mayBeFilledIn(name));
+    (properties?.kind === "object" &&
+      (properties.entries.has(name) ? mayHave(properties.entries.get(name), "default") : isUndecodable(properties)));
+  let required: string[] | undefined;
+  const requiredNames = (): string[] => (required ??= textsAt(node, "required").filter((name) => !mayBeFilledIn(name)));
   if (properties?.kind !== "object") {
     const members =
       type === "any" ? certain(node, "items") : isResource ? undefined : certain(node, "additionalProperties");
-    return { ...common, type: type === "any" ? type : "map", required, members: converted(members) };
+    return { ...common, type: type === "any" ? type : "map", required: requiredNames(), members: converted(members) };
   }
   const keepsOthers = mayHave(node, "x-kubernetes-preserve-unknown-fields") || mayHave(node, "additionalProperties");
   let fields: Map<string, Schema> | undefined;
   return {
     ...common,
     type,
-    required,
-    open: type === "any" || keepsOthers || properties.extent === "open",
     // On demand, because a definition is large and a manifest uses little of it.
+    get open() {
+      return type === "any" || keepsOthers || properties.extent === "open" || isUndecodable(properties);
+    },
+    get required() {
+      return requiredNames();
+    },
     get fields() {
       return (fields ??= fieldsOf(node, properties, isResource));
     },
