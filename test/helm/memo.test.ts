@@ -13,14 +13,15 @@ import { isPrimitive, string, type Value } from "../../src/values/value.js";
 import { repositoryWith } from "../support/command.js";
 import { archive, chartYaml, configMap, inFolder, release } from "./support.js";
 
-const PADDING = `\n  # ${"-".repeat(150)}\n`;
+/** Makes a block long enough to be parsed only when it runs. */
+const PADDING = `{{/* ${"-".repeat(150)} */}}`;
 const TEMPLATES = {
   "_helpers.tpl": `{{ define "size" }}${PADDING}{{ .context.Values.size }}{{ end }}`,
   "plain.yaml": configMap("size: {{ .Values.size }}"),
   "included.yaml": configMap('size: {{ include "size" (dict "context" $) }}'),
   "indexed.yaml": configMap('colour: {{ index .Values "a-b" "colour" }}'),
   "nested.yaml": configMap("{{ toYaml .Values.map }}"),
-  "switched.yaml": `{{ if .Values.isOn }}${PADDING}{{ range $i := until 2 }}${PADDING}{{ if $i }}{{ break }}{{ end }}\n${configMap("a: b")}{{ end }}{{ end }}`,
+  "switched.yaml": `{{ if .Values.isOn }}${PADDING}{{ range $i := until 2 }}${PADDING}{{ if $i }}{{ break }}{{ end }}\n${configMap("a: b", "{{ $.Release.Name }}")}{{ end }}{{ end }}`,
   "dot-as-map.yaml": configMap('size: {{ get (get . "Values") "size" }}'),
   // Templates run from z to a.
   "z-changes-values.yaml": '{{ if .Values.changes }}{{ $_ := set .Values.map "added" "yes" }}{{ end }}',
@@ -96,6 +97,7 @@ function install(
   });
   const unread = unreadValues(tree, given).map(({ path: steps, suggestion }) => [steps, suggestion]);
   tree.chart.memo?.save();
+  expect(rest.failures).toEqual([]);
   return { ...rest, unread, documents: documents.map(({ template, value }) => [template, described(value)]) };
 }
 
