@@ -32,10 +32,12 @@ inputs:
   helm-provider-version:
     description: The Helm provider's release, as X.Y.Z
   fetch:
-    description: Download remote Helm charts with helm pull. The job then connects to every repository that the code names
+    description: Download remote modules and Helm charts, with terraform get and helm pull. The job then connects to every repository that the code names
     default: "false"
   chart-cache:
     description: The folder of downloaded charts, to keep between runs
+  module-cache:
+    description: The folder of downloaded modules, to keep between runs
   cache-dir:
     description: A folder outside the repository for the results of roots, to keep between runs
   sarif-file:
@@ -75,5 +77,6 @@ runs:
         INPUT_HELM_PROVIDER_VERSION: ${{ inputs.helm-provider-version }}
         INPUT_FETCH: ${{ inputs.fetch }}
         INPUT_CHART_CACHE: ${{ inputs.chart-cache }}
+        INPUT_MODULE_CACHE: ${{ inputs.module-cache }}
         INPUT_CACHE_DIR: ${{ inputs.cache-dir }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}

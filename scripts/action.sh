@@ -23,6 +23,7 @@ add_lines --kubernetes-version= "${INPUT_KUBERNETES_VERSION:-}"
 add_lines --provider-version= "${INPUT_PROVIDER_VERSION:-}"
 add_lines --helm-provider-version= "${INPUT_HELM_PROVIDER_VERSION:-}"
 add_lines --chart-cache= "${INPUT_CHART_CACHE:-}"
+add_lines --module-cache= "${INPUT_MODULE_CACHE:-}"
 add_lines --cache-dir= "${INPUT_CACHE_DIR:-}"
 if [ "${INPUT_FETCH:-}" = true ]; then arguments+=(--fetch); fi
 if [ "${INPUT_FAIL_ON_UNCHECKED:-}" = true ]; then arguments+=(--fail-on-unchecked); fi

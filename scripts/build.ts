@@ -11,7 +11,16 @@ import { sourceDigest } from "./package/source-digest.js";
 
 const libraries = new Set<string>();
 const firstUse = loadOnFirstUse({
-  folders: ["src/helm", "src/kubernetes/cel", "src/lsp", "src/migrate", "src/terragrunt"],
+  folders: [
+    "src/helm",
+    "src/kubernetes/cel",
+    "src/lsp",
+    "src/migrate",
+    "src/terragrunt",
+    "src/terraform/reads",
+    "src/terraform/remote",
+    "src/engine/fetch",
+  ],
   atStart: ["node:fs", "node:path", "ajv/dist/runtime", "fastest-levenshtein", "ignore", "semver", "yargs-parser"],
   libraries,
 });

@@ -77,8 +77,8 @@ const BRANCHING_SCHEMA = JSON.stringify({
   ),
 });
 
-/** What goes past each limit. The limit on downloads needs a Helm, and has a test of its own. */
-const PAST: Record<Exclude<keyof typeof LIMITS, "downloadSeconds">, Record<string, () => Input>> = {
+/** What goes past each limit. The limits on downloads need a program, and have tests of their own. */
+const PAST: Record<Exclude<keyof typeof LIMITS, `download${string}`>, Record<string, () => Input>> = {
   fileBytes: { "a huge file": () => ({ "bad.tf": Buffer.alloc(LIMITS.fileBytes + 1, " ") }) },
   nesting: {
     "deep brackets": () => uses("[".repeat(100_000)),
@@ -139,9 +139,11 @@ const PAST: Record<Exclude<keyof typeof LIMITS, "downloadSeconds">, Record<strin
   templateListItems: { "a long list in a chart": () => template("{{ until 1000000000 }}") },
 };
 
+const OF_DOWNLOADS = ["downloadSeconds", "downloadBytes", "downloadFiles", "downloads"];
+
 test("every limit has a case", () => {
   const tested = Object.entries(PAST).flatMap(([limit, cases]) => (Object.keys(cases).length > 0 ? limit : []));
-  expect([...tested, "downloadSeconds"].sort()).toEqual(Object.keys(LIMITS).sort());
+  expect([...tested, ...OF_DOWNLOADS].sort()).toEqual(Object.keys(LIMITS).sort());
 });
 
 describe.each(Object.entries(PAST))("past %s", (limit, cases) => {
@@ -171,6 +173,33 @@ test.skipIf(process.platform === "win32")("a download that never ends is stopped
   };
   const { stderr } = lintCapped(files, (folder) => fs.chmodSync(path.join(folder, "bin/helm"), 0o755), ["--fetch"]);
   expect(stderr).toContain(`it took longer than the limit of ${LIMITS.downloadSeconds} seconds`);
+});
+
+describe.skipIf(process.platform === "win32")("a module's download is stopped, and nothing of it is kept", () => {
+  const calls = (count: number) => times(count, (index) => `module "m${index}" {\n  source = "a/m${index}/helm"\n}\n`);
+  const WAIT = "setInterval(() => {}, 1000);";
+  const STUB =
+    'const fs = require("node:fs"), stub = ".terraform/modules/stub"; fs.mkdirSync(stub, { recursive: true });';
+  const node = (code: string) => `#!${process.execPath}\n${STUB}\n${code}\n`;
+  // A second of the limit lasts a millisecond.
+  const HURRY = `const real = setTimeout;
+    globalThis.setTimeout = (then, ms, ...rest) => real(then, ms === ${LIMITS.downloadSeconds * 1000} ? ms / 1000 : ms, ...rest);`;
+  const SPARSE = `fs.writeFileSync(stub + "/a", ""); fs.truncateSync(stub + "/a", ${LIMITS.downloadBytes + 1});`;
+  const MANY = `for (let n = 0; n <= ${LIMITS.downloadFiles}; n++) fs.writeFileSync(stub + "/" + n, "");
+    console.log("Downloading a 1.0.0 for stub...\\n- stub in " + stub);`;
+
+  test.each([
+    ["downloadSeconds", { "bin/terraform": node(WAIT), "preload.cjs": HURRY }],
+    ["downloadBytes", { "bin/terraform": node(SPARSE + WAIT) }],
+    ["downloadFiles", { "bin/terraform": node(MANY) }],
+    ["downloads", { "bin/terraform": "#!/bin/sh\nexit 1\n", "bad.tf": calls(LIMITS.downloads + 1) }],
+  ] as const)("past %s", (limit, files) => {
+    let cwd = "";
+    const prepare = (folder: string) => fs.chmodSync(path.join((cwd = folder), "bin/terraform"), 0o755);
+    const { stderr } = lintCapped({ "bad.tf": calls(1), ...files }, prepare, ["--fetch", "--module-cache", "modules"]);
+    expect(stderr).toMatch(new RegExp(`the limit of ${LIMITS[limit]}\\b`));
+    expect(fs.existsSync(path.join(cwd, "modules"))).toBe(false);
+  });
 });
 
 test("a binary file gets a message", () => {

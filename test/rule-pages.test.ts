@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { lint, rules } from "../src/index.js";
 import { pageNameOf, rulePage } from "../src/report/rule-page.js";
+import { CACHES } from "./support/cases.js";
 import { committed, writeFiles } from "./support/command.js";
 import { lintFiles } from "./support/lint.js";
 
@@ -18,7 +19,7 @@ function example(page: string, heading: string) {
 /** A rule on changes has the commit to compare with on its page. */
 function lintExample(id: string, heading: string) {
   const [files, earlier] = [example(rulePage(id), heading), filesUnder(rulePage(id), "The earlier commit")];
-  if (Object.keys(earlier).length === 0) return lintFiles(files);
+  if (Object.keys(earlier).length === 0) return lintFiles(files, CACHES);
   const cwd = committed(earlier);
   writeFiles(cwd, files);
   return lint({ cwd, since: "HEAD" });

@@ -67,6 +67,7 @@ export class Arguments {
       providerVersion: this.get("provider-version"),
       helmProviderVersion: this.get("helm-provider-version"),
       chartCache: this.get("chart-cache"),
+      moduleCache: this.get("module-cache"),
       // Under --watch, a release may be written after the download.
       hasFetched: this.has("fetch") && !this.has("watch"),
       resultCache: !this.has("no-cache") && (this.get("cache-dir") ?? this.values.cache !== false),

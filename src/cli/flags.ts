@@ -41,10 +41,17 @@ const INPUT_FLAGS: Command["flags"] = {
 };
 
 const CHART_FLAGS: Command["flags"] = {
-  fetch: { type: "boolean", describe: "Download the Helm charts that are missing, with helm pull" },
+  fetch: {
+    type: "boolean",
+    describe: "Download the modules and Helm charts that are missing, with terraform get and helm pull",
+  },
   "chart-cache": {
     type: "string",
     describe: "The folder of downloaded charts [default: $TFKUBELINT_CHART_CACHE, or ~/.cache/tfkubelint/charts]",
+  },
+  "module-cache": {
+    type: "string",
+    describe: "The folder of downloaded modules [default: $TFKUBELINT_MODULE_CACHE, or ~/.cache/tfkubelint/modules]",
   },
 };
 

@@ -11,7 +11,7 @@ import { migrateCommand } from "./commands/migrate.js";
 import { renderCommand } from "./commands/render.js";
 import { explainCommand, rulesCommand } from "./commands/rules.js";
 import { watchCommand } from "./commands/watch.js";
-import { fetchMissingCharts } from "./fetch.js";
+import { fetchMissing } from "./fetch.js";
 import type { CommandName } from "./flags.js";
 import { helpFor } from "./help.js";
 import { tellFailure } from "./output.js";
@@ -46,7 +46,7 @@ export async function main(argv: readonly string[], terminal: Terminal): Promise
       terminal.out(`${args.has("help") ? helpFor(args.command) : version()}\n`);
       return EXIT.clean;
     }
-    if (args.has("fetch")) await fetchMissingCharts(args, terminal);
+    if (args.has("fetch")) await fetchMissing(args, terminal);
     return await HANDLERS[args.command](args, terminal);
   } catch (error) {
     tellFailure(error, terminal);

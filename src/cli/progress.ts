@@ -3,7 +3,7 @@ import type { Terminal } from "./terminal.js";
 
 const QUIET_MS = 1000;
 const REDRAW_MS = 100;
-const ERASE_LINE = "\r\u001b[K";
+export const ERASE_LINE = "\r\u001b[K";
 
 /** Runs a job. On a terminal, it shows a line of progress after the first second. */
 export async function withProgress<T>(

@@ -33,7 +33,9 @@ export interface LintOptions {
   readonly failOnUnchecked?: boolean;
   /** The folder of downloaded charts. Default: `TFKUBELINT_CHART_CACHE`, or `tfkubelint/charts` in the user's cache folder. */
   readonly chartCache?: string;
-  /** `--fetch` has just run, so a chart that the cache still lacks could not be downloaded. */
+  /** The same for modules. Default: `TFKUBELINT_MODULE_CACHE`, or `tfkubelint/modules` in the user's cache folder. */
+  readonly moduleCache?: string;
+  /** `--fetch` has just run, so a chart or module that the cache still lacks could not be downloaded. */
   readonly hasFetched?: boolean;
   /** True for the cache of the command, or a folder as `--cache-dir`. Default: false, so nothing is written. */
   readonly resultCache?: boolean | string;

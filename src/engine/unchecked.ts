@@ -57,7 +57,14 @@ export const REASONS = {
     kind: "module",
     noun: "module",
     because: "not downloaded",
-    cure: '"terraform get -update" downloads modules',
+    cure: "--fetch downloads modules",
+    isLoss: true,
+  },
+  "module-source": {
+    kind: "module",
+    noun: "module",
+    because: "whose source or version is not written out, or is a path on this machine",
+    cure: '"terraform get -update" downloads it',
     isLoss: true,
   },
   "module-missing": {
@@ -78,7 +85,7 @@ export const REASONS = {
     kind: "terragrunt-unit",
     noun: "Terragrunt unit",
     because: "whose source is not downloaded",
-    cure: '"terragrunt init" downloads it',
+    cure: "--fetch downloads modules",
     isLoss: true,
   },
   "unit-source": {
@@ -190,13 +197,18 @@ export function unchecked(
   return { message: `${cause}; ${cure}`, kind: REASONS[reason].kind, reason, cause, cure };
 }
 
+const CURED_BY_FETCH: readonly UncheckedReason[] = [
+  "not-in-cache",
+  "dependency-not-in-cache",
+  "module-not-downloaded",
+  "unit-not-downloaded",
+];
 const FETCH_FAILED = "the download failed; standard error says why";
 
 /** A remark whose cure is `--fetch`, for a run that has just tried that. */
 export function afterFetch(remark: Remark): Remark {
   const { reason, cause = "" } = remark;
-  const isCuredByFetch = reason === "not-in-cache" || reason === "dependency-not-in-cache";
-  return isCuredByFetch ? { ...remark, ...unchecked(reason, cause, FETCH_FAILED) } : remark;
+  return reason && CURED_BY_FETCH.includes(reason) ? { ...remark, ...unchecked(reason, cause, FETCH_FAILED) } : remark;
 }
 
 export interface UncheckedGroup {

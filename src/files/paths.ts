@@ -29,3 +29,8 @@ export function repositoryOf(files: FileSystem, directory: string, cwd: string):
 export function userCacheFolder(name: string): string {
   return path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache"), "tfkubelint", name);
 }
+
+/** As one step of a path in a cache, so that no name in a configuration can lead out of it. */
+export function safeName(name: string): string {
+  return name.replace(/[^\w.+-]|^\./g, "_");
+}

@@ -3,18 +3,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { causeOf, disk } from "../files/file-system.js";
+import { FetchError, FetchLimitError } from "../support/fetch-error.js";
 import { LIMITS } from "../support/limits.js";
 import { loadChart } from "./chart/load.js";
-
-/** One line on why a download failed. With `isHelmMissing`, every other download would fail too. */
-export class FetchError extends Error {
-  constructor(
-    message: string,
-    readonly isHelmMissing = false,
-  ) {
-    super(message);
-  }
-}
 
 /** What to give `helm pull`: a chart in a repository, or a whole URL alone. */
 export interface Download {
@@ -28,20 +19,22 @@ function withoutQueries(message: string): string {
   return message.replace(/\?[^\s"]+/g, "");
 }
 
-async function runHelm({ reference, repository, version }: Download, folder: string): Promise<void> {
-  const options = [repository && `--repo=${repository}`, version && `--version=${version}`, `--destination=${folder}`];
+const MOST_OUTPUT = 256 * 1024 * 1024;
+
+/** Gives its output, or throws a `FetchError`. No shell reads the arguments, and none of the user's can become a flag. */
+export async function runHelm(args: readonly string[], folder: string): Promise<string> {
   try {
-    // No shell reads these, and each stays one argument that cannot become a flag.
-    const args = ["pull", ...options.filter((option): option is string => Boolean(option)), "--", reference];
-    await promisify(execFile)("helm", args, {
+    const { stdout } = await promisify(execFile)("helm", args, {
       cwd: folder,
       timeout: LIMITS.downloadSeconds * 1000,
       killSignal: "SIGKILL",
+      maxBuffer: MOST_OUTPUT,
     });
+    return stdout;
   } catch (error) {
     const { code, killed, stderr = "" } = error as { code?: unknown; killed?: boolean; stderr?: string };
     if (code === "ENOENT") throw new FetchError("--fetch needs helm, which is not on the PATH", true);
-    if (killed) throw new FetchError(`it took longer than the limit of ${LIMITS.downloadSeconds} seconds`);
+    if (killed) throw new FetchLimitError(`it took longer than the limit of ${LIMITS.downloadSeconds} seconds`);
     throw new FetchError(withoutQueries(/^Error: (.*)/m.exec(stderr)?.[1] ?? causeOf(error).split("\n", 1).join()));
   }
 }
@@ -56,7 +49,13 @@ export async function pullChart(
   try {
     fs.mkdirSync(folder, { recursive: true });
     staging = fs.mkdtempSync(path.join(folder, ".download-"));
-    await runHelm(request, staging);
+    const { reference, repository, version } = request;
+    const options = [
+      repository && `--repo=${repository}`,
+      version && `--version=${version}`,
+      `--destination=${staging}`,
+    ];
+    await runHelm(["pull", ...options.filter((option): option is string => Boolean(option)), "--", reference], staging);
     const archive = path.join(staging, fs.readdirSync(staging)[0] ?? "");
     fs.renameSync(archive, path.join(folder, nameFor(loadChart(disk, archive).version)));
   } catch (error) {

@@ -184,7 +184,7 @@ function planTypes(project: Project, changes: Changes): Omit<Migration, "changes
     const unit = usage.roots.get(directory);
     const configuration = unit
       ? unitAt(project, unit).configuration(options)
-      : new Configuration(loader, loadModuleTree(loader, directory), options);
+      : new Configuration(loader, loadModuleTree(loader, directory, { cache: project.moduleCache }), options);
     const state = planState(
       configuration,
       ({ module }) => moves.get(module.directory) ?? [],

@@ -19,6 +19,10 @@ export const LIMITS = {
   chartFiles: 20_000,
   subchartDepth: 16,
   downloadSeconds: 120,
+  /** Of one module while it is downloaded, with its git history. */
+  downloadBytes: 1024 * 1024 * 1024,
+  downloadFiles: 100_000,
+  downloads: 1_000,
   includeDepth: 100,
   templateSteps: 2_000_000,
   /** Of one text that a chart's template makes. */

@@ -61,6 +61,7 @@ export function mayAppearLater(configuration: Configuration, file: string): bool
   return (
     run.probedFiles.has(file) ||
     configuration.wrapper?.runsHooks === true ||
+    loader.isDownloaded(file) ||
     // Tools keep files of one machine in these.
     relativePath(repository, dir)
       .split("/")

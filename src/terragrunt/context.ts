@@ -13,6 +13,7 @@ export interface Host {
   readonly loader: Loader;
   readonly repository: string;
   readonly providers: ProviderModel;
+  readonly moduleCache?: string;
 }
 
 /** Names a unit, in plain data. */

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { ancestorsOf, isInside } from "../files/paths.js";
-import { isDownloaded, loadModuleTree } from "../terraform/load/module-tree.js";
+import { loadModuleTree } from "../terraform/load/module-tree.js";
 import { admittedRange, shareIn } from "../terraform/version-constraint.js";
 import type { Config } from "./config.js";
 
@@ -35,9 +35,10 @@ export function runsInCache(unit: Config, folder: string): boolean | undefined {
   const share = range === undefined ? "some" : shareIn(range, { first: ALWAYS_COPIES });
   if (share !== "some") return share === "all";
   // A unit that calls a module outside its folder does not even get through `init` in the cache, so it runs on an older release.
-  const { nodes } = loadModuleTree(unit.context.host.loader, folder);
+  const { loader } = unit.context.host;
+  const { nodes } = loadModuleTree(loader, folder);
   const callsOutside = nodes.some(
-    ({ module }) => !isInside(folder, module.directory) && !isDownloaded(module.directory),
+    ({ module }) => !isInside(folder, module.directory) && !loader.isDownloaded(module.directory),
   );
   return callsOutside ? false : undefined;
 }

@@ -4,6 +4,9 @@ import type { FileSystem } from "../files/file-system.js";
 import { isInside } from "../files/paths.js";
 import type { Range } from "../files/source.js";
 import { attributeOf } from "../hcl/walk.js";
+import { type CacheMiss, findInCache } from "../terraform/load/resolver.js";
+import { type RemoteModule, remoteModule } from "../terraform/remote/address.js";
+import type { CachedPackage } from "../terraform/remote/module-cache.js";
 import type { Config } from "./config.js";
 
 const REMOTE = /^(\w+::|(?!file:)\w+:\/\/|[\w.-]+@[\w.-]+:|[\w-]+(\.[\w-]+)+[:/])/;
@@ -13,9 +16,18 @@ const VERSION_FILE = ".terragrunt-source-version";
 /** Where a unit's module is. `at` is its `source` argument. */
 export type Source =
   | { readonly kind: "own files"; readonly at?: undefined; readonly folder: string }
-  | { readonly kind: "local" | "downloaded"; readonly at: Range; readonly folder: string }
+  | { readonly kind: "local"; readonly at: Range; readonly folder: string }
+  | { readonly kind: "downloaded"; readonly at: Range; readonly folder: string; readonly cached?: CachedPackage }
+  | {
+      readonly kind: "not downloaded";
+      readonly at: Range;
+      readonly folder?: undefined;
+      /** What `--fetch` would download, and what our cache has in its place. */
+      readonly remote: RemoteModule | undefined;
+      readonly miss: CacheMiss | undefined;
+    }
   | { readonly kind: "missing"; readonly at: Range; readonly folder?: undefined; readonly path: string }
-  | { readonly kind: "not downloaded" | "archive" | "unknown"; readonly at?: Range; readonly folder?: undefined };
+  | { readonly kind: "archive" | "unknown"; readonly at?: Range; readonly folder?: undefined };
 
 function foldersIn(files: FileSystem, folder: string): string[] {
   const entries = files.kind(folder) === "directory" ? files.list(folder) : [];
@@ -84,6 +96,21 @@ export function copiedFolder(unit: Config, module: string): string | undefined {
   return real !== undefined && isInside(real, module) ? real : undefined;
 }
 
+/** Terragrunt's own download comes first, and then ours. */
+function remoteSource({ context, directory }: Config, text: string, at: Range): Source {
+  const { loader, moduleCache } = context.host;
+  const folder = downloadOf(loader.files, directory, text);
+  if (folder !== undefined) {
+    loader.noteDownloads(path.join(directory, CACHE));
+    return { kind: "downloaded", at, folder };
+  }
+  const remote = remoteModule(text);
+  const found = findInCache(loader, moduleCache, () => remote);
+  return found?.kind === "cached"
+    ? { kind: "downloaded", at, folder: found.directory, cached: found.package }
+    : { kind: "not downloaded", at, remote, miss: found };
+}
+
 export function sourceOf(unit: Config): Source {
   const { context, directory } = unit;
   const { files } = context.host.loader;
@@ -91,10 +118,7 @@ export function sourceOf(unit: Config): Source {
   if (!argument) return { kind: "own files", folder: context.onDisk(directory) };
   const { at, text } = argument;
   if (text === undefined) return { kind: "unknown", at };
-  if (isRemote(text)) {
-    const folder = downloadOf(files, directory, text);
-    return folder === undefined ? { kind: "not downloaded", at } : { kind: "downloaded", at, folder };
-  }
+  if (isRemote(text)) return remoteSource(unit, text, at);
   const target = context.onDisk(localPath(directory, text));
   if (files.kind(target) === "directory") return { kind: "local", at, folder: files.realPath(target) };
   return /\.(zip|t?gz|tar|bz2|xz)(\/|$)/.test(target) ? { kind: "archive", at } : { kind: "missing", at, path: target };

@@ -150,6 +150,8 @@ export class Unit implements Wrapper {
   get whyNotChecked(): string | undefined {
     const { kind, folder, at } = this.source;
     if (!this.config.isWhole && !at && folder === undefined) return "one of its files is missing or does not parse";
+    if (this.source.kind === "not downloaded" && this.source.miss?.kind === "no folder")
+      return "the download of its source has no such folder";
     if (folder === undefined) return NOT_CHECKED[kind];
     return at && !this.hasTerraformFiles(folder) && this.module.files.length === 0
       ? "its source holds no Terraform files"
@@ -183,11 +185,17 @@ export class Unit implements Wrapper {
     const { module, config, source } = this;
     const copy = module.calls.size > 0 && source.kind !== "downloaded" ? initialisedCopy(config) : undefined;
     const root = module.directory;
+    const cached = source.kind === "downloaded" ? source.cached : undefined;
     const called = (folder: string): Module =>
       isChangedInCopy(loader, root, folder, this.copy, this.generated)
         ? this.part(`module in ${folder}`, () => this.moduleIn(root, folder))
         : loader.module(folder);
-    const tree = loadModuleTree(loader, copy ?? root, module, called);
+    const tree = loadModuleTree(loader, copy ?? root, {
+      cache: this.host.moduleCache,
+      module,
+      cached,
+      moduleIn: called,
+    });
     return new Configuration(loader, tree, { assignments: [], repository, providers, ...options, wrapper: this });
   }
 

@@ -3,7 +3,6 @@ import type { DirectoryEntry, FileSystem } from "../files/file-system.js";
 import { isInside, relativePath } from "../files/paths.js";
 import type { CopiedFiles } from "../terraform/instances/wrapper.js";
 import { isConfigurationFile } from "../terraform/load/file-names.js";
-import { isDownloaded } from "../terraform/load/module-tree.js";
 import type { CopyFilter, Omission } from "./copy-filter.js";
 import { CACHE } from "./source.js";
 
@@ -23,6 +22,11 @@ export interface CopyLayout {
   /** Paths from the module that `generate` blocks write, and that they delete. */
   readonly generated: ReadonlySet<string>;
   readonly removed: ReadonlySet<string>;
+}
+
+/** Such a path is not copied, and still it is there when Terraform runs. */
+function isMadeByInit(file: string): boolean {
+  return [".terraform", CACHE].some((folder) => file.includes(path.sep + folder + path.sep));
 }
 
 /** The folder in `.terragrunt-cache` where Terraform runs, in terms of the files that it is copied from. */
@@ -99,7 +103,7 @@ export class WorkingCopy implements CopiedFiles {
 
   private leavesCopy(written: string): boolean {
     const { top, module, hasHooks } = this.layout;
-    if (top === undefined || hasHooks || isDownloaded(path.resolve(module, written))) return false;
+    if (top === undefined || hasHooks || isMadeByInit(path.resolve(module, written))) return false;
     return /^\.\.(\/|$)/.test(path.posix.join(relativePath(top, module), written));
   }
 
@@ -118,7 +122,7 @@ export class WorkingCopy implements CopiedFiles {
     if (isInside(isOfUnit ? unit : module, file) && removed.has(relativePath(isOfUnit ? unit : module, file)))
       return "removed";
     const folder = isOfUnit ? unit : top;
-    if (folder === undefined || !isInside(folder, file) || isDownloaded(file + path.sep)) return undefined;
+    if (folder === undefined || !isInside(folder, file) || isMadeByInit(file + path.sep)) return undefined;
     return this.filter.omissionOf(folder, relativePath(folder, file));
   }
 

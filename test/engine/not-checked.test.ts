@@ -30,7 +30,7 @@ const report = async (format: string, text: string, kubernetesVersion?: string) 
 
 test.each([...FORMATS.keys()])("%s says what was not checked, with the cure", async (format) => {
   const text = await report(format, UNSEEN);
-  for (const words of [/not checked/i, /--fetch/, /crds/, /terraform get/, /kustomize build/])
+  for (const words of [/not checked/i, /--fetch/, /crds/, /--fetch downloads modules/, /kustomize build/])
     expect(text).toMatch(words);
   expect(await report(format, configMap(GOOD))).not.toMatch(/not checked: \d|is not checked: /i);
 });

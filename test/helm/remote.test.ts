@@ -7,7 +7,7 @@ import https from "node:https";
 import type { AddressInfo } from "node:net";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { lint } from "../../src/index.js";
+import { lint, type LintResult } from "../../src/index.js";
 import { COMMAND, committed, repositoryWith, writeFiles } from "../support/command.js";
 import { Editor } from "../support/editor.js";
 import { archive, chartYaml, configMap, inFolder, release, withChart } from "./support.js";
@@ -202,7 +202,8 @@ describe.skipIf(!has("helm"))("--fetch, with Helm and a server on loopback", { t
       expect.stringMatching(/web 9.0.0 could not be downloaded: .*not found/),
     ]);
     expect(stdout).toMatch(/never reads replica[^]*2 Helm releases without a chart \(the download failed/);
-    expect((await fetching(cwd, {}, ["--fetch", "-f", "json"])).stdout).not.toContain("--fetch");
+    const { skipped } = JSON.parse((await fetching(cwd, {}, ["--fetch", "-f", "json"])).stdout) as LintResult;
+    expect(JSON.stringify(skipped)).not.toContain("--fetch");
     expect(cached(cwd)).toEqual(["web-1.0.0.tgz"]);
   });
 
@@ -269,7 +270,14 @@ describe.skipIf(!has("helm"))("--fetch, with Helm and a server on loopback", { t
     expect(stdout.match(/(?<=chart web )\S+(?= never reads)/g)).toEqual(Object.values(versions));
   });
 
-  test.skipIf(!has("openssl")).each(["version", "digest"])("downloads from an OCI registry by %s", async (way) => {
+  test.skipIf(!has("openssl")).each([
+    ["version", /chart web 1.0.0 never reads replica/],
+    ["digest", /chart web 1.0.0 never reads replica/],
+    ["tag with a v", /error.* has no version "v1.0.0" of web[^]*the nearest that exists is "1.0.0"/],
+    ["later tag", /error.* has no version "1.0.5" of web[^]*the nearest that exists is "1.0.0"/],
+    ["doubled name", /error.*Helm adds the chart's name[^]*main.tf:4[^]*take "\/web" off the repository/],
+    ["wrong path", /warning.*other has no version "1.0.0" of web/],
+  ])("asks an OCI registry for a chart by a %s", async (way, expected) => {
     const cwd = repositoryWith({});
     const [key, cert] = [path.join(cwd, "key.pem"), path.join(cwd, "cert.pem")];
     const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1".split(" ");
@@ -288,6 +296,7 @@ describe.skipIf(!has("helm"))("--fetch, with Helm and a server on loopback", { t
     const { host } = await serve(
       inFolder("/v2/team/web", {
         "manifests/1.0.0": manifest,
+        "tags/list": JSON.stringify({ name: "team/web", tags: ["1.0.0"] }),
         [`manifests/${digest(manifest)}`]: manifest,
         [`blobs/${digest(config)}`]: config,
         [`blobs/${digest(chart)}`]: chart as unknown as string,
@@ -295,10 +304,17 @@ describe.skipIf(!has("helm"))("--fetch, with Helm and a server on loopback", { t
       { key: fs.readFileSync(key), cert: fs.readFileSync(cert) },
     );
     const byDigest = release('values = ["replica: 2"]', `chart = "oci://${host}/team/web@${digest(manifest)}"`);
-    fs.writeFileSync(path.join(cwd, "main.tf"), way === "digest" ? byDigest : remote(`oci://${host}/team`, '"1.0.0"'));
+    const texts: Record<string, string> = {
+      digest: byDigest,
+      "tag with a v": remote(`oci://${host}/team`, '"v1.0.0"'),
+      "later tag": remote(`oci://${host}/team`, '"1.0.5"'),
+      "doubled name": remote(`oci://${host}/team/web`, '"1.0.0"'),
+      "wrong path": remote(`oci://${host}/other`, '"1.0.0"'),
+    };
+    fs.writeFileSync(path.join(cwd, "main.tf"), texts[way] ?? remote(`oci://${host}/team`, '"1.0.0"'));
     const { stdout, stderr } = await fetching(cwd, { SSL_CERT_FILE: cert });
-    expect(stderr).toBe("");
-    expect(stdout).toContain("chart web 1.0.0 never reads replica");
+    expect(stderr).toMatch(way === "version" || way === "digest" ? /^$/ : /^[^\n]*not found\n$/);
+    expect(stdout).toMatch(expected);
   });
 });
 

@@ -2,6 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 
 export const CASES = path.join(import.meta.dirname, "../cases");
+/** A case or an example may bring what `--fetch` would have left. */
+export const CACHES = { chartCache: "cache/charts", moduleCache: "cache/modules" };
 export const REPORT = "report.txt";
 
 export function caseNames(rule: string) {
@@ -18,5 +20,5 @@ export function caseOf(rule: string, name: string) {
     .map((file) => [file, fs.readFileSync(path.join(folder, file), "utf8")] as const);
   const kubernetesVersion = /# lab: kubernetes (1\.\d+)/.exec(written.map(([, text]) => text).join())?.[1];
   const files = Object.fromEntries(written.map(([file, text]) => [file, text.replace(/ *# (expect|lab):.*/g, "")]));
-  return { written, files, options: { kubernetesVersion } };
+  return { written, files, options: { kubernetesVersion, ...CACHES } };
 }

@@ -123,7 +123,7 @@ describe("modules", () => {
     expect(await skipped(call("m", "on = false") + call("n", "on = true"))).toEqual([]);
   });
 
-  test("a downloaded one is read, and its findings go on the call", async () => {
+  test("a downloaded one is read, and its findings go on the argument", async () => {
     const main = call("m", 'name = "No"', "acme/x/kubernetes") + map("b", '"b-${module.m.name}"');
     const downloaded = {
       ".terraform/modules/m/main.tf": CHILD["child/main.tf"],
@@ -131,7 +131,7 @@ describe("modules", () => {
     };
     expect(await made(main)).toEqual(["b b-${module.m.name}"]);
     const findings = await findingsOf("invalid-name", { "main.tf": main, ...downloaded });
-    expect(findings[0]?.location).toMatchObject({ file: "main.tf", line: 1 });
+    expect(findings[0]?.location).toMatchObject({ file: "main.tf", line: 3 });
     expect(JSON.stringify(findings)).not.toContain(".terraform");
   });
 

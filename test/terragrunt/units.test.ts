@@ -369,5 +369,5 @@ test("a broken unit that only uses the given module does not fail the run", asyn
 
 test("the cure of a remote source is given once", async () => {
   const { skipped } = await lintFiles({ [UNIT]: REMOTE });
-  expect(skipped.map(({ message }) => message.split("terragrunt init").length - 1)).toEqual([1]);
+  expect(skipped.map(({ message }) => message.split("--fetch").length - 1)).toEqual([1]);
 });

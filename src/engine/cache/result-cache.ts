@@ -8,13 +8,14 @@ import type { Project } from "../run/project.js";
 import { Recorder, type Worked } from "./recorder.js";
 
 /** All that every root's outcome depends on, besides its definition and the files that it reads. */
-function identityOf({ repository, settings, onlyRules }: Project, rules: readonly Rule[]): string {
+function identityOf({ repository, settings, onlyRules, moduleCache }: Project, rules: readonly Rule[]): string {
   return JSON.stringify([
     rules.map(({ id }) => id),
     repository,
     settings.file.directory,
     settings.file.config,
     settings.chartCache,
+    moduleCache,
     onlyRules,
   ]);
 }

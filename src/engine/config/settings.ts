@@ -1,7 +1,7 @@
 import path from "node:path";
 import picomatch from "picomatch";
 import type { FileSystem } from "../../files/file-system.js";
-import { relativePath } from "../../files/paths.js";
+import { relativePath, userCacheFolder } from "../../files/paths.js";
 import { defaultChartCache } from "../../kubernetes/releases/chart-cache.js";
 import type { FiledSources } from "../../kubernetes/sources/filed.js";
 import type { Assignment } from "../../terraform/instances/inputs.js";
@@ -45,6 +45,11 @@ function checked(name: string, value: string | undefined, pattern: RegExp, examp
 
 export function chartCacheOf({ chartCache }: LintOptions, cwd: string): string {
   return path.resolve(cwd, chartCache ?? defaultChartCache());
+}
+
+/** No config file can move it either. */
+export function moduleCacheOf({ moduleCache }: LintOptions, cwd: string): string {
+  return path.resolve(cwd, moduleCache ?? (process.env.TFKUBELINT_MODULE_CACHE || userCacheFolder("modules")));
 }
 
 /** The config file with its overrides applied by path. Options win over it. */

@@ -1,12 +1,14 @@
 import { contains, type Range } from "../../files/source.js";
 import { Field } from "../../kubernetes/model/field.js";
-import { isDownloaded, type ModuleNode } from "../../terraform/load/module-tree.js";
+import type { ModuleNode } from "../../terraform/load/module-tree.js";
 import type { ModuleCall } from "../../terraform/load/module.js";
 import { assumedNames } from "../../values/marks.js";
 import { type Assumption, isPrimitive, originOf, type Value } from "../../values/value.js";
 import type { Annotation, Level } from "../result.js";
 import { type Mistake, type Place, type Report, type RuleFix, type RuleInfo } from "../rule.js";
 import { assumptionsOf, evidenceOf, holdsTogether, needsDefaultGone } from "./evidence.js";
+import { placeInCaller, unpinnedRead } from "./in-downloads.js";
+import type { IsOwn } from "./inputs.js";
 
 export interface LabelledRange {
   readonly range: Range;
@@ -75,8 +77,8 @@ function withAssumptions(message: string, assumptions: readonly Assumption[]): s
     : `${message}, if ${names.join(" and ")} ${names.length === 1 ? "keeps its default" : "keep their defaults"}`;
 }
 
-function fixOf({ fix }: Report, assumptions: readonly Assumption[]): RuleFix | undefined {
-  if (!fix || fix.edits.some(({ range }) => isDownloaded(range.file.path))) return undefined;
+function fixOf({ fix }: Report, assumptions: readonly Assumption[], isOwn: IsOwn): RuleFix | undefined {
+  if (!fix || fix.edits.some(({ range }) => !isOwn(range))) return undefined;
   // With another value than the default, the configuration may work as it is.
   return { ...fix, safe: fix.safe && assumptions.length === 0 };
 }
@@ -87,8 +89,8 @@ export function variantOf({ at, mistake }: Report): string {
   return `${mistake?.name ?? ""} ${sharesPlace ? at.name : ""}`;
 }
 
-/** Nothing if the evidence does not hold together. */
-export function draftOf(rule: RuleInfo, report: MovedReport): Draft | undefined {
+/** Nothing if the evidence does not hold together. `isOwn` tells the user's files from downloaded ones. */
+export function draftOf(rule: RuleInfo, report: MovedReport, isOwn: IsOwn): Draft | undefined {
   const evidence = evidenceOf(report);
   if (evidence.some(({ instance }) => instance?.module.declarations.hasBrokenOverride)) return undefined;
   if (!holdsTogether(evidence)) return undefined;
@@ -97,7 +99,8 @@ export function draftOf(rule: RuleInfo, report: MovedReport): Draft | undefined 
   const place: Place = report.at;
   const { instance, range } = place;
   const block = instance?.resource.block;
-  const calls = callsTo(instance?.module.node ?? place.node);
+  const node = instance?.module.node ?? place.node;
+  const calls = callsTo(node);
   const isOutsideBlock =
     block && (!contains(block, range) || (report.at instanceof Field && isInEmbeddedText(report.at)));
   const sources = report.at instanceof Field ? sourcesOf(report.at, calls) : [];
@@ -108,28 +111,34 @@ export function draftOf(rule: RuleInfo, report: MovedReport): Draft | undefined 
     ...assumptions.map(({ name, at }) => ({ range: at, label: `the default of ${name}` })),
   ];
   // A downloaded module is not the user's to edit, and code scanning refuses a file that is not in the repository.
-  const ownCall = isDownloaded(range.file.path) ? calls.find((call) => !isDownloaded(call.block.file.path)) : undefined;
-  const main = ownCall ? { range: ownCall.block.header, label: "in this module" } : { range, label: report.label };
+  const moved = isOwn(range) ? undefined : placeInCaller(report, node, isOwn);
+  const main = moved ?? { range, label: report.label };
+  // Without a pinned version, `terraform init` may get other code than was read.
+  const unpinned = unpinnedRead(node);
+  const hedge = unpinned ? ` (the module has no pinned version, and ${unpinned} was read)` : "";
+  const level = report.level ?? rule.level;
   const seen = [main.range];
   const isNew = (other: Range): boolean =>
-    !isDownloaded(other.file.path) &&
-    !seen.some((shown) => contains(shown, other) && contains(other, shown)) &&
-    seen.push(other) > 0;
+    isOwn(other) && !seen.some((shown) => contains(shown, other) && contains(other, shown)) && seen.push(other) > 0;
   return {
     rule: report.idSuffix === undefined ? rule.id : `${rule.idPrefix}${report.idSuffix}`,
-    level: assumptions.length > 0 ? "note" : (report.level ?? rule.level),
-    message: withAssumptions(report.message, assumptions),
+    level: assumptions.length > 0 ? "note" : unpinned && level === "error" ? "warning" : level,
+    message: withAssumptions(report.message + hedge, assumptions),
     help: report.help,
     main,
     related: related.filter((other) => isNew(other.range)),
     resource: instance?.resource.address,
     assumptions: assumedNames(assumptions),
-    fix: fixOf(report, assumptions),
+    fix: fixOf(report, assumptions, isOwn),
     mistake: report.mistake,
     scalar: report.at instanceof Field && isPrimitive(report.at.value) ? report.at.value : undefined,
-    variant: report.variant ?? variantOf(report),
+    // Findings that stood apart in a downloaded module may now share a place.
+    variant:
+      (report.variant ?? variantOf(report)) +
+      (moved ? ` ${node?.key} ${instance?.resource.address} ${place instanceof Field ? place.path.join() : ""}` : ""),
     anchors: [
       range,
+      main.range,
       ...(block ? [block.header] : []),
       ...calls.map((call) => call.block.header),
       ...sources.map((source) => source.range),

@@ -65,7 +65,7 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
   const live = new Set(cluster.instances.map(({ resource }) => resource));
   // Past a limit, a block may have no instances only because they were not worked out.
   const idle = (limits.length > 0 ? [] : modules)
-    .flatMap(({ resources }) => resources)
+    .flatMap(({ directory, resources }) => (cluster.loader.isDownloaded(directory) ? [] : resources))
     .filter((resource) => !live.has(resource) && isKubernetesResource(resource));
   return {
     directory: root.directory,
@@ -79,7 +79,7 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
     ]),
     findings,
     suppressed,
-    suppressions: suppressions.uses().map(({ comment, scope, rule, isUsed }) => ({
+    suppressions: suppressions.uses(cluster.loader).map(({ comment, scope, rule, isUsed }) => ({
       location: annotationOf({ range: comment, label: undefined }, cluster, cwd),
       rule,
       isUsed: isUsed || rule === UNCHECKED_CHANGE.id || mayBeNeeded(scope) || isOff(rule, comment.file.path),

@@ -13,12 +13,15 @@ import type { TerraformCluster } from "../../kubernetes/sources/terraform.js";
 import type { Skip } from "../../terraform/evaluate/run.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { startOf } from "../../terraform/load/loader.js";
-import { modulesIn } from "../../terraform/load/module-tree.js";
+import { type ModuleNode, modulesIn, type UnresolvedCall } from "../../terraform/load/module-tree.js";
 import { isLocalSource } from "../../terraform/load/module.js";
+import { remoteOf } from "../../terraform/load/resolver.js";
 import { sealedFilesIn } from "../../terraform/sealed-files.js";
 import { locationOf } from "../findings/locations.js";
 import type { Remark } from "../result.js";
-import { unchecked } from "../unchecked.js";
+import { unchecked, type UncheckedReason } from "../unchecked.js";
+import { atOwnPlaces } from "./in-downloads.js";
+import { mayMatter } from "./missing-modules.js";
 import type { Root } from "./root.js";
 import { UNIT } from "./survey.js";
 import { stackIn } from "./units.js";
@@ -29,8 +32,12 @@ export interface Notice extends Omit<Remark, "location"> {
   /** The `address` or `block` of the `OutwardValue` that it is about. */
   readonly subject?: string;
   readonly instance?: ResourceInstance;
+  /** Outside any resource: the module that it is in. */
+  readonly node?: ModuleNode;
   /** The id of the findings that may be missing. It does not count where those are off. */
   readonly lacks?: string;
+  /** It seems to have nothing to do with Kubernetes, so it is listed and not counted. */
+  readonly isMinor?: boolean;
 }
 
 const KUSTOMIZATIONS = /^kustomization_(build|overlay)$|^(kubectl_kustomize_documents|kustomization)$/;
@@ -156,24 +163,32 @@ function units({ unit, directory, cluster: { configuration } }: Root): Notice[] 
       stackIn(configuration, directory)?.unexpanded.map((at) => ({ ...unchecked("unit-source", message), at })) ?? []
     );
   if (!unit.whyNotChecked) return [];
+  const { source } = unit;
   const gap = unchecked(
-    unit.source.kind === "not downloaded" ? "unit-not-downloaded" : "unit-source",
+    source.kind === "not downloaded" && source.remote && source.miss?.kind !== "no folder"
+      ? "unit-not-downloaded"
+      : "unit-source",
     `the unit ${relativePath(configuration.repository, directory)} is not checked: ${unit.whyNotChecked}`,
   );
   return [{ ...gap, at: unit.sourceAt ?? unit.start, subject: UNIT }];
 }
 
-function modules({ configuration: { tree } }: TerraformCluster): Notice[] {
-  const calls = new Map(
-    tree.nodes.flatMap(({ module }) => [...module.calls.values()]).map((it) => [it.block.header, it]),
+function whyUnresolved({ call, miss }: UnresolvedCall): UncheckedReason {
+  if (isLocalSource(call.source) || miss?.kind === "no folder") return "module-missing";
+  return remoteOf(call) ? "module-not-downloaded" : "module-source";
+}
+
+function modules({ configuration }: TerraformCluster): Notice[] {
+  const { nodes, skips } = configuration.tree;
+  const names = new Map(
+    nodes.flatMap(({ module }) => [...module.calls.values()]).map(({ block, name }) => [block.header, name]),
   );
-  return tree.skips
+  return skips
     .filter(({ isLimit }) => !isLimit)
-    .map(({ at, reason, isEmpty }) => {
-      const { source, name } = calls.get(at) ?? {};
-      const absence = isLocalSource(source) ? "module-missing" : "module-not-downloaded";
-      const gap = unchecked(isEmpty ? "module-empty" : absence, reason);
-      return { ...gap, at, subject: `module.${name}` };
+    .map(({ at, reason, isEmpty, unresolved }) => {
+      const why = isEmpty ? "module-empty" : unresolved ? whyUnresolved(unresolved) : "module-missing";
+      const isMinor = why === "module-not-downloaded" && unresolved && !mayMatter(unresolved, configuration);
+      return { ...unchecked(why, reason), at, subject: `module.${names.get(at)}`, node: unresolved?.node, isMinor };
     });
 }
 
@@ -225,22 +240,24 @@ export function notCheckedIn(root: Root): { limits: Notice[]; skips: Notice[] } 
   const noticesOf = (some: readonly Skip[], isPastLimit: boolean): Notice[] =>
     some.filter(({ isLimit }) => isLimit === isPastLimit).map(({ at, reason }) => ({ at, message: reason }));
   return {
-    limits: [
+    limits: atOwnPlaces(root, [
       ...noticesOf([...tree.skips, ...skips], true),
       ...policiesIn(cluster).problems,
       ...policies(cluster, false),
-    ],
-    skips: [
+    ]),
+    skips: atOwnPlaces(root, [
       ...wholeThings,
       ...(cluster.all.some(({ isBuiltIn }) => !isBuiltIn) ? cluster.filed("crds").problems : []),
       ...noticesOf(skips, false),
       ...modulesIn(tree).flatMap(({ repeated }) =>
         [...repeated].map(([address, at]) => ({ at, message: `${address} is declared twice` })),
       ),
-    ],
+    ]),
   };
 }
 
-export function remarkOf({ at, message, kind, reason, cause, cure }: Notice, cwd: string): Remark {
+export function remarkOf({ at, message, kind, reason, cause, cure, isMinor }: Notice, cwd: string): Remark {
+  if (isMinor)
+    return { location: locationOf(at, cwd), message: `${cause}, and seems to have no part in Kubernetes objects` };
   return { location: locationOf(at, cwd), message, kind, reason, cause, cure };
 }

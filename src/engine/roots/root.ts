@@ -28,7 +28,8 @@ export function evaluateRoot(project: Project, definition: RootDefinition, { see
   const options = { providers: kubernetesProviders(charts), repository, assignments: definition.inputs };
   const unit = definition.unitAddress && unitAt(project, definition.unitAddress);
   const configuration =
-    unit?.configuration(options) ?? new Configuration(loader, loadModuleTree(loader, definition.module), options);
+    unit?.configuration(options) ??
+    new Configuration(loader, loadModuleTree(loader, definition.module, { cache: project.moduleCache }), options);
   return { ...definition, unit, cluster: new TerraformCluster(configuration, charts, definition.settings.filed) };
 }
 

@@ -7,6 +7,7 @@ import type { Unit } from "../../terragrunt/unit.js";
 import { mostExact } from "../findings/choose.js";
 import { type Draft, draftOf } from "../findings/draft.js";
 import { fittedToCharts } from "../findings/in-charts.js";
+import type { IsOwn } from "../findings/inputs.js";
 import { atUnitInputs } from "../findings/unit-inputs.js";
 import type { Report, Rule } from "../rule.js";
 import type { Project } from "../run/project.js";
@@ -37,14 +38,15 @@ export function runRules(
   const own = terraformIn(cluster);
   const providers =
     own && new ProviderVersions(own.configuration, kubernetesVersion, providerVersion, helmProviderVersion);
+  const isOwn: IsOwn = ({ file }) => !cluster.loader.isDownloaded(file.path);
   const drafts: Draft[] = [];
   const bugs: Notice[] = [];
   for (const rule of rulesFor(project, root, rules)) {
     const options = project.settings.rule(rule.id, directory);
     const report = (given: Report): void => {
       const fitted = fittedToCharts(cluster, rule, given);
-      const placed = fitted && draftOf(rule, fitted);
-      const draft = placed && unit ? atUnitInputs(placed, fitted, unit) : placed;
+      const placed = fitted && draftOf(rule, fitted, isOwn);
+      const draft = placed && unit ? atUnitInputs(placed, fitted, unit, isOwn) : placed;
       if (draft && project.settings.rule(draft.rule, draft.main.range.file.path).level !== "off") drafts.push(draft);
     };
     const terraform = own && providers && { cluster: own, unit, versions: providers, options, report };

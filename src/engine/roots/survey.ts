@@ -24,7 +24,7 @@ export interface Reader {
 export function wholeRepository(project: Project): Project {
   const { repository } = project;
   const loader = new Loader(project.loader.files);
-  const { modules } = discover(loader, repository, repository, () => false);
+  const { modules } = discover(loader, repository, repository, (file) => file === project.moduleCache);
   return { ...project, loader, modules: [...new Set([...modules, ...project.modules])].sort(), folders: [repository] };
 }
 

@@ -9,10 +9,11 @@ import { Unit } from "../../terragrunt/unit.js";
 export interface Reader {
   readonly loader: Loader;
   readonly repository: string;
+  readonly moduleCache?: string;
 }
 
-function hostOf({ loader, repository }: Reader): Host {
-  return { loader, repository, providers: kubernetesProviders() };
+function hostOf({ loader, repository, moduleCache }: Reader): Host {
+  return { loader, repository, moduleCache, providers: kubernetesProviders() };
 }
 
 export function unitAt(reader: Reader, address: UnitAddress): Unit {

@@ -7,7 +7,7 @@ import { marksRoot } from "../../terraform/load/file-names.js";
 import { Loader } from "../../terraform/load/loader.js";
 import { openCache } from "../cache/open-cache.js";
 import { findConfigFile, readConfigFile } from "../config/config-file.js";
-import { Settings } from "../config/settings.js";
+import { moduleCacheOf, Settings } from "../config/settings.js";
 import type { LintOptions } from "../options.js";
 import { withOwnRules } from "../own-rules.js";
 import { type Remark, UsageError } from "../result.js";
@@ -24,6 +24,8 @@ export interface Project extends GivenPaths {
   readonly settings: Settings;
   /** Where work is kept for later runs, unless that is off. */
   readonly cache: DiskCache | undefined;
+  /** The folder of the modules that `--fetch` has downloaded. */
+  readonly moduleCache: string;
   /** The modules at the given paths, and their callers. */
   readonly modules: readonly string[];
   /** The modules that are linted only because they call one at the given paths. */
@@ -60,8 +62,10 @@ export function openGivenPaths(options: LintOptions, rules: readonly RuleInfo[])
   const configFile = configPath ? readConfigFile(system, configPath, cwd, allRules) : { directory: cwd, config: {} };
   const settings = new Settings(configFile, allRules, options, system, cwd);
 
+  // A pipeline may keep it in the repository, and still it is not the user's code.
+  const moduleCache = moduleCacheOf(options, cwd);
   const found = given.folders.map((folder) =>
-    discover(loader, folder, repository, (file) => settings.isExcluded(file)),
+    discover(loader, folder, repository, (file) => file === moduleCache || settings.isExcluded(file)),
   );
   const modules = new Set([
     ...found.flatMap((each) => each.modules),
@@ -76,6 +80,7 @@ export function openGivenPaths(options: LintOptions, rules: readonly RuleInfo[])
     ...given,
     loader,
     settings,
+    moduleCache,
     cache: openCache(options.resultCache, given),
     modules: [...modules].sort(),
     callers: new Set(),
@@ -94,7 +99,15 @@ export function openProject(options: LintOptions, rules: readonly RuleInfo[]): P
   const mayBeCalled = settings.hasGivenInputs ? modules.filter((module) => !isInFolders(project, module)) : modules;
   const { readers, unread } = readersOfGivenFiles(project);
   const callers = [
-    ...new Set([...callersOf(loader, mayBeCalled, repository, (file) => settings.isExcluded(file)), ...readers]),
+    ...new Set([
+      ...callersOf(
+        loader,
+        mayBeCalled,
+        repository,
+        (file) => file === project.moduleCache || settings.isExcluded(file),
+      ),
+      ...readers,
+    ]),
   ].filter((caller) => !modules.includes(caller) && !settings.isExcluded(caller));
   const isAllUnread = project.folders.length === 0 && unread.length === project.files.size;
   // A hook passes every changed .hcl file, and some of those are for other tools.

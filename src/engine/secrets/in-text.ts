@@ -28,6 +28,8 @@ const BY_FORM = [
   // A generated password may hold a slash. Digits before one are a port.
   /:\/\/[\w.-]+:(?!\d+\/)([\w+=]{0,100}\/[\w+/=]{0,100})@/dg,
   /:\/\/([\w-]{16,500})@/dg,
+  // In the source of a module, a token of any length may stand for the user.
+  /::https?:\/\/([^\s/:@"']{1,500})@/dg,
   /:([^\s:"']{1,200})@(?:tcp|unix)\(/dg,
   // In a connection string, a value goes on to the semicolon.
   /\b(?:Password|Pwd)=(?!\$)([^;"'\n]{1,200});/dg,

@@ -2,7 +2,6 @@ import path from "node:path";
 import { isInside } from "../../files/paths.js";
 import { textOf } from "../../files/source.js";
 import { toPlain } from "../snapshot/fields.js";
-import { isDownloaded } from "../../terraform/load/module-tree.js";
 import { symbolOf } from "../../values/symbols.js";
 import { locationOf } from "../findings/locations.js";
 import type { RootFinding } from "../findings/merge.js";
@@ -97,7 +96,8 @@ function inRoot(
     const anchors = [at, instance?.resource.block.header ?? at, ...calls];
     if (suppressions.suppresses({ rule: UNCHECKED_CHANGE.id, anchors })) return [];
     // A downloaded module is not in the repository, so the finding goes on its call.
-    const place = [at, ...calls].find(({ file }) => !isDownloaded(file.path)) ?? now.root.unit?.sourceAt ?? at;
+    const place =
+      [at, ...calls].find(({ file }) => !cluster.loader.isDownloaded(file.path)) ?? now.root.unit?.sourceAt ?? at;
     const location = { ...locationOf(place, project.cwd), excerpt: mask.excerptOf(place) };
     return findingOf(project, remark, location, isLost ? ref : undefined);
   });

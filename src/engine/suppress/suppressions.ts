@@ -1,7 +1,7 @@
 import { RangeIndex } from "../../files/range-index.js";
 import type { Range } from "../../files/source.js";
 import type { RootFile } from "../../kubernetes/model/cluster.js";
-import { isDownloaded } from "../../terraform/load/module-tree.js";
+import type { Loader } from "../../terraform/load/loader.js";
 import type { Draft } from "../findings/draft.js";
 import { type Suppression, suppressionsIn } from "./comments.js";
 
@@ -39,9 +39,10 @@ export class Suppressions {
     return isSuppressed;
   }
 
-  uses(): SuppressionUse[] {
+  /** Of the comments in the user's own files. */
+  uses(loader: Loader): SuppressionUse[] {
     return [...this.byFile]
-      .flatMap(([file, suppressions]) => (isDownloaded(file) ? [] : suppressions))
+      .flatMap(([file, suppressions]) => (loader.isDownloaded(file) ? [] : suppressions))
       .flatMap((suppression) =>
         (suppression.rules.length > 0 ? suppression.rules : [""]).map((rule) => ({
           comment: suppression.comment,

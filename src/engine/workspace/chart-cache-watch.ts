@@ -17,17 +17,24 @@ function stateOf(folder: string): string {
 }
 
 /**
- * Notices charts that come to the cache or leave it. It compares listings, because the folders that matter often do not
+ * Notices charts and modules that come to their caches or leave them. It compares listings, because the folders that matter often do not
  * exist yet, and so cannot be watched.
  */
 export class ChartCacheWatch {
   private readonly states = new Map<string, string>();
 
-  constructor(private readonly cache: string) {}
+  constructor(
+    private readonly charts: string,
+    private readonly modules: string,
+  ) {}
 
   /** Call it before a path is looked at, so that no change falls between the look and the note. */
   note(folder: string): void {
-    if (isInside(this.cache, folder) && !this.states.has(folder)) this.states.set(folder, stateOf(folder));
+    // A module, as `NAME@VERSION`, comes and goes whole. The folder that it is in shows that.
+    const isWatched = isInside(this.modules, folder)
+      ? !folder.includes("@", this.modules.length)
+      : isInside(this.charts, folder);
+    if (isWatched && !this.states.has(folder)) this.states.set(folder, stateOf(folder));
   }
 
   /** The folders that have changed since they were noted. */

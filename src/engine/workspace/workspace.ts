@@ -6,7 +6,7 @@ import { CONFIG_NAMES, KUSTOMIZATION_NAMES, marksRoot } from "../../terraform/lo
 import { Loader, type ParseCache } from "../../terraform/load/loader.js";
 import { baselinePath, readBaseline } from "../baseline/baseline-file.js";
 import { ConfigError } from "../config/config-file.js";
-import { chartCacheOf, type Settings } from "../config/settings.js";
+import { chartCacheOf, moduleCacheOf, type Settings } from "../config/settings.js";
 import { mergeFindings, mergeRemarks } from "../findings/merge.js";
 import { FixChooser } from "../fix/choose-fixes.js";
 import type { LintOptions } from "../options.js";
@@ -62,7 +62,10 @@ export class Workspace {
     /** Each root gets the config nearest to it, where a run has one for all. */
     private readonly usesNearestConfigs = false,
   ) {
-    this.charts = new ChartCacheWatch(chartCacheOf(options, options.cwd ?? "."));
+    this.charts = new ChartCacheWatch(
+      chartCacheOf(options, options.cwd ?? "."),
+      moduleCacheOf(options, options.cwd ?? "."),
+    );
     const files = tellingReads(options.fileSystem ?? disk, options.onRead);
     this.files = new RecordingFileSystem(files, (file) => this.charts.note(file));
     // Half-typed files are common here, and the user would feel the wait for HashiCorp's parser.
@@ -108,7 +111,7 @@ export class Workspace {
     return affectsModules || this.configs?.mistakes.length ? this.close() : hasChanged;
   }
 
-  /** Looks whether charts have come to the cache or left it. Tells whether the result may have changed. */
+  /** Looks whether charts or modules have come to their caches or left them. Tells whether the result may have changed. */
   pollCharts(): boolean {
     const folders = this.charts.changed();
     const reads = folders.length > 0 ? this.pathsRead : [];

@@ -109,7 +109,7 @@ export class Cluster<T extends KubeObject = KubeObject, R extends Release = Rele
 
   constructor(
     readonly sources: readonly Source<T, R>[],
-    private readonly loader: Loader,
+    readonly loader: Loader,
     private readonly filedSources: FiledSources = { crds: [], policies: [] },
   ) {
     this.all = sources.flatMap(({ all }) => all);

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
+import { ABSENT } from "../../files/absence.js";
 import type { FileSystem } from "../../files/file-system.js";
-import { userCacheFolder } from "../../files/paths.js";
+import { safeName, userCacheFolder } from "../../files/paths.js";
 import { compareVersions, parseVersion, satisfies } from "../../helm/versions.js";
 import { isArchiveName, type RemoteChart } from "./remote-chart.js";
 
@@ -9,11 +10,6 @@ import { isArchiveName, type RemoteChart } from "./remote-chart.js";
 
 export function defaultChartCache(): string {
   return process.env.TFKUBELINT_CHART_CACHE || userCacheFolder("charts");
-}
-
-/** No name in a configuration can lead out of the cache. */
-function safeName(name: string): string {
-  return name.replace(/[^\w.+-]|^\./g, "_");
 }
 
 export function cacheFolderOf(cache: string, { repository, name }: RemoteChart): string {
@@ -40,6 +36,12 @@ export function cacheNameOf(chart: RemoteChart, version: string): string {
   // A tag or an index may give a chart another version than its Chart.yaml does.
   const isOther = found && parseVersion(chart.version) && !satisfies(found, chart.version);
   return fixedName(chart) ?? `${baseName(chart)}${safeName(`-${isOther ? chart.version : version}.tgz`)}`;
+}
+
+/** Where a repository's answer is kept that it does not have the chart. */
+export function absenceFileOf(cache: string, chart: RemoteChart): string {
+  const version = encodeURIComponent(chart.version).replaceAll("*", "%2A");
+  return path.join(cacheFolderOf(cache, chart), `${baseName(chart)}@${version}${ABSENT}`);
 }
 
 /** The archive that Helm would pick, of those in the cache: the newest that meets the version. */

@@ -43,6 +43,11 @@ function filesAt({ files }: Loader, copy: CopiedFiles | undefined): ChartFileSys
   return copy ? { ...copy.files, originOf: (file) => copy.originOf(file) } : files;
 }
 
+/** The folder that a chart's links and dependencies may not leave. A downloaded module may lie outside the repository. */
+function topOf(loader: Loader, chart: string, { repository }: ChartSettings): string {
+  return loader.downloadsAround(chart) ?? repository;
+}
+
 export function remoteDependency({ repository, name, version }: Dependency): RemoteChart | undefined {
   return remoteChart(repository, name, version);
 }
@@ -60,11 +65,10 @@ function dependencyOf(
     return archive === undefined ? undefined : loadChart(loader.files, archive);
   }
   const files = filesAt(loader, copy);
+  const top = topOf(loader, parent, settings);
   const folder = path.resolve(parent, dependency.repository.replace(/^file:\/\//, ""));
   const isThere = dependency.repository.startsWith("file://") && files.kind(folder) === "directory";
-  return isThere && isInside(settings.repository, files.realPath(folder))
-    ? loadChart(files, folder, settings.repository)
-    : undefined;
+  return isThere && isInside(top, files.realPath(folder)) ? loadChart(files, folder, top) : undefined;
 }
 
 /** Gets a value from a map that keeps those that were used last. */
@@ -80,7 +84,8 @@ function load(loader: Loader, at: ChartLocation, settings: ChartSettings): Chart
   const { path: location, copy } = at;
   const files = filesAt(loader, copy);
   const find = (dependency: Dependency): Chart | undefined => dependencyOf(loader, at, dependency, settings);
-  if (files.kind(location) === "directory") return treeOf(loadChart(files, location, settings.repository), find);
+  if (files.kind(location) === "directory")
+    return treeOf(loadChart(files, location, topOf(loader, location, settings)), find);
   const bytes = archiveBytes(files, location);
   // A run without the cache must not write to that of an earlier run.
   const key = `${location}\0${settings.memos?.folder ?? ""}`;

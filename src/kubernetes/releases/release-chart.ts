@@ -1,3 +1,4 @@
+import { type Absence, readAbsence } from "../../files/absence.js";
 import { causeOf } from "../../files/file-system.js";
 import { isInside } from "../../files/paths.js";
 import { SealedFileError } from "../../files/sealed.js";
@@ -12,14 +13,13 @@ import { TemplateSyntaxError } from "../../helm/template/scanner.js";
 import type { Step } from "../../helm/values/set-parser.js";
 import { parseVersion, satisfies } from "../../helm/versions.js";
 import { LimitError } from "../../support/limits.js";
-import { isDownloaded } from "../../terraform/load/module-tree.js";
 import { marked } from "../../values/marks.js";
 import type { Marks } from "../../values/value.js";
 import type { Field } from "../model/field.js";
-import { cachedArchive } from "./chart-cache.js";
+import { absenceFileOf, cachedArchive } from "./chart-cache.js";
 import { chartAt, type ChartLocation, type ChartSettings } from "./chart-store.js";
 import type { Release } from "./release.js";
-import { isPinned } from "./remote-chart.js";
+import { isPinned, type RemoteChart } from "./remote-chart.js";
 import { otherTargetsOf, targetOf } from "./target.js";
 
 /** Helm cannot load the chart. */
@@ -54,7 +54,7 @@ export class ReleaseChart {
 
   constructor(
     readonly release: Release,
-    settings: ChartSettings,
+    private readonly settings: ChartSettings,
   ) {
     const {
       host,
@@ -96,10 +96,15 @@ export class ReleaseChart {
     return source.kind !== "remote" || isPinned(source.chart);
   }
 
+  /** What its repository told `--fetch` of a chart that is not in the cache. */
+  absenceOf(remote: RemoteChart): Absence | undefined {
+    return readAbsence(this.release.host.loader.files, absenceFileOf(this.settings.cache, remote));
+  }
+
   /** Whether a chart's files are the user's own code. */
   isEditable(chart = this.tree?.chart): boolean {
     const file = chart?.files.get("Chart.yaml");
-    return file !== undefined && file.isLoose && !isDownloaded(file.path);
+    return file !== undefined && file.isLoose && !this.release.host.loader.isDownloaded(file.path);
   }
 
   /** Whether a place is in a file of the chart that the user can edit. */
@@ -107,7 +112,7 @@ export class ReleaseChart {
     const { source, host } = this.release;
     const folders = source.kind === "local" ? [source.path, source.copy?.overlayOf(source.path)] : [];
     const folder = folders.find((one) => one !== undefined && isInside(one, file.path));
-    if (folder === undefined || isDownloaded(file.path)) return false;
+    if (folder === undefined || host.loader.isDownloaded(file.path)) return false;
     // A chart's folder may also hold the files that `values` reads, and archives.
     const isOwn = OWN_FILE.test(file.path.slice(folder.length));
     return isOwn && host.loader.files.kind(file.path) === "file";

@@ -4,8 +4,8 @@ import type { ObjectValue } from "../../values/value.js";
 import { Run } from "../evaluate/run.js";
 import { DependencyGraph } from "../graph.js";
 import type { Loader } from "../load/loader.js";
-import type { ModuleNode, ModuleTree } from "../load/module-tree.js";
-import type { Resource } from "../load/module.js";
+import { type ModuleNode, type ModuleTree, packagesIn } from "../load/module-tree.js";
+import type { ModuleCall, Resource } from "../load/module.js";
 import { fileAccess, withCopiedFiles } from "./file-access.js";
 import { type InputOptions, type Inputs, readInputs } from "./inputs.js";
 import { ModuleInstance } from "./module-instance.js";
@@ -44,6 +44,8 @@ export class Configuration {
   readonly folders: readonly string[];
   /** The numbers that stand in addresses for instance keys that must not be shown. */
   readonly hiddenKeys = new Map<string, number>();
+  /** The calls whose modules are not at hand, and whose outputs something has asked for. */
+  readonly unreadCallsUsed = new Set<ModuleCall>();
   moduleInstanceCount = 0;
   private readonly byAddress = new Map<string, ResourceInstance>();
   private builtGraph: DependencyGraph | undefined;
@@ -60,7 +62,7 @@ export class Configuration {
     this.wrapper = wrapper;
     this.folders = [...new Set([directory, wrapper?.folder ?? directory])];
     this.filesRead = wrapper?.filesRead ?? new Set();
-    const access = fileAccess(loader, directory, options.repository, this.filesRead);
+    const access = fileAccess(loader, directory, options.repository, this.filesRead, packagesIn(tree));
     this.run = new Run(wrapper ? withCopiedFiles(access, tree, wrapper.copy) : access);
     this.inputs = options.keepsVariables ? NO_INPUTS : readInputs(loader, this.folders, options);
     this.isWhole = tree.nodes.every(({ module }) => module.isWhole);

@@ -4,11 +4,25 @@ import type { SourceFile } from "../../files/source.js";
 import type { FileAccess } from "../evaluate/run.js";
 import type { Loader } from "../load/loader.js";
 import type { ModuleTree } from "../load/module-tree.js";
+import type { MountedPackage } from "../load/resolver.js";
 import type { CopiedFiles } from "./wrapper.js";
 
-/** Relative paths start at `root`, and none may leave the repository. What is read is added to `filesRead`. */
-export function fileAccess(loader: Loader, root: string, repository: string, filesRead: Set<SourceFile>): FileAccess {
+/** Relative paths start at `root`, and none may leave the repository or the packages. What is read is added to `filesRead`. */
+export function fileAccess(
+  loader: Loader,
+  root: string,
+  repository: string,
+  filesRead: Set<SourceFile>,
+  packages: readonly MountedPackage[] = [],
+): FileAccess {
   const { files } = loader;
+  const inPackage = (file: string): string => {
+    for (const { folder, mount } of packages) {
+      const top = mount && path.join(root, mount);
+      if (top && isInside(top, file)) return path.join(folder, path.relative(top, file));
+    }
+    return file;
+  };
   return {
     files,
     readSource(file) {
@@ -19,13 +33,13 @@ export function fileAccess(loader: Loader, root: string, repository: string, fil
     readBytes: (file) => loader.bytes(file),
     resolvePath(file) {
       if (file.startsWith("~") || file.includes("\0")) return undefined;
-      const full = path.resolve(root, file);
+      const full = inPackage(path.resolve(root, file));
       // What does not exist is judged by the nearest folder that does, so that no answer tells of files outside.
       let existing = full;
       while (files.kind(existing) === undefined && existing !== path.dirname(existing))
         existing = path.dirname(existing);
       const real = path.join(files.realPath(existing), path.relative(existing, full));
-      return isInside(repository, real) ? real : undefined;
+      return isInside(repository, real) || packages.some(({ folder }) => isInside(folder, real)) ? real : undefined;
     },
   };
 }

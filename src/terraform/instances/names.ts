@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { relativePath } from "../../files/paths.js";
 import type { Reference, Step } from "../../hcl/ast.js";
 import { copyWith } from "../../values/copy.js";
@@ -23,6 +24,9 @@ export function addressOf({ name, steps }: Reference): { address: string; length
 
 function pathValue(module: ModuleInstance, name: string): Value {
   const root = module.configuration.tree.root.module.directory;
+  const { cached } = module.node;
+  if (name === "module" && cached?.mount)
+    return string(posix.join(cached.mount, relativePath(cached.folder, module.declarations.directory)));
   if (name === "module") return string(relativePath(root, module.declarations.directory));
   return name === "root" ? string(".") : name === "cwd" ? string(root) : symbolic(`path.${name}`);
 }
@@ -70,6 +74,7 @@ export function resolveName(module: ModuleInstance, reference: Reference, scope:
   if (reference.name === "module") {
     const call = declarations.calls.get(name);
     const children = call && module.children(call);
+    if (call && !children) module.configuration.unreadCallsUsed.add(call);
     if (!children)
       return found(
         call && copyWith(symbolic(module.prefix + address), { term: { kind: "unread module", source: call.source } }),

@@ -45,6 +45,8 @@ export class Loader {
   private readonly unparsed = new Map<string, SourceFile>();
   private readonly sharedFiles = new Map<string, ParsedFile | undefined>();
   private readonly listings = new Map<string, ReadonlyMap<string, boolean>>();
+  /** The folders that hold downloaded code, each with whether several roots may use it. */
+  private readonly downloads = new Map<string, boolean>();
   private readonly filters: GitFilters;
 
   constructor(
@@ -168,9 +170,28 @@ export class Loader {
     return this.files.kind(target) === "directory" ? this.files.realPath(target) : undefined;
   }
 
+  /** Whoever finds a module in such a folder says so, before its files are read. */
+  noteDownloads(folder: string, { isShared = false } = {}): void {
+    this.downloads.set(folder, isShared);
+  }
+
+  /** The folder of downloads that a path is in. Nothing for the user's own files. */
+  downloadsAround(file: string): string | undefined {
+    if (this.downloads.size === 0) return undefined;
+    for (let end = file.length; end > 0; end = file.lastIndexOf(path.sep, end - 1))
+      if (this.downloads.has(file.slice(0, end))) return file.slice(0, end);
+    return undefined;
+  }
+
+  isDownloaded(file: string): boolean {
+    return this.downloadsAround(file) !== undefined;
+  }
+
   /** Lets go of what will not be needed again, so that memory does not grow with the repository. */
   release(isKept: (directory: string) => boolean): void {
-    for (const directory of this.modules.keys()) if (!isKept(directory)) this.modules.delete(directory);
+    const isShared = (directory: string): boolean => this.downloads.get(this.downloadsAround(directory) ?? "") === true;
+    for (const directory of this.modules.keys())
+      if (!isKept(directory) && !isShared(directory)) this.modules.delete(directory);
     this.sources.clear();
   }
 }

@@ -1,0 +1,37 @@
+import type { Range } from "../../files/source.js";
+import { Field } from "../../kubernetes/model/field.js";
+import type { ModuleNode } from "../../terraform/load/module-tree.js";
+import type { Report } from "../rule.js";
+import { evidenceOf } from "./evidence.js";
+import { inputOf, inputsIn, type IsOwn } from "./inputs.js";
+
+/** The user's own call that leads to a downloaded module. */
+export function ownCallTo(node: ModuleNode | undefined, isOwn: IsOwn): Range | undefined {
+  const { caller } = node ?? {};
+  return caller && (isOwn(caller.call.block) ? caller.call.block.header : ownCallTo(caller.node, isOwn));
+}
+
+/**
+ * The user's place for a report in a downloaded module: the argument that is its value, or else one that it rests on,
+ * or else the call. Nothing if the root module itself is downloaded.
+ */
+export function placeInCaller(
+  report: Report,
+  node: ModuleNode | undefined,
+  isOwn: IsOwn,
+): { range: Range; label: string | undefined } | undefined {
+  const call = ownCallTo(node, isOwn);
+  if (!call) return undefined;
+  const own = report.at instanceof Field ? report.at.value : undefined;
+  const exact = own && inputOf(own, isOwn);
+  if (exact) return { range: exact, label: report.label };
+  // What a collection is made from says little about a field that it lacks.
+  const scalars = evidenceOf(report).filter(({ value }) => value.kind !== "object" && value.kind !== "list");
+  const [input] = scalars.flatMap(({ value }) => inputsIn(value, isOwn));
+  return input ? { range: input, label: "the module uses this" } : { range: call, label: "in this module" };
+}
+
+/** What was read of the nearest module that has no pinned version, on the way to this one. */
+export function unpinnedRead(node: ModuleNode | undefined): string | undefined {
+  return node && (node.cached?.unpinned ?? unpinnedRead(node.caller?.node));
+}

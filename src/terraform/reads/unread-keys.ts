@@ -1,0 +1,51 @@
+import type { TemplatePart } from "../../hcl/ast.js";
+import { expressionsIn, flatSteps, literalString, walk } from "../../hcl/walk.js";
+import { slipOf } from "../../support/nearest.js";
+import type { Value } from "../../values/value.js";
+import type { ModuleInstance } from "../instances/module-instance.js";
+import { stepName } from "../instances/names.js";
+import type { Module } from "../load/module.js";
+import { type Shape, withReceivers } from "./shape.js";
+import { namesAttributes, variableReads } from "./variable-reads.js";
+
+export interface UnreadKey {
+  /** The variable, and the keys down to this one. Positions in lists are left out. */
+  readonly path: readonly string[];
+  readonly value: Value;
+  /** A key that the module reads in that place. */
+  readonly meant: string;
+}
+
+function searchIn(value: Value, own: readonly Shape[], path: readonly string[]): UnreadKey[] {
+  const shapes = withReceivers(own);
+  if (shapes.some(({ isWhole }) => isWhole)) return [];
+  const each = shapes.flatMap((shape) => shape.each ?? []);
+  if (value.kind === "list") return value.items.flatMap((item) => searchIn(item, each, path));
+  if (value.kind !== "object" || value.marks?.sensitive) return [];
+  const unset = shapes.flatMap(({ keys }) => [...keys.keys()]).filter((key) => !value.entries.has(key));
+  return [...value.entries].flatMap(([key, member]) => {
+    const readers = [...each, ...shapes.flatMap(({ keys }) => keys.get(key) ?? [])];
+    if (readers.length > 0) return searchIn(member, readers, [...path, key]);
+    const meant = slipOf(key, unset);
+    return meant === undefined ? [] : { path: [...path, key], value: member, meant };
+  });
+}
+
+/** The keys in one argument of a call that its module never reads, and that are nearly ones that it does. */
+export function unreadKeys(module: ModuleInstance, name: string): UnreadKey[] {
+  const variable = module.declarations.variables.get(name);
+  const shape = variable && !namesAttributes(variable) ? variableReads(module.node).get(name) : undefined;
+  const value = shape && !withReceivers([shape]).some(({ isWhole }) => isWhole) ? module.variable(name) : undefined;
+  return shape && value ? searchIn(value, [shape], [name]) : [];
+}
+
+/** Whether any expression of a module takes a member by this name, from whatever value. */
+export function namesKey({ files }: Module, key: string): boolean {
+  let isFound = false;
+  const takesKey = (node: TemplatePart): boolean =>
+    node.kind === "call"
+      ? node.name === "lookup" && literalString(node.args[1]) === key
+      : "steps" in node && flatSteps(node.steps).some((step) => stepName(step) === key);
+  for (const expression of files.flatMap(expressionsIn)) walk(expression, (node) => (isFound ||= takesKey(node)));
+  return isFound;
+}

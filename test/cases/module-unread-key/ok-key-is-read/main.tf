@@ -1,0 +1,7 @@
+# lab: provider 3.1.0: applies and settles
+module "addons" {
+  source = "./addons"
+  web = {
+    namespace = "kube-public"
+  }
+}
