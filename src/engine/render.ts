@@ -4,7 +4,7 @@ import type { Location, Remark } from "./result.js";
 import { SNAPSHOT } from "./roots/tasks.js";
 import type { Rule } from "./rule.js";
 import { loadProblems } from "./run/load-problems.js";
-import { openProject } from "./run/project.js";
+import { openForOnePass } from "./run/project.js";
 import { workOnRoots } from "./run/schedule.js";
 import type { StartThreads } from "./run/threads.js";
 import { type Notation, type Plain, plainOf } from "./snapshot/fields.js";
@@ -55,7 +55,7 @@ export async function renderProject(
   startThreads?: StartThreads,
 ): Promise<RenderResult> {
   const { unknowns = "text" } = options;
-  const project = openProject(options, rules);
+  const project = openForOnePass(options, rules);
   const snapshots = (await workOnRoots(project, SNAPSHOT, rules, options, { startThreads })).map(
     ({ value }) => value.result,
   );

@@ -48,7 +48,11 @@ export function unsealed(bytes: Uint8Array): Uint8Array {
 interface AttributeLine {
   readonly pattern: string;
   readonly attributes: readonly string[];
+  matcher?: (file: string) => boolean;
 }
+
+/** Each root asks anew, and most get the same text. */
+let lastRead: { readonly text: string; readonly lines: AttributeLine[] } | undefined;
 
 function linesOf(text: string): AttributeLine[] {
   return text.split("\n").flatMap((line) => {
@@ -59,10 +63,12 @@ function linesOf(text: string): AttributeLine[] {
 }
 
 /** Unlike in .gitignore, a pattern that matches a folder says nothing of the files in it. */
-function matches(pattern: string, file: string): boolean {
+function matches(line: AttributeLine, file: string): boolean {
+  const { pattern } = line;
   if (pattern === "/" || pattern.split(/\*+/).length > MOST_WILDCARDS) return false;
   const options = { dot: true, nobrace: true, noextglob: true, nonegate: true, posix: true };
-  return picomatch(pattern.replace(/^\//, ""), options)(pattern.includes("/") ? file : path.posix.basename(file));
+  line.matcher ??= picomatch(pattern.replace(/^\//, ""), options);
+  return line.matcher(pattern.includes("/") ? file : path.posix.basename(file));
 }
 
 /** Tells which git filter a file is under, from the .gitattributes files between it and the top of its checkout. */
@@ -91,11 +97,12 @@ export class GitFilters {
     const macros = new Map<string, readonly string[]>();
     let filter: string | undefined;
     for (const folder of folders.slice(0, top < 0 ? undefined : top + 1).reverse()) {
-      for (const { pattern, attributes } of this.linesIn(folder)) {
+      for (const line of this.linesIn(folder)) {
+        const { pattern, attributes } = line;
         const expanded = attributes.flatMap((attribute) => macros.get(attribute) ?? [attribute]);
         const setting = expanded.findLast((attribute) => /^[-!]?filter(=|$)/.test(attribute));
         if (pattern.startsWith("[attr]")) macros.set(pattern.slice("[attr]".length), expanded);
-        else if (setting && matches(pattern, relativePath(folder, file))) filter = setting.split("=")[1] || undefined;
+        else if (setting && matches(line, relativePath(folder, file))) filter = setting.split("=")[1] || undefined;
       }
     }
     return filter;
@@ -109,7 +116,10 @@ export class GitFilters {
 
   private read(file: string): AttributeLine[] {
     try {
-      return this.files.kind(file) === "file" ? linesOf(new TextDecoder().decode(this.files.read(file))) : [];
+      if (this.files.kind(file) !== "file") return [];
+      const text = new TextDecoder().decode(this.files.read(file));
+      if (lastRead?.text !== text) lastRead = { text, lines: linesOf(text) };
+      return lastRead.lines;
     } catch {
       // Git, too, goes on without a file of attributes that it cannot read.
       return [];

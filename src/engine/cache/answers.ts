@@ -1,6 +1,6 @@
 import path from "node:path";
 import { causeOf, type DirectoryEntry, type EntryKind, type FileSystem } from "../../files/file-system.js";
-import { ancestorsOf } from "../../files/paths.js";
+import { RememberingFileSystem } from "../../files/remembering.js";
 import { fullDigestOf } from "../../support/digest.js";
 
 /** What was asked of the disk: a letter for the operation, and then a path that exists. */
@@ -11,8 +11,12 @@ const TAG_LENGTH = 3;
 /** No disk gives this answer, so what rests on it is never used again. */
 const UNSTEADY = "changed while it was read";
 
+export function fileReadBy(question: Question): string | undefined {
+  return question.startsWith(ASK.read) ? question.slice(1) : undefined;
+}
+
 export function filesReadIn(questions: readonly Question[]): string[] {
-  return questions.flatMap((question) => (question.startsWith(ASK.read) ? question.slice(1) : []));
+  return questions.flatMap((question) => fileReadBy(question) ?? []);
 }
 
 /** Twelve bits of a name: enough to notice that it has come, and too few to tell it. Some disks ignore case. */
@@ -34,12 +38,25 @@ function failure(error: unknown): string {
   return `fails: ${causeOf(error)}`;
 }
 
-/** What the disk says now to the questions of an earlier run. Each is asked once. */
-export class Answers {
-  private readonly known = new Map<Question, string>();
-  private readonly listings = new Map<string, readonly DirectoryEntry[]>();
+/** Past this, the contents that are kept for other roots are let go. */
+const MOST_KEPT_BYTES = 8 * 1024 * 1024;
 
-  constructor(private readonly files: FileSystem) {}
+interface Content {
+  readonly bytes: Uint8Array;
+  readonly digest: string;
+}
+
+/** What the disk says now, to this run's roots and to the questions of an earlier run. Each is asked once. */
+export class Answers {
+  readonly files: FileSystem;
+  private readonly known = new Map<Question, string>();
+  private readonly absences = new Map<string, readonly [Question, string]>();
+  private readonly contents = new Map<string, Content>();
+  private keptBytes = 0;
+
+  constructor(files: FileSystem) {
+    this.files = new RememberingFileSystem(files);
+  }
 
   to(question: Question): string {
     let answer = this.known.get(question);
@@ -54,25 +71,55 @@ export class Answers {
     return answer;
   }
 
-  /** Whether the folder can be listed, and its listing agrees that a path leads nowhere. */
-  confirmsAbsence(file: string): boolean {
+  /** Many roots read the same files. They get the same bytes, so that what is made of those can be shared too. */
+  contentOf(file: string): Content {
+    let content = this.contents.get(file);
+    if (!content) {
+      const bytes = this.files.read(file);
+      content = { bytes, digest: fullDigestOf(bytes) };
+      this.keptBytes += bytes.length;
+      if (this.keptBytes > MOST_KEPT_BYTES) this.forget(() => true);
+      else this.contents.set(file, content);
+    }
+    return content;
+  }
+
+  forget(isUnwanted: (file: string) => boolean): void {
+    this.keptBytes = 0;
+    for (const [file, { bytes }] of this.contents)
+      if (isUnwanted(file)) this.contents.delete(file);
+      else this.keptBytes += bytes.length;
+  }
+
+  /** A path that leads nowhere may be a secret, as in `file(var.key)`. So only the folder that lacks it is named. */
+  absenceOf(file: string): readonly [Question, string] {
+    let absence = this.absences.get(file);
+    if (!absence) this.absences.set(file, (absence = this.findAbsence(file)));
+    return absence;
+  }
+
+  private findAbsence(file: string): readonly [Question, string] {
+    const folder = path.dirname(file);
+    const kind = this.files.kind(folder);
+    if (!kind && folder !== file) return this.absenceOf(folder);
+    if (kind !== "directory") return [ASK.kind + folder, String(kind)];
     const name = path.basename(file);
-    return this.listings.get(path.dirname(file))?.every((it) => it.name !== name || it.kind === "other") ?? false;
+    const question = ASK.absent + tagOf(name) + folder;
+    try {
+      const isListed = this.files.list(folder).some((entry) => entry.name === name && entry.kind !== "other");
+      return [question, isListed ? UNSTEADY : this.to(question)];
+    } catch {
+      return [question, UNSTEADY];
+    }
   }
 
   private ask(operation: string, subject: string): string {
     if (operation === ASK.read) return fullDigestOf(this.files.read(subject));
-    if (operation === ASK.list) return textOfEntries(this.list(subject));
+    if (operation === ASK.list) return textOfEntries(this.files.list(subject));
     if (operation === ASK.kind) return String(this.files.kind(subject));
     if (operation === ASK.realPath) return this.files.realPath(subject);
     const [tag, folder] = [subject.slice(0, TAG_LENGTH), subject.slice(TAG_LENGTH)];
-    return textOfEntries(this.list(folder).filter(({ name }) => tagOf(name) === tag));
-  }
-
-  private list(folder: string): readonly DirectoryEntry[] {
-    const entries = this.listings.get(folder) ?? this.files.list(folder);
-    this.listings.set(folder, entries);
-    return entries;
+    return textOfEntries(this.files.list(folder).filter(({ name }) => tagOf(name) === tag));
   }
 }
 
@@ -80,54 +127,50 @@ export class Answers {
 export class Transcript implements FileSystem {
   readonly answers = new Map<Question, string>();
 
-  constructor(
-    private readonly files: FileSystem,
-    private readonly earlier: Answers,
-  ) {}
+  private readonly files: FileSystem;
+
+  constructor(private readonly disk: Answers) {
+    this.files = disk.files;
+  }
 
   read(file: string): Uint8Array {
-    return this.asked(ASK.read, file, () => this.files.read(file), fullDigestOf);
+    const { bytes, digest } = this.asked(ASK.read, file, () => this.disk.contentOf(file));
+    this.note(ASK.read + file, digest);
+    return bytes;
   }
 
   list(folder: string): DirectoryEntry[] {
-    return this.asked(ASK.list, folder, () => this.files.list(folder), textOfEntries);
+    const entries = this.asked(ASK.list, folder, () => this.files.list(folder));
+    this.note(ASK.list + folder, this.disk.to(ASK.list + folder));
+    return entries;
   }
 
   kind(file: string): EntryKind | undefined {
     const kind = this.files.kind(file);
     if (kind) this.note(ASK.kind + file, kind);
-    else this.noteAbsent(file);
+    else this.note(...this.disk.absenceOf(file));
     return kind;
   }
 
   realPath(file: string): string {
-    return this.asked(ASK.realPath, file, () => this.files.realPath(file), String);
+    const real = this.asked(ASK.realPath, file, () => this.files.realPath(file));
+    this.note(ASK.realPath + file, real);
+    return real;
   }
 
-  private asked<T>(operation: string, file: string, ask: () => T, textOf: (answer: T) => string): T {
+  /** A failure is an answer too. */
+  private asked<T>(operation: string, file: string, ask: () => T): T {
     try {
-      const answer = ask();
-      this.note(operation + file, textOf(answer));
-      return answer;
+      return ask();
     } catch (error) {
       if (this.files.kind(file)) this.note(operation + file, failure(error));
-      else this.noteAbsent(file);
+      else this.note(...this.disk.absenceOf(file));
       throw error;
     }
   }
 
-  /** A path that leads nowhere may be a secret, as in `file(var.key)`. So only the folder that lacks it is named. */
-  private noteAbsent(file: string): void {
-    const ancestors = ancestorsOf(file);
-    const existing = ancestors.findIndex((each, index) => index > 0 && this.files.kind(each));
-    const [absent = file, folder = file] = [ancestors[existing - 1], ancestors[existing]];
-    if (this.files.kind(folder) !== "directory") return void this.kind(folder);
-    const question = ASK.absent + tagOf(path.basename(absent)) + folder;
-    const answer = this.earlier.to(question);
-    this.note(question, this.earlier.confirmsAbsence(absent) ? answer : UNSTEADY);
-  }
-
   private note(question: Question, answer: string): void {
-    this.answers.set(question, (this.answers.get(question) ?? answer) === answer ? answer : UNSTEADY);
+    const earlier = this.answers.get(question);
+    if (earlier !== answer) this.answers.set(question, earlier === undefined ? answer : UNSTEADY);
   }
 }

@@ -1,11 +1,14 @@
 import { deserialize, serialize } from "node:v8";
 import type { DiskCache } from "../../files/disk-cache.js";
+import type { LintOptions } from "../options.js";
 import { likelyChildren } from "../roots/callers.js";
 import type { RootDefinition } from "../roots/definition.js";
 import type { RootOutcome, Task } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
 import type { Project } from "../run/project.js";
+import { filesReadIn } from "./answers.js";
 import { Recorder, type Worked } from "./recorder.js";
+import { Stamps } from "./stamps.js";
 
 /** All that every root's outcome depends on, besides its definition and the files that it reads. */
 function identityOf({ repository, settings, onlyRules, moduleCache }: Project, rules: readonly Rule[]): string {
@@ -40,14 +43,19 @@ export class ResultCache<T> {
     task: Task<T>,
     rules: readonly Rule[],
     private readonly disk: DiskCache,
+    private readonly options: LintOptions,
   ) {
     const { cwd, folders, files } = project;
     this.name = JSON.stringify([task.name, cwd, folders, [...files]]);
     this.identity = identityOf(project, rules);
-    this.recorder = new Recorder(project);
+    this.recorder = new Recorder(project, options.fileSystem ? undefined : new Stamps());
     const stored = disk.read(this.name, this.identity);
     this.entries = stored ? (deserialize(stored) as Map<string, Uint8Array>) : new Map();
     this.unasked = new Set(this.entries.keys());
+  }
+
+  get isEmpty(): boolean {
+    return this.entries.size === 0;
   }
 
   childrenOf(module: string): readonly string[] {
@@ -82,7 +90,12 @@ export class ResultCache<T> {
     this.unasked.delete(key);
     const bytes = this.entries.get(key);
     const entry = bytes && (deserialize(bytes) as Required<Worked<V>>);
-    return entry && this.recorder.stillHolds(inputs, entry.basis) ? entry : undefined;
+    const basis = entry && this.recorder.renewed(inputs, entry.basis);
+    if (!entry || !basis) return undefined;
+    if (basis !== entry.basis) this.set(key, { ...entry, basis });
+    const { onRead } = this.options;
+    if (onRead) for (const file of filesReadIn(basis.questions)) onRead(file);
+    return entry;
   }
 
   private set(key: string, { value, basis, brokenFiles }: Worked<unknown>): void {

@@ -6,7 +6,7 @@ import type { Rule } from "../rule.js";
 import { lintSince } from "../since/lint-since.js";
 import { combineRoots, findingsOf } from "./combine.js";
 import { checkPolicyIds } from "./policy-names.js";
-import { openProject } from "./project.js";
+import { openForOnePass } from "./project.js";
 import { workOnRoots } from "./schedule.js";
 import { shown } from "./shown.js";
 import type { StartThreads } from "./threads.js";
@@ -16,7 +16,7 @@ export async function lintProject(
   rules: readonly Rule[],
   startThreads?: StartThreads,
 ): Promise<LintResult> {
-  const project = openProject(options, rules);
+  const project = openForOnePass(options, rules);
   const baseline = readBaseline(project, options.baseline);
   if (options.since !== undefined) {
     const { result, inBoth } = await lintSince(project, options.since, options, rules, startThreads);

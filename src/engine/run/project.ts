@@ -1,7 +1,8 @@
 import path from "node:path";
 import type { DiskCache } from "../../files/disk-cache.js";
-import { disk, tellingReads } from "../../files/file-system.js";
+import { disk, type FileSystem, tellingReads } from "../../files/file-system.js";
 import { ancestorsOf, isInside } from "../../files/paths.js";
+import { RememberingFileSystem } from "../../files/remembering.js";
 import { discover } from "../../terraform/load/discover.js";
 import { marksRoot } from "../../terraform/load/file-names.js";
 import { Loader } from "../../terraform/load/loader.js";
@@ -48,10 +49,10 @@ function moduleOf(loader: Loader, directory: string, repository: string): string
 }
 
 /** The project without the callers of its modules. Throws as `openProject` does. */
-export function openGivenPaths(options: LintOptions, rules: readonly RuleInfo[]): Project {
+export function openGivenPaths(options: LintOptions, rules: readonly RuleInfo[], fromDisk: FileSystem = disk): Project {
   const allRules = withOwnRules(rules);
   checkRuleIds(options, allRules);
-  const system = tellingReads(options.fileSystem ?? disk, options.onRead);
+  const system = tellingReads(options.fileSystem ?? fromDisk, options.onRead);
   const loader = new Loader(system, options.cache);
   const given = resolvePaths(options);
   const { cwd, repository } = given;
@@ -91,8 +92,8 @@ export function openGivenPaths(options: LintOptions, rules: readonly RuleInfo[])
 }
 
 /** Throws a `UsageError` if there is nothing to work on, or the settings are wrong. */
-export function openProject(options: LintOptions, rules: readonly RuleInfo[]): Project {
-  const project = openGivenPaths(options, rules);
+export function openProject(options: LintOptions, rules: readonly RuleInfo[], fromDisk?: FileSystem): Project {
+  const project = openGivenPaths(options, rules, fromDisk);
   const { loader, modules, repository, settings } = project;
   if (project.folders.includes(repository) && project.files.size === 0) return project;
   // Variables that come with a folder are meant for the modules in it, and callers would hide them.
@@ -128,4 +129,9 @@ export function openProject(options: LintOptions, rules: readonly RuleInfo[]): P
       ...unread.map((file) => remarkOnFile(file, project.cwd, "unread-file", message)),
     ],
   };
+}
+
+/** As `openProject`, for one pass over the roots: it will not see a file come or go. */
+export function openForOnePass(options: LintOptions, rules: readonly RuleInfo[]): Project {
+  return openProject(options, rules, new RememberingFileSystem(disk));
 }

@@ -30,7 +30,7 @@ export async function workOnRoots<T>(
   { startThreads, records, recall }: Scheduling<T>,
 ): Promise<WorkedRoot<T>[]> {
   const { loader, modules } = project;
-  const cache = project.cache && new ResultCache(project, task, rules, project.cache);
+  const cache = project.cache && new ResultCache(project, task, rules, project.cache, options);
   const recorder = cache?.recorder ?? (records ? new Recorder(project) : undefined);
   // Other threads read the disk.
   const threads = new Threads<T>(
@@ -40,8 +40,8 @@ export async function workOnRoots<T>(
     recorder !== undefined,
   );
   try {
-    // They get ready while the queue is made. With a cache, it is not yet known how much there is to do.
-    if (!cache) threads.startFor(modules.length);
+    // They get ready while the queue is made. With earlier results, it is not yet known how much there is to do.
+    if (!cache || cache.isEmpty) threads.startFor(modules.length);
     const queue = queueOf(project, cache && ((module) => cache.childrenOf(module)));
     const results: WorkedRoot<T>[] = [];
     for (const directories of queue.rounds()) {

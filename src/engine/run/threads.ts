@@ -1,8 +1,10 @@
 import type { MessagePort, Worker } from "node:worker_threads";
 import { DiskCache } from "../../files/disk-cache.js";
 import { causeOf, disk, tellingReads } from "../../files/file-system.js";
+import { RememberingFileSystem } from "../../files/remembering.js";
 import { Loader } from "../../terraform/load/loader.js";
 import { Recorder, type Worked } from "../cache/recorder.js";
+import { Stamps } from "../cache/stamps.js";
 import { Settings } from "../config/settings.js";
 import type { LintOptions } from "../options.js";
 import { withOwnRules } from "../own-rules.js";
@@ -59,7 +61,8 @@ export function* workOnShare<T>(
 /** What a thread does: it lints roots of each round that it is sent, and posts their outcomes. */
 export function serveRoots(port: MessagePort, rules: readonly Rule[]): void {
   const filesRead: string[] = [];
-  const loader = new Loader(tellingReads(disk, (file) => filesRead.push(file)));
+  const loader = new Loader(tellingReads(new RememberingFileSystem(disk), (file) => filesRead.push(file)));
+  let recorder: Recorder | undefined;
   port.on("message", (job: Job) => {
     const project = {
       ...job.project,
@@ -67,7 +70,7 @@ export function serveRoots(port: MessagePort, rules: readonly Rule[]): void {
       cache: job.cacheFolder === undefined ? undefined : new DiskCache(job.cacheFolder),
       settings: new Settings(job.configFile, withOwnRules(rules), job.options, disk, job.project.cwd),
     };
-    const recorder = job.records ? new Recorder(project) : undefined;
+    if (job.records) recorder ??= new Recorder(project, new Stamps());
     try {
       for (const [index, outcome] of workOnShare(job, project, taskNamed(job.task), rules, recorder)) {
         port.postMessage({ index, outcome: { ...outcome, problems: loader.problems, filesRead } } satisfies Reply);

@@ -8,15 +8,40 @@ import type { Loader } from "./loader.js";
 
 export interface IgnoreFile {
   readonly directory: string;
-  readonly rules: Ignore;
+  readonly rules: IgnoreRules;
+}
+
+/** A text that each path which a line matches must hold. It is empty where that is hard to tell. */
+function literalIn(line: string): string {
+  if (/[[\\]/.test(line)) return "";
+  return line.split(/[\s*?/!]/).reduce((longest, part) => (part.length > longest.length ? part : longest));
+}
+
+/** Compiling all lines takes longer than linting a module, so only those that could match a path are asked. */
+class IgnoreRules {
+  private readonly lines: readonly { readonly line: string; readonly literal: string }[];
+  private readonly byLines = new Map<string, Ignore>();
+
+  constructor(text: string) {
+    const lines = text.split(/\r?\n/).filter((line) => line !== "" && !line.startsWith("#"));
+    this.lines = lines.map((line) => ({ line, literal: literalIn(line) }));
+  }
+
+  test(file: string): { ignored: boolean; unignored: boolean } {
+    let lines = "";
+    for (const { line, literal } of this.lines) if (file.includes(literal)) lines += `${line}\n`;
+    if (lines === "") return { ignored: false, unignored: false };
+    const rules = this.byLines.get(lines) ?? ignore({ ignorecase: false, allowRelativePaths: true }).add(lines);
+    this.byLines.set(lines, rules);
+    return rules.test(file);
+  }
 }
 
 export function ignoreFileIn(loader: Loader, directory: string): IgnoreFile[] {
   const file = path.join(directory, ".gitignore");
   try {
     if (loader.files.kind(file) !== "file") return [];
-    const rules = ignore({ ignorecase: false, allowRelativePaths: true });
-    return [{ directory, rules: rules.add(new TextDecoder().decode(loader.files.read(file))) }];
+    return [{ directory, rules: new IgnoreRules(new TextDecoder().decode(loader.files.read(file))) }];
   } catch (error) {
     loader.noteUnreadable(file, error);
     return [];

@@ -36,6 +36,20 @@ function parse(file: SourceFile): ParsedFile {
   return parseJsonFile(file, /\.(tf|tofu)\.json$/.test(file.path) ? CONFIGURATION_GRAMMAR : VARIABLES_GRAMMAR);
 }
 
+/** A `Recorder` gives every root that reads a file the same bytes. */
+const textsByBytes = new WeakMap<Uint8Array, SourceFile>();
+const modulesByFirstFile = new WeakMap<ParsedFile, Module>();
+
+/** Loaders that share their trees get the same module too, and so share what has been worked out about it. */
+function sharedModule(directory: string, files: readonly ParsedFile[], isWhole: boolean): Module {
+  const known = files[0] && modulesByFirstFile.get(files[0]);
+  const isSame = known?.directory === directory && known.isWhole === isWhole && known.files.length === files.length;
+  if (isSame && known.files.every((file, index) => file === files[index])) return known;
+  const module = new Module(directory, files, isWhole);
+  if (files[0]) modulesByFirstFile.set(files[0], module);
+  return module;
+}
+
 /** Reads files and modules, each once. All paths that it gives out have their symlinks resolved. */
 export class Loader {
   /** By path: the first problem of each file. */
@@ -74,7 +88,10 @@ export class Loader {
 
   private decoded(file: string, bytes: Uint8Array): SourceFile {
     try {
-      return sourceOf(file, bytes);
+      const known = textsByBytes.get(bytes);
+      const source = known?.path === file ? known : sourceOf(file, bytes);
+      if (this.cache) textsByBytes.set(bytes, source);
+      return source;
     } catch (error) {
       const seal = this.filters.sealOf(file, true);
       if (!seal) throw error;
@@ -153,11 +170,8 @@ export class Loader {
         this.parsed(path.join(directory, name), names.get(name)),
       );
       const files = read.filter((file) => file !== undefined);
-      module = new Module(
-        directory,
-        files,
-        read.every((file) => file?.problems.length === 0),
-      );
+      const isWhole = read.every((file) => file?.problems.length === 0);
+      module = this.cache ? sharedModule(directory, files, isWhole) : new Module(directory, files, isWhole);
       this.modules.set(directory, module);
     }
     return module;
