@@ -6,7 +6,10 @@ export function flatSteps(steps: readonly Step[]): Step[] {
   return steps.flatMap((step) => (step.kind === "splat" ? flatSteps(step.each) : [step]));
 }
 
-function keysIn(steps: readonly Step[]): Expression[] {
+const NONE: readonly never[] = [];
+
+function keysIn(steps: readonly Step[]): readonly Expression[] {
+  if (steps.every(({ kind }) => kind === "attribute")) return NONE;
   return steps.flatMap((step) => (step.kind === "index" ? [step.key] : step.kind === "splat" ? keysIn(step.each) : []));
 }
 
@@ -14,7 +17,7 @@ export function childrenOf(node: TemplatePart): readonly TemplatePart[] {
   switch (node.kind) {
     case "literal":
     case "text":
-      return [];
+      return NONE;
     case "template":
       return node.parts;
     case "if":
@@ -25,8 +28,11 @@ export function childrenOf(node: TemplatePart): readonly TemplatePart[] {
       return [node.inner];
     case "tuple":
       return node.items;
-    case "object":
-      return node.items.flatMap(({ key, value }) => [key, value]);
+    case "object": {
+      const children: Expression[] = [];
+      for (const { key, value } of node.items) children.push(key, value);
+      return children;
+    }
     case "reference":
       return keysIn(node.steps);
     case "access":
@@ -46,20 +52,20 @@ export function childrenOf(node: TemplatePart): readonly TemplatePart[] {
 
 /** Visits a node and everything under it. It keeps its own stack, as a chain of operators has no bound on depth. */
 export function walk(root: TemplatePart, visit: (node: TemplatePart) => void): void {
-  const pending = [root];
-  for (let node = pending.pop(); node; node = pending.pop()) {
+  const pending: (TemplatePart | undefined)[] = [];
+  for (let node: TemplatePart | undefined = root; node; node = pending.pop()) {
     visit(node);
-    if (node.kind === "literal" || node.kind === "text") continue;
-    for (const child of childrenOf(node).toReversed()) pending.push(child);
+    const children = childrenOf(node);
+    for (let index = children.length - 1; index >= 0; index -= 1) pending.push(children[index]);
   }
 }
 
-const NO_REFERENCES: readonly Reference[] = [];
 const references = new WeakMap<Expression, readonly Reference[]>();
 
 /** Kept, since a shared module is asked once for every call. */
 export function referencesIn(expression: Expression): readonly Reference[] {
-  const known = expression.kind === "literal" ? NO_REFERENCES : references.get(expression);
+  if (expression.kind === "reference" && keysIn(expression.steps) === NONE) return [expression];
+  const known = expression.kind === "literal" ? NONE : references.get(expression);
   if (known) return known;
   const found: Reference[] = [];
   walk(expression, (node) => void (node.kind === "reference" && found.push(node)));

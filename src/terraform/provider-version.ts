@@ -34,10 +34,9 @@ export function providerSource(module: Module, name: string): string {
 
 /** OpenTofu's own builds of HashiCorp's providers have the same releases. */
 function withoutHost(source: string): string {
-  return ["hashicorp", ...source.toLowerCase().split("/")]
-    .slice(-2)
-    .join("/")
-    .replace(/^opentofu\//, "hashicorp/");
+  const parts = source.toLowerCase().split("/");
+  const namespace = parts.at(-2) ?? "hashicorp";
+  return `${namespace === "opentofu" ? "hashicorp" : namespace}/${parts.at(-1)}`;
 }
 
 export function constraintsIn(module: Module, source: string): Expression[] {
@@ -60,17 +59,27 @@ function lockedVersion({ loader, folders }: Configuration, source: string): Expr
   return entry && attributeOf(entry, "version");
 }
 
+interface Judgement {
+  readonly range: string | undefined;
+  readonly shares: Map<string, Share>;
+}
+
 /** By the constraints: the roots of a repository mostly have the same ones, and semver is slow. */
-const judged = new Map<string, { range: string | undefined; shares: Map<string, Share> }>();
+const judged = new Map<string, Judgement>();
+
+function judgement(texts: readonly string[]): Judgement {
+  const key = JSON.stringify(texts);
+  const known = judged.get(key) ?? { range: admittedRange(texts), shares: new Map<string, Share>() };
+  judged.set(key, known);
+  return known;
+}
 
 function versionOf(
   origin: ProviderVersion["origin"],
   written: readonly Expression[],
   texts: readonly string[],
 ): ProviderVersion {
-  const key = JSON.stringify(texts);
-  const { range, shares } = judged.get(key) ?? { range: admittedRange(texts), shares: new Map<string, Share>() };
-  judged.set(key, { range, shares });
+  const { range, shares } = judgement(texts);
   return {
     origin,
     written,
@@ -103,7 +112,7 @@ export function providerVersion(configuration: Configuration, source: string, op
   const locked = lockedVersion(configuration, source);
   const release = literalString(locked);
   // A lock that the constraints have outgrown is replaced by the next `init -upgrade`, before any plan.
-  if (locked && release && admittedRange([release, ...texts])) return versionOf("lock file", [locked], [release]);
+  if (locked && release && judgement([release, ...texts]).range) return versionOf("lock file", [locked], [release]);
   const version = versionOf("constraints", written, texts);
   const [unreadCall] = configuration.tree.nodes.flatMap(({ module, children }) =>
     [...module.calls.values()].filter(({ name }) => !children.has(name)),

@@ -31,7 +31,8 @@ export function runsInCache(unit: Config, folder: string): boolean | undefined {
   const constraint = unit.merged
     .map((config) => config.text(config.parsed, "terragrunt_version_constraint"))
     .findLast(Boolean);
-  const range = admittedRange([constraint ?? "", pinnedRelease(unit) ?? ""]);
+  const constraints = [constraint, pinnedRelease(unit)].filter((text) => text !== undefined);
+  const range = constraints.length > 0 ? admittedRange(constraints) : undefined;
   const share = range === undefined ? "some" : shareIn(range, { first: ALWAYS_COPIES });
   if (share !== "some") return share === "all";
   // A unit that calls a module outside its folder does not even get through `init` in the cache, so it runs on an older release.

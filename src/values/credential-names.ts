@@ -13,6 +13,12 @@ const CREDENTIAL_WORDS = [
 const CREDENTIAL = new RegExp(
   `(${CREDENTIAL_WORDS.join("|")})(-?(base64|b64|hash|value|data|pem|json|base|wo|\\d{1,3})){0,2}$`,
 );
+/** Each of the words above and below that can name a credential holds one of these. Searching for them is far quicker. */
+export const CREDENTIAL_STEMS: string = [
+  "pass|pw|secret|token|cred|key|auth|psk|dsn|sig|salt|cookie|connection|webhook|slack|dockerconfig",
+  String.raw`pat(?!h\b|tern|ch)|kube[\s_.\\-]*config|string[\s_.\\-]*data`,
+].join("|");
+const STEM = new RegExp(CREDENTIAL_STEMS, "i");
 /** These name a Secret, or switch something on. */
 const NO_CREDENTIAL =
   /(^|-)(existing|use|automount)-|(^|-)(pull|create|enable|generate)-(.*-)?secrets?$|(^|-)(tls|ssl|ca|cert|certificate|proxy|external|sealed)-secrets?$|^(by|com)pass$|(proxy|fastcgi|grpc|uwsgi)-pass$|\.io\/|ssh-public/;
@@ -35,28 +41,35 @@ function wordsOf(key: string): string {
     .replace(/(?!\.io\/)[\s_.\\]+/g, "-");
 }
 
-export type KeyRole = "credential" | "descriptive" | "other";
-
-const roles = new Map<string, KeyRole>();
 const LONGEST_KEY = 200;
 const MOST_REMEMBERED = 20_000;
 
-/** What a key, an argument or a variable's name says of its value. */
-export function roleOfKey(key: string): KeyRole {
-  let role = roles.get(key);
-  if (role === undefined) {
-    const words = wordsOf(key.slice(-LONGEST_KEY));
-    role =
-      (CREDENTIAL.test(words) || KEY_VARIABLE.test(key.slice(-LONGEST_KEY))) && !NO_CREDENTIAL.test(words)
-        ? "credential"
-        : DESCRIPTIVE.test(words)
-          ? "descriptive"
-          : "other";
-    if (roles.size >= MOST_REMEMBERED) roles.clear();
-    roles.set(key, role);
-  }
-  return role;
+/** The same keys come again and again. */
+function remembered(test: (key: string) => boolean): (key: string) => boolean {
+  const answers = new Map<string, boolean>();
+  return (key) => {
+    let answer = answers.get(key);
+    if (answer === undefined) {
+      if (answers.size >= MOST_REMEMBERED) answers.clear();
+      answers.set(key, (answer = test(key.slice(-LONGEST_KEY))));
+    }
+    return answer;
+  };
 }
+
+/** False for most keys: nothing in this file takes such a key for that of a credential. */
+export const mayNameCredential: (key: string) => boolean = remembered((key) => STEM.test(key));
+
+/** Whether a key, an argument or a variable's name says that its value is a credential. */
+export const isCredentialKey: (key: string) => boolean = remembered((key) => {
+  if (!STEM.test(key)) return false;
+  const words = wordsOf(key);
+  return (CREDENTIAL.test(words) || KEY_VARIABLE.test(key)) && !NO_CREDENTIAL.test(words);
+});
+
+export const isDescriptiveKey: (key: string) => boolean = remembered(
+  (key) => !isCredentialKey(key) && DESCRIPTIVE.test(wordsOf(key)),
+);
 
 /** Whether a key leaves it to its value to show that it is a credential, and the value does. */
 export function isCredentialByValue(key: string, text: string): boolean {
@@ -64,27 +77,25 @@ export function isCredentialByValue(key: string, text: string): boolean {
 }
 
 export function isAmbiguousKey(key: string): boolean {
-  if (!/(secret|id|auth)$/i.test(key)) return false;
+  if (!mayNameCredential(key) || !/(secret|id|auth)$/i.test(key)) return false;
   const words = wordsOf(key.slice(-LONGEST_KEY));
   return AMBIGUOUS.test(words) && !words.includes(".io/");
 }
 
 /** Whether the value of a key is hidden, given whether the map around it is. */
 export function isHiddenUnder(key: string, isOuterHidden: boolean): boolean {
-  const role = roleOfKey(key);
-  return role === "credential" || (isOuterHidden && role !== "descriptive");
+  return isCredentialKey(key) || (isOuterHidden && !isDescriptiveKey(key));
 }
 
 /** The same for a path of keys in one text, as in Helm's `set`, or the name of an environment variable. */
 export function namesCredential(path: string): boolean {
-  return (
-    roleOfKey(path) === "credential" || path.split(/(?<!\\)\./).reduce((outer, key) => isHiddenUnder(key, outer), false)
-  );
+  if (path.length <= LONGEST_KEY && !mayNameCredential(path)) return false;
+  return isCredentialKey(path) || path.split(/(?<!\\)\./).reduce((outer, key) => isHiddenUnder(key, outer), false);
 }
 
 /** An option such as `--password`, whose value is the next word of the command. `--kubeconfig` takes a path. */
 export function isCredentialOption(word: string): boolean {
-  return /^--[\w.-]+$/.test(word) && word !== "--kubeconfig" && roleOfKey(word) === "credential";
+  return word.startsWith("--") && /^--[\w.-]+$/.test(word) && word !== "--kubeconfig" && isCredentialKey(word);
 }
 
 /**
@@ -106,7 +117,10 @@ export const NAMING_KEYS = ["name", "key"];
 /** `key` or `secretKey` beside a name says which key of a Secret is meant, unless it is one half of an S3 login. */
 export function isKeyOfReference(key: string, hasSibling: (name: string) => boolean): boolean {
   return (
-    /^(secret)?key$/i.test(key) && ["name", "secretName", "remoteRef"].some(hasSibling) && !hasSibling("accessKey")
+    mayNameCredential(key) &&
+    /^(secret)?key$/i.test(key) &&
+    ["name", "secretName", "remoteRef"].some(hasSibling) &&
+    !hasSibling("accessKey")
   );
 }
 

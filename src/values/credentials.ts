@@ -5,6 +5,7 @@ import {
   isCredentialOption,
   isHiddenUnder,
   isKeyOfReference,
+  mayNameCredential,
   namedByOthers,
   namesCredential,
   NAMING_KEYS,
@@ -21,6 +22,7 @@ function textOf(value: Value | undefined): string {
 }
 
 function isHiddenMember({ entries }: ObjectValue, key: string, isOuterHidden: boolean): boolean {
+  if (!isOuterHidden && key !== "value" && key !== "data" && !mayNameCredential(key)) return false;
   if (key === "value" && NAMING_KEYS.some((name) => namesCredential(textOf(entries.get(name))))) return true;
   if (isCredentialByValue(key, textOf(entries.get(key)))) return true;
   // A whole Secret among a chart's values, as in extraObjects.
@@ -46,10 +48,10 @@ export function atCredentials(value: Value, change: Change, isHidden = false): V
   switch (value.kind) {
     case "object": {
       let entries: Map<string, Value> | undefined;
-      for (const [key, member] of value.entries) {
+      value.entries.forEach((member, key) => {
         const changed = atCredentials(member, change, isHiddenMember(value, key, isHidden));
         if (changed !== member) (entries ??= new Map(value.entries)).set(key, changed);
-      }
+      });
       return entries ? copyWith(value, { entries }) : value;
     }
     case "list": {

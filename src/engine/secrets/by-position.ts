@@ -5,16 +5,16 @@ import type { Module } from "../../terraform/load/module.js";
 import {
   isBlank,
   isCredentialByValue,
+  isCredentialKey,
   isCredentialOption,
   isHiddenUnder,
   isKeyOfReference,
   namedByOthers,
   namesCredential,
   NAMING_KEYS,
-  roleOfKey,
 } from "../../values/credential-names.js";
 import { FILE_FUNCTIONS, readsFile, writtenAt } from "./in-code.js";
-import { credentialsInText, mayHoldCredentials } from "./in-text.js";
+import { credentialsInText } from "./in-text.js";
 
 /** An entry of a release's `set`, as a block or an object. */
 type Setting = (member: "name" | "value") => Expression | undefined;
@@ -43,7 +43,7 @@ class Search {
     for (const { name: key, expression } of body.attributes)
       this.inExpression(
         expression,
-        /^(value|default)$/.test(key)
+        key === "value" || key === "default"
           ? isHidden || this.isNamed(name)
           : isHiddenUnder(key, false) || isCredentialByValue(key, literalString(expression) ?? ""),
       );
@@ -52,7 +52,7 @@ class Search {
       this.inExpression(value, true);
     for (const block of body.blocks) {
       const isDeclaration = block.type === "variable" || block.type === "output";
-      this.inBody(block, isDeclaration && roleOfKey(block.labels[0]?.text ?? "") === "credential");
+      this.inBody(block, isDeclaration && isCredentialKey(block.labels[0]?.text ?? ""));
     }
   }
 
@@ -62,6 +62,9 @@ class Search {
 
   /** Without recursion, as a chain of operators can be of any length. */
   private inExpression(expression: Expression, isHidden: boolean): void {
+    // Most arguments are plain.
+    if (expression.kind === "literal" && !isHidden)
+      return typeof expression.value === "string" ? this.inText(expression) : undefined;
     const pending: [TemplatePart, boolean, boolean][] = [[expression, isHidden, false]];
     for (let next = pending.pop(); next; next = pending.pop()) {
       const [node, isCredential, isOperand] = next;
@@ -82,7 +85,7 @@ class Search {
       case "literal":
       case "text":
         if (isHidden && !isBlank(String(node.value))) this.found.push(node);
-        else if (node.kind === "literal" && typeof node.value === "string") this.inText(node, node.value);
+        else if (node.kind === "literal" && typeof node.value === "string") this.inText(node);
         return;
       case "reference": {
         const written = isHidden && this.module ? writtenAt(node, this.module) : undefined;
@@ -117,15 +120,14 @@ class Search {
         for (const side of [node.whenTrue, node.whenFalse]) visit(side, isHidden);
         return;
       default: {
-        if (node.kind === "template" && !isHidden) this.inText(node, textOf(node));
+        if (node.kind === "template" && !isHidden) this.inText(node);
         const isFileCall = node.kind === "call" && FILE_FUNCTIONS.test(node.name);
         for (const [index, child] of childrenOf(node).entries()) visit(child, isHidden && !(isFileCall && index === 0));
       }
     }
   }
 
-  private inText({ file, start, end }: Range, text: string): void {
-    if (!mayHoldCredentials(text)) return;
+  private inText({ file, start, end }: Range): void {
     const quote = file.text[start] === '"' ? 1 : 0;
     for (const range of credentialsInText({ file, start: start + quote, end: end - quote })) this.found.push(range);
   }
@@ -158,7 +160,5 @@ export function credentialsInCode(parsed: ParsedFile, module?: Module): readonly
 
 /** Prose has colons too, so in a comment only a quoted value, a single word or a URL's login counts. */
 function credentialsInComment(comment: Range): Range[] {
-  return mayHoldCredentials(textOf(comment))
-    ? credentialsInText(comment).filter((it) => /^(["'].*|\S+)$/.test(textOf(it)))
-    : [];
+  return credentialsInText(comment).filter((it) => /^(["'].*|\S+)$/.test(textOf(it)));
 }

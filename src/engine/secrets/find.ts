@@ -81,7 +81,7 @@ function secretsIn({ root, origin }: KubeObject): Value[] {
 }
 
 function secretValues(cluster: Cluster): Value[] {
-  const objects = [...cluster.objects()].filter(({ kind }) => kind !== "CustomResourceDefinition");
+  const objects = cluster.objects().filter(({ kind }) => kind !== "CustomResourceDefinition");
   return [
     ...objects.flatMap(secretsIn),
     ...objects.filter(({ origin }) => !origin.template).flatMap(({ root }) => credentialsIn(root.value)),

@@ -1,15 +1,19 @@
 import { type Range, type SourceFile, textOf } from "../../files/source.js";
 import {
+  CREDENTIAL_STEMS,
   isAmbiguousKey,
   isBlank,
   isCredentialByValue,
+  isCredentialKey,
   isCredentialOption,
+  isDescriptiveKey,
   namesCredential,
-  roleOfKey,
 } from "../../values/credential-names.js";
 import { withoutInterpolations } from "./in-yaml.js";
 
-const KEY = /(?<![\w./-])([\w./-]{2,120})\\?["']?([ \t]*[:=][ \t]*)/g;
+const KEY = /(?<![\w./-])([\w./-]{2,120})\\?["']?([ \t]*[:=][ \t]*)/y;
+const STEMS = new RegExp(CREDENTIAL_STEMS, "gi");
+const KEY_CHARACTER = /[\w./-]/;
 const QUOTED = /"(?:\\.|[^"\\\n])*"|'(?:''|[^'\n])*'|\\".*?\\"/y;
 /** How far a value without quotes goes: on a line of its own, in braces, and in a URL or a command. */
 const TO_LINE_END = /(?:.*?[^ \t\r\n](?=[ \t]+#|[ \t]*$))?/my;
@@ -22,29 +26,42 @@ const OPTION = /(?<![\w-])(--[\w.-]{2,120})(?:["'],\s*|["']?\r?\n[ \t]*- +| +)(?
 const ELEMENT = /<([\w.-]{2,120})>([^<]+)<\//dg;
 /** "-----BEGIN " in base64, and the rest of that text. */
 const ENCODED_PEM = /LS0tLS1CRUdJTi[\w+/]+=*/g;
-/** Credentials that show by their form: a login in an address or in SQL, a service's token, and a private key. */
-const BY_FORM = [
-  /:\/\/[^\s/:@"']*:([^\s/"']{1,500})@/dg,
+/**
+ * Credentials that show by their form: a login in an address or in SQL, a service's token, and a private key. A pattern
+ * is tried only on a text that holds one of the clues before it.
+ */
+const BY_FORM: readonly (readonly [clues: readonly string[], pattern: RegExp])[] = [
+  [["@"], /:\/\/[^\s/:@"']*:([^\s/"']{1,500})@/dg],
   // A generated password may hold a slash. Digits before one are a port.
-  /:\/\/[\w.-]+:(?!\d+\/)([\w+=]{0,100}\/[\w+/=]{0,100})@/dg,
-  /:\/\/([\w-]{16,500})@/dg,
+  [["@"], /:\/\/[\w.-]+:(?!\d+\/)([\w+=]{0,100}\/[\w+/=]{0,100})@/dg],
+  [["@"], /:\/\/([\w-]{16,500})@/dg],
   // In the source of a module, a token of any length may stand for the user.
-  /::https?:\/\/([^\s/:@"']{1,500})@/dg,
-  /:([^\s:"']{1,200})@(?:tcp|unix)\(/dg,
+  [["::http"], /::https?:\/\/([^\s/:@"']{1,500})@/dg],
+  [["@tcp(", "@unix("], /:([^\s:"']{1,200})@(?:tcp|unix)\(/dg],
   // In a connection string, a value goes on to the semicolon.
-  /\b(?:Password|Pwd)=(?!\$)([^;"'\n]{1,200});/dg,
-  /;(?:password|pwd)=(?!\$)([^;"'\n]{1,200})/dgi,
+  [["Password=", "Pwd="], /\b(?:Password|Pwd)=(?!\$)([^;"'\n]{1,200});/dg],
+  [[";p", ";P"], /;(?:password|pwd)=(?!\$)([^;"'\n]{1,200})/dgi],
   // Redis, OpenLDAP and keepalived put only a space between a setting and its value.
-  /(?:\b|\\n)(?:requirepass|masterauth|rootpw|bindpw|auth_pass)[ \t]+["']?(?![-$=:])([^\s"'\\]{1,500})/dg,
-  /\b(?:PASSWORD|IDENTIFIED BY) '([^'\n]{1,500})'/dg,
-  /\/\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]+)/dg,
-  /\b((?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|hvs\.)[\w-]{20,})/dg,
-  /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:(?!-----)[^])*)/dg,
+  [
+    ["requirepass", "masterauth", "rootpw", "bindpw", "auth_pass"],
+    /(?:\b|\\n)(?:requirepass|masterauth|rootpw|bindpw|auth_pass)[ \t]+["']?(?![-$=:])([^\s"'\\]{1,500})/dg,
+  ],
+  [["PASSWORD '", "BY '"], /\b(?:PASSWORD|IDENTIFIED BY) '([^'\n]{1,500})'/dg],
+  [
+    ["hooks.slack", "/webhooks/"],
+    /\/\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]+)/dg,
+  ],
+  [["gh", "github_", "glpat-", "xox", "hvs."], /\b((?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|hvs\.)[\w-]{20,})/dg],
+  [["-----BEGIN "], /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:(?!-----)[^])*)/dg],
 ];
+/** Every pattern above needs a stem, or one of these. */
+const ANY_CLUE = new RegExp(String.raw`${CREDENTIAL_STEMS}|@|IDENTIFIED BY|gh[pousr]_|xox|hvs\.|LS0tLS1C`, "i");
+/** And one of these, which most prose lacks. */
+const ANY_LAYOUT = /[:=<']|--|[\w-]{20}|(pass|auth|pw)[ \t]/;
 
 /** Whether any of the patterns above could match. Most texts in code are plain words. */
-export function mayHoldCredentials(text: string): boolean {
-  return /[:=<']|--|[\w-]{20}|(pass|auth|pw)[ \t]/.test(text);
+function mayHoldCredentials(text: string): boolean {
+  return ANY_CLUE.test(text) && ANY_LAYOUT.test(text);
 }
 
 /** `matchAll` copies its pattern at each call, which takes longer than to search a short text. */
@@ -53,6 +70,22 @@ function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
   return matches;
+}
+
+/** The keys that may name a credential. To try each word as a key would take most of the search. */
+function keysIn(text: string): RegExpExecArray[] {
+  const keys: RegExpExecArray[] = [];
+  STEMS.lastIndex = 0;
+  for (let stem = STEMS.exec(text); stem; stem = STEMS.exec(text)) {
+    let [start, end] = [stem.index, stem.index];
+    while (KEY_CHARACTER.test(text.charAt(start - 1))) start -= 1;
+    while (KEY_CHARACTER.test(text.charAt(end))) end += 1;
+    KEY.lastIndex = start;
+    const key = KEY.exec(text);
+    if (key) keys.push(key);
+    STEMS.lastIndex = end;
+  }
+  return keys;
 }
 
 function matchAt(pattern: RegExp, text: string, start: number): string | undefined {
@@ -72,7 +105,7 @@ function valuesUnder(file: SourceFile, text: string, from: number, column: numbe
     if (indent < column || (indent === column && !dashes)) break;
     const own = indent + dashes.length;
     if (own > spared) continue;
-    spared = !isText && key !== undefined && roleOfKey(key) === "descriptive" ? own : Infinity;
+    spared = !isText && key !== undefined && isDescriptiveKey(key) ? own : Infinity;
     const value = isText ? dashes + label + rest : rest;
     const start = match.index + 1 + own + label.length + rest.length - value.length;
     if (spared === Infinity && !isBlank(value)) found.push({ file, start, end: start + value.length });
@@ -106,17 +139,20 @@ function valueAt(file: SourceFile, keyStart: number, start: number, separator: s
  */
 export function credentialsInText(range: Range): Range[] {
   const text = textOf(range);
+  if (!mayHoldCredentials(text)) return [];
   const part = { path: range.file.path, text };
-  const byKey = matchesOf(KEY, text).flatMap(({ 0: whole, 1: key = "", 2: separator = "", index }) => {
+  const byKey = keysIn(text).flatMap(({ 0: whole, 1: key = "", 2: separator = "", index }) => {
     const start = index + whole.length;
-    if (roleOfKey(key) === "credential") return valueAt(part, index, start, separator);
+    if (isCredentialKey(key)) return valueAt(part, index, start, separator);
     const word = (isAmbiguousKey(key) && matchAt(ONE_WORD, text, start)) || "";
     return isCredentialByValue(key, word.replace(/^["']|["']$/g, "")) ? { start, end: start + word.length } : [];
   });
   const byName = matchesOf(NAME_AND_VALUE, text).flatMap(({ 0: whole, 1: name = "", index }) =>
     namesCredential(name) ? valueAt(part, index + whole.lastIndexOf("value"), index + whole.length, ": ") : [],
   );
-  const byForm = BY_FORM.flatMap((pattern) => matchesOf(pattern, text)).map(({ indices }) => {
+  const byForm = BY_FORM.flatMap(([clues, pattern]) =>
+    clues.some((clue) => text.includes(clue)) ? matchesOf(pattern, text) : [],
+  ).map(({ indices }) => {
     const [start = 0, end = 0] = indices?.[1] ?? [];
     return { start, end };
   });
@@ -127,7 +163,7 @@ export function credentialsInText(range: Range): Range[] {
   });
   const byElement = matchesOf(ELEMENT, text).flatMap(({ 1: name = "", 2: value = "", indices }) => {
     const [start = 0, end = 0] = indices?.[2] ?? [];
-    return roleOfKey(name) === "credential" && !isBlank(value) ? { start, end } : [];
+    return isCredentialKey(name) && !isBlank(value) ? { start, end } : [];
   });
   const encodedKeys = matchesOf(ENCODED_PEM, text)
     .filter(([pem]) => Buffer.from(pem.slice(0, 60), "base64").includes("PRIVATE KEY"))

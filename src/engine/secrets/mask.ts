@@ -61,6 +61,15 @@ function holdsWord(text: string, word: string): boolean {
   );
 }
 
+/** A number that is the same wherever a text goes on in the same way, and costs no new string. */
+function startCode(text: string, index: number): number {
+  return (
+    ((text.charCodeAt(index) & 255) << 16) |
+    ((text.charCodeAt(index + 2) & 255) << 8) |
+    (text.charCodeAt(index + 5) & 255)
+  );
+}
+
 function wholeOf(text: string): Range {
   return { file: { path: "", text }, start: 0, end: text.length };
 }
@@ -94,6 +103,8 @@ export function withoutCredentials(text: string): string {
 class SecretMask {
   readonly ranges: FoundSecrets["ranges"];
   private readonly byStart = new Map<string, Set<string>>();
+  private readonly starts = new Set<number>();
+  private readonly maskedTexts = new Map<string, string>();
   private readonly indexes = new Map<string, RangeIndex<Range>>();
   private readonly verdicts = new Map<string, boolean>();
   private readonly hashes = new Set<string>();
@@ -117,6 +128,7 @@ class SecretMask {
 
   private add(form: string): void {
     const start = form.slice(0, SHORTEST_SEARCHED);
+    this.starts.add(startCode(form, 0));
     this.byStart.set(start, (this.byStart.get(start) ?? new Set<string>()).add(form));
   }
 
@@ -128,9 +140,10 @@ class SecretMask {
   }
 
   inText(text: string, cover: (length: number) => string = () => MASK): string {
-    let [masked, from] = ["", 0];
+    let masked = "";
+    let from = 0;
     for (let index = 0; this.byStart.size > 0 && index + SHORTEST_SEARCHED <= text.length; index += 1) {
-      const length = this.secretAt(text, index);
+      const length = this.starts.has(startCode(text, index)) ? this.secretAt(text, index) : 0;
       if (length === 0) continue;
       masked += text.slice(from, index) + cover(length);
       from = index + length;
@@ -155,12 +168,17 @@ class SecretMask {
   }
 
   private masked(data: unknown): unknown {
-    if (typeof data === "string") return this.inText(data);
+    if (typeof data === "string") {
+      // The findings of one rule share most of their texts.
+      const masked = this.maskedTexts.get(data) ?? this.inText(data);
+      this.maskedTexts.set(data, masked);
+      return masked;
+    }
     if (Array.isArray(data)) return data.map((item) => this.masked(item));
     if (typeof data !== "object" || data === null) return data;
-    return Object.fromEntries(
-      Object.entries(data).map(([key, member]) => [key, NEVER_SECRET.has(key) ? member : this.masked(member)]),
-    );
+    const copy: Record<string, unknown> = { ...data };
+    for (const key in copy) if (!NEVER_SECRET.has(key)) copy[key] = this.masked(copy[key]);
+    return copy;
   }
 
   /** The length of the longest secret that starts here. A message may cut a long value short with "…". */

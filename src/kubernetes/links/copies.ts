@@ -33,7 +33,7 @@ function serviceOfChart(cluster: Cluster, kind: string, name: Field, namespace: 
   const mayMakeIt = ({ chart, namespace: own }: Release): boolean =>
     !chart?.isSeenInFull && own.compare(namespace) !== "different";
   if (kind !== "Service" || cluster.charts.length === 0 || cluster.releases.some(mayMakeIt)) return undefined;
-  return [...cluster.objects(kind)].find((service) => service.origin.template && service.name.compare(name) === "same");
+  return cluster.objects(kind).find((service) => service.origin.template && service.name.compare(name) === "same");
 }
 
 export function isInEveryNamespace(kind: string, { text }: Field): boolean {

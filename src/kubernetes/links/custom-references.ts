@@ -124,11 +124,13 @@ function issuersOf(ingress: KubeObject): ObjectReference[] {
 /** Where popular custom kinds name other objects, and where an Ingress names its issuer. */
 export function customReferences(cluster: Cluster): ObjectReference[] {
   return [
-    ...[...cluster.objects("Ingress")].flatMap(issuersOf),
+    ...cluster.objects("Ingress").flatMap(issuersOf),
     ...LINKS.flatMap((link) =>
-      [...cluster.objects(...link.from)].flatMap((user) =>
-        fieldsAt(user.get("spec"), link.path).flatMap((holder) => referenceAt(cluster, user, holder, link)),
-      ),
+      cluster
+        .objects(...link.from)
+        .flatMap((user) =>
+          fieldsAt(user.get("spec"), link.path).flatMap((holder) => referenceAt(cluster, user, holder, link)),
+        ),
     ),
   ];
 }

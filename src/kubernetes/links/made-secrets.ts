@@ -44,7 +44,7 @@ const MAKERS: readonly (readonly [
 
 export const madeSecrets = perCluster((cluster): readonly MadeSecret[] =>
   MAKERS.flatMap(([kind, path, keysOf]) =>
-    [...cluster.objects(kind)].map((maker) => {
+    cluster.objects(kind).map((maker) => {
       const name = maker.get("spec", ...path);
       return {
         maker,

@@ -104,7 +104,9 @@ export class Cluster<T extends KubeObject = KubeObject, R extends Release = Rele
   readonly unread: readonly Unread[];
   readonly isWhole: boolean;
   readonly memos = new Map<object, unknown>();
+  private readonly sent: readonly T[];
   private readonly byKind: Map<string, T[]>;
+  private readonly sentByKind: Map<string, T[]>;
   private readonly byIdentity: Map<string, T[]>;
 
   constructor(
@@ -119,7 +121,9 @@ export class Cluster<T extends KubeObject = KubeObject, R extends Release = Rele
     this.unread = sources.flatMap(({ unread }) => unread);
     this.isWhole = sources.every(({ isWhole }) => isWhole);
     this.byKind = groupBy(this.all, ({ qualifiedKind }) => qualifiedKind);
-    this.byIdentity = groupBy(this.objects(), (object) => {
+    this.sent = this.all.filter(({ owner }) => owner.mode !== "reads");
+    this.sentByKind = groupBy(this.sent, ({ qualifiedKind }) => qualifiedKind);
+    this.byIdentity = groupBy(this.sent, (object) => {
       const identity = identityOf(object.name);
       return identity && `${object.world} ${object.qualifiedKind} ${identity} ${identityOf(object.namespace)}`;
     });
@@ -129,10 +133,10 @@ export class Cluster<T extends KubeObject = KubeObject, R extends Release = Rele
    * The objects that are sent, without those that are only looked up: all, or those of some kinds.
    * A custom kind goes with its group: `HTTPRoute.gateway.networking.k8s.io`.
    */
-  *objects(...kinds: readonly string[]): Generator<T> {
-    for (const object of kinds.length === 0 ? this.all : kinds.flatMap((kind) => this.byKind.get(kind) ?? [])) {
-      if (object.owner.mode !== "reads") yield object;
-    }
+  objects(...kinds: readonly string[]): readonly T[] {
+    const [kind, other] = kinds;
+    if (kind === undefined) return this.sent;
+    return other === undefined ? (this.sentByKind.get(kind) ?? []) : kinds.flatMap((each) => this.objects(each));
   }
 
   objectsAt(address: string): readonly T[] {

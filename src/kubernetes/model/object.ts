@@ -12,6 +12,13 @@ export class KubeObject {
   readonly apiVersion: string | undefined;
   /** Empty if it is not known. */
   readonly kind: string;
+  readonly group: string | undefined;
+  /** Of a group that Kubernetes itself serves: not Knative's Service, for one. */
+  readonly isBuiltIn: boolean;
+  /** A custom kind goes with its group: `HTTPRoute.gateway.networking.k8s.io`. */
+  readonly qualifiedKind: string;
+  /** Nothing for a custom kind that we do not ship. */
+  readonly isNamespaced: boolean | undefined;
   readonly name: Field;
   /** Where it ends up: its origin says what an omitted namespace means. Absent for a cluster-scoped kind. */
   readonly namespace: Field;
@@ -23,6 +30,13 @@ export class KubeObject {
     this.root = new Field(value, origin);
     this.apiVersion = this.get("apiVersion").text;
     this.kind = this.get("kind").text ?? "";
+    this.group = this.apiVersion === undefined ? undefined : groupOf(this.apiVersion);
+    this.isBuiltIn = origin.schema !== undefined || (this.group !== undefined && isBuiltInGroup(this.group));
+    this.qualifiedKind = this.isBuiltIn ? this.kind : `${this.kind}.${this.group}`;
+    this.isNamespaced =
+      origin.schema?.namespaced ??
+      builtInKind(this.apiVersion ?? "", this.kind)?.namespaced ??
+      isShippedKindNamespaced(this.group ?? "", this.kind);
     this.name = this.get("metadata", "name");
     const namespace = this.get("metadata", "namespace");
     this.namespace = this.isNamespaced ? origin.namespaceOf(namespace) : namespace;
@@ -49,29 +63,6 @@ export class KubeObject {
   /** The configuration makes it. A data source only reads one, and a default service account is adopted. */
   get isCreated(): boolean {
     return this.owner.mode === "creates";
-  }
-
-  get group(): string | undefined {
-    return this.apiVersion === undefined ? undefined : groupOf(this.apiVersion);
-  }
-
-  /** Of a group that Kubernetes itself serves: not Knative's Service, for one. */
-  get isBuiltIn(): boolean {
-    return this.schema !== undefined || (this.group !== undefined && isBuiltInGroup(this.group));
-  }
-
-  /** A custom kind goes with its group: `HTTPRoute.gateway.networking.k8s.io`. */
-  get qualifiedKind(): string {
-    return this.isBuiltIn ? this.kind : `${this.kind}.${this.group}`;
-  }
-
-  /** Nothing for a custom kind that we do not ship. */
-  get isNamespaced(): boolean | undefined {
-    return (
-      this.schema?.namespaced ??
-      builtInKind(this.apiVersion ?? "", this.kind)?.namespaced ??
-      isShippedKindNamespaced(this.group ?? "", this.kind)
-    );
   }
 
   /** Whether its owner may leave a field to others, as with `ignore_changes` or `computed_fields`. */

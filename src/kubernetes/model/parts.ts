@@ -2,7 +2,7 @@ import { NEWEST_KUBERNETES, OLDEST_SCHEMA } from "../api/kinds.js";
 import { builtInSchema, metadataSchema } from "../schema/built-in.js";
 import type { Schema } from "../schema/schema.js";
 import type { Cluster } from "./cluster.js";
-import type { Field } from "./field.js";
+import { Field } from "./field.js";
 import type { KubeObject } from "./object.js";
 import { perCluster } from "./per-cluster.js";
 
@@ -20,11 +20,15 @@ export function layoutOf({ apiVersion = "", kind }: KubeObject): Schema | undefi
   return builtInSchema(NEWEST_KUBERNETES, version, kind) ?? builtInSchema(OLDEST_SCHEMA, version, kind);
 }
 
+function hasParts({ type, members, fields }: Schema): boolean {
+  return members !== undefined || fields !== undefined || type === "quantity";
+}
+
 function indexOf(cluster: Cluster): Map<string, Part[]> {
   const index = new Map<string, Part[]>();
   function visit(object: KubeObject, place: Field, schema: Schema): void {
     const { type, name = type, members, fields } = schema;
-    if (!members && !fields && type !== "quantity") return;
+    if (!hasParts(schema)) return;
     // The selector of a metric is for the metrics server. The API server does not judge it.
     if (name === "LabelSelector" && object.kind === "HorizontalPodAutoscaler") return;
     for (const field of type === "quantity" ? [place] : place.sides()) {
@@ -33,10 +37,12 @@ function indexOf(cluster: Cluster): Map<string, Part[]> {
       const part = { object, field, schema };
       if (!index.get(name)?.push(part)) index.set(name, [part]);
       if (members && type === "list") for (const item of field.items()) visit(object, item, members);
-      for (const [key, member] of field.entries()) {
+      if (field.value.kind !== "object") continue;
+      field.value.entries.forEach((member, key) => {
         const inner = members ?? fields?.get(key);
-        if (inner) visit(object, member, inner);
-      }
+        if (inner && hasParts(inner) && member.kind !== "null")
+          visit(object, new Field(member, field.owner, field, key), inner);
+      });
     }
   }
   for (const object of cluster.objects()) {

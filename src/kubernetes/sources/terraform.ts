@@ -99,5 +99,7 @@ export class TerraformCluster extends Cluster<TerraformObject, HelmRelease> {
 
 /** The part of a cluster that Terraform makes, if there is one. */
 export function terraformIn(cluster: Cluster): TerraformCluster | undefined {
-  return [cluster, ...cluster.sources].find((source) => source instanceof TerraformCluster);
+  return cluster instanceof TerraformCluster
+    ? cluster
+    : cluster.sources.find((source) => source instanceof TerraformCluster);
 }

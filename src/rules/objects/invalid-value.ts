@@ -19,6 +19,8 @@ import { keyAlone } from "../shared/key-place.js";
 import { fieldLabel } from "../shared/wording.js";
 import { wrongKind } from "../shared/wrong-kind.js";
 
+type Reporter = (report: Report) => void;
+
 const BASE64 = matching("base64 text", /^[A-Za-z0-9+/\r\n]*(=[\r\n]*){0,2}$/);
 const ENCODED_MAPS = new Map([
   ["Secret", "data"],
@@ -34,14 +36,15 @@ function isLeftOut(name: string, { number, path }: Field): boolean {
   return number === 0 || (number !== undefined && number < 0 && SENT_IF_POSITIVE.has(name));
 }
 
-function* wrongValues({ object, field, schema }: Part, versions: Versions): Generator<Report> {
+function wrongValues({ object, field, schema }: Part, versions: Versions, report: Reporter): void {
   const { origin } = object;
   const constraints = VALUE_CONSTRAINTS[schema.name ?? ""];
-  for (const [name, member] of field.entries()) {
+  for (const name of field.value.kind === "object" ? field.value.entries.keys() : []) {
     const type = schema.fields?.get(name);
     const allowed = (type?.members ?? type)?.allowed;
     const constraint = allowed ? among(...allowed.map(String)) : type && constraints?.[name];
-    if (!constraint) continue;
+    const member = constraint && field.get(name);
+    if (!member || member.isAbsent) continue;
     for (const at of type?.type === "list" ? member.items() : [member]) {
       const mayBeNew = allowed && versions.mayBeNewerThanData && mayBeNewValue(at.text ?? "", allowed);
       // An empty text is the same as none.
@@ -54,59 +57,61 @@ function* wrongValues({ object, field, schema }: Part, versions: Versions): Gene
         at.number !== undefined;
       const words = isQuotedNumber ? "written without quotes" : constraint(at);
       if (words)
-        yield {
+        report({
           at,
           mistake: wrongValue(at),
           message: `${fieldLabel(object, at)} of ${object} cannot be ${at}`,
           help: `it must be ${words}`,
-        };
+        });
     }
   }
 }
 
-function* wrongKeys({ object, field, schema }: Part): Generator<Report> {
-  for (const [name, constraint] of Object.entries<Constraint>(KEY_CONSTRAINTS[schema.name ?? ""] ?? {})) {
+function wrongKeys({ object, field, schema }: Part, report: Reporter): void {
+  const constraints = KEY_CONSTRAINTS[schema.name ?? ""];
+  if (!constraints) return;
+  for (const [name, constraint] of Object.entries<Constraint>(constraints)) {
     const map = field.get(name);
     for (const [key, member] of map.entries()) {
       const words = constraint(map.with(string(key)));
       if (words)
-        yield {
+        report({
           at: keyAlone(member),
           mistake: { name: "key" },
           message: `${fieldLabel(object, map)} of ${object} cannot have the key ${member.quotedName}`,
           help: `it must be ${words}`,
-        };
+        });
     }
   }
 }
 
-function* plainTexts({ object, field, schema }: Part): Generator<Report> {
+function plainTexts({ object, field, schema }: Part, report: Reporter): void {
   const encoded = ENCODED_MAPS.get(schema.name ?? "");
   if (!encoded) return;
   const isPlain = (value: Field): boolean =>
     BASE64(value) !== undefined || (value.text ?? "").replace(/[\r\n]/g, "").length % 4 !== 0;
   for (const [, at] of field.get(encoded).entries()) {
     if (!isPlain(at)) continue;
-    yield {
+    report({
       at,
       message: `${at.quotedName} in ${fieldLabel(object, field.get(encoded))} of ${object} is not base64`,
       help: "wrap it in base64encode",
-    };
+    });
   }
 }
 
-function* blanks(part: Part): Generator<Report> {
+function blanks(part: Part, report: Reporter): void {
   const { object, field, schema } = part;
   const { name: type = "", required = [] } = schema;
   for (const name of [...required, ...(ALSO_REQUIRED[type] ?? [])]) {
     const at = field.get(name);
     if (!isBlank(at) || isEmptyBlock(part)) continue;
-    yield {
+    report({
       at,
       mistake: missing(at),
       message: `${object} needs a value for ${fieldLabel(object, at)}`,
       help: `set ${object.spell(at)}`,
-    };
+    });
   }
 }
 
@@ -143,7 +148,10 @@ export default defineRule({
     [...targetsWithoutGroup(cluster, versions), ...(terraform ? wrongTargets(terraform) : [])].forEach(report);
     for (const part of allParts(cluster)) {
       if (!part.schema.name) continue;
-      [...wrongValues(part, versions), ...wrongKeys(part), ...plainTexts(part), ...blanks(part)].forEach(report);
+      wrongValues(part, versions, report);
+      wrongKeys(part, report);
+      plainTexts(part, report);
+      blanks(part, report);
     }
   },
 });

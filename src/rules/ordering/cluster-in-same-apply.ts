@@ -7,9 +7,9 @@ export default defineTerraformRule({
   level: "warning",
   check({ cluster, report }) {
     // One that a variable can switch off may be meant for a second apply.
-    const manifests = [...cluster.objects()].filter(
-      ({ origin, root }) => origin.needsClusterToPlan && root.when.length === 0 && !isAssumed(root.marks),
-    );
+    const manifests = cluster
+      .objects()
+      .filter(({ origin, root }) => origin.needsClusterToPlan && root.when.length === 0 && !isAssumed(root.marks));
     for (const [first, ...others] of groupBy(manifests, ({ world }) => world).values()) {
       const provider = first?.instance.provider;
       const host = provider?.block && attributeOf(provider.block, "host");

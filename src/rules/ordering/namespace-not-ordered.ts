@@ -9,7 +9,7 @@ export default defineTerraformRule({
   fixable: true,
   check({ cluster, report }) {
     const orderOf = namespaceOrders(cluster);
-    const typed = [...cluster.objects()].filter(({ schema, isNamespaced }) => schema && isNamespaced);
+    const typed = cluster.objects().filter(({ schema, isNamespaced }) => schema && isNamespaced);
     for (const member of [...typed, ...cluster.releases]) {
       const found = orderOf(member);
       if (found?.order !== "none" && found?.order !== "reversed") continue;

@@ -55,9 +55,9 @@ function* tolerationFaults({ object, spec }: Pods, versions: ProviderVersions): 
 }
 
 function* classFaults(cluster: TerraformCluster, versions: ProviderVersions): Generator<Report> {
-  const defaults = [...cluster.objects("IngressClass")].filter(
-    (one) => one.get("metadata", "annotations", "ingressclass.kubernetes.io/is-default-class").text === "true",
-  );
+  const defaults = cluster
+    .objects("IngressClass")
+    .filter((one) => one.get("metadata", "annotations", "ingressclass.kubernetes.io/is-default-class").text === "true");
   for (const ingress of cluster.objects("Ingress")) {
     const because = [
       ingress.get("spec", "ingressClassName"),

@@ -1,6 +1,7 @@
+import { referencesIn } from "../../hcl/walk.js";
 import { removedArguments } from "../../kubernetes/typed/removed-arguments.js";
 import { type Fields, type TypedSchema, typedSchema } from "../../kubernetes/typed/schema.js";
-import { META_BLOCKS, nestedType } from "../../terraform/blocks.js";
+import { META_ARGUMENTS, META_BLOCKS, nestedType } from "../../terraform/blocks.js";
 import type { Resource } from "../../terraform/load/module.js";
 import {
   addressOf,
@@ -30,36 +31,51 @@ function meantBy(name: string, fields: Fields): string | undefined {
   return [...fields].find(([, { api }]) => api === name)?.[0] ?? slipOf(name, fields.keys());
 }
 
-function* bodyFaults(
-  body: Body,
-  fields: Fields,
-  path: string,
-  isRemoved: (path: string) => boolean,
-): Generator<Omit<Report, "at"> & { range: Range }> {
-  const members = [
-    ...body.attributes.map(({ name, nameRange }) => ({ name, range: nameRange, block: undefined })),
-    ...body.blocks.map((block) => ({ name: nestedType(block), range: block.header, block })),
-  ];
-  for (const { name, range, block } of members) {
-    const field = fields.get(name);
-    if (isRemoved(path + name) || (block && path === "" && META_BLOCKS.has(name))) continue;
-    if (!field) {
+type Fault = Omit<Report, "at"> & { readonly range: Range };
+
+function bodyFaults(top: Body, schema: TypedSchema): Fault[] {
+  const removed = removedArguments(schema.mode, schema.type);
+  const faults: Fault[] = [];
+  function visit(body: Body, fields: Fields, path: string): void {
+    const add = (name: string, fault: Fault): void => {
+      if (!removed.some((one) => one.path === path + name)) faults.push(fault);
+    };
+    const addUnknown = (name: string, range: Range): void => {
       const meant = meantBy(name, fields);
-      if (meant) yield { range, message: `the provider has no ${name} here`, help: `did you mean ${meant}?` };
-    } else if (field.fields && !block) {
-      yield {
-        range,
-        message: `${name} is a block here, not an argument`,
-        help: `write ${name} { … }, or a dynamic block for a list`,
-      };
-    } else if (block && !field.fields) {
-      const fix = field.collection === "map" ? blockToAttribute(block, body) : undefined;
-      yield { range, message: `${name} is an argument here, not a block`, help: `write ${name} = …`, fix };
-    } else if (block && field.fields) {
-      const content = block.type === "dynamic" ? block.blocks.find(({ type }) => type === "content") : block;
-      if (content) yield* bodyFaults(content, field.fields, `${path}${name}.`, isRemoved);
+      if (meant) add(name, { range, message: `the provider has no ${name} here`, help: `did you mean ${meant}?` });
+    };
+    for (const { name, nameRange: range } of body.attributes) {
+      const field = fields.get(name);
+      if (path === "" && META_ARGUMENTS.has(name)) continue;
+      if (!field) addUnknown(name, range);
+      else if (field.fields)
+        add(name, {
+          range,
+          message: `${name} is a block here, not an argument`,
+          help: `write ${name} { … }, or a dynamic block for a list`,
+        });
+    }
+    for (const block of body.blocks) {
+      const name = nestedType(block);
+      const field = fields.get(name);
+      if (path === "" && META_BLOCKS.has(name)) continue;
+      if (!field) addUnknown(name, block.header);
+      else if (!field.fields) {
+        const fix = field.collection === "map" ? blockToAttribute(block, body) : undefined;
+        add(name, {
+          range: block.header,
+          message: `${name} is an argument here, not a block`,
+          help: `write ${name} = …`,
+          fix,
+        });
+      } else if (!removed.some((one) => one.path.endsWith(name) && one.path === path + name)) {
+        const content = block.type === "dynamic" ? block.blocks.find(({ type }) => type === "content") : block;
+        if (content) visit(content, field.fields, `${path}${name}.`);
+      }
     }
   }
+  visit(top, schema.fields, "");
+  return faults;
 }
 
 function withSplats(steps: Reference["steps"]): Reference["steps"] {
@@ -84,11 +100,16 @@ function unindexedBlock(reference: Reference, schema: TypedSchema): (Range & { n
 /** Most files name no typed resource outside its own header, and need not be walked. */
 const MAY_REFER = /kubernetes_\w+(\s*[./#[]|"\s*\])/;
 
+function isOfTypedResource({ name }: Reference): boolean {
+  return name === "data" || name.startsWith("kubernetes_");
+}
+
 function* readFaults(node: ModuleNode): Generator<Report> {
   const { module } = node;
   const references = module.files
     .filter(({ file }) => MAY_REFER.test(file.text))
     .flatMap(expressionsIn)
+    .filter((expression) => expression.kind !== "literal" && referencesIn(expression).some(isOfTypedResource))
     .flatMap((expression) => unguardedReferences(expression));
   for (const { reference } of references) {
     const resource = module.resource(addressOf(reference).address);
@@ -117,10 +138,7 @@ export default defineTerraformRule({
     for (const node of new Set(cluster.instances.map(({ module }) => module.node))) {
       for (const resource of node.module.resources) {
         const schema = schemaOfBlock(resource);
-        if (!schema) continue;
-        const removed = removedArguments(schema.mode, schema.type);
-        const isRemoved = (path: string): boolean => removed.some((one) => one.path === path);
-        for (const { range, ...found } of bodyFaults(resource.block, schema.fields, "", isRemoved))
+        for (const { range, ...found } of schema ? bodyFaults(resource.block, schema) : [])
           report({ ...found, at: { range, node } });
       }
       [...readFaults(node)].forEach(report);

@@ -18,9 +18,9 @@ function forgottenAccount(cluster: Cluster, { user, kind, name, namespace }: Obj
     cluster.mayHave(kind, name, namespace)
   )
     return undefined;
-  return [...cluster.objects(kind)].find(
-    (account) => areInOneModule(account.owner, user.owner) && account.name.compare(name) === "same",
-  );
+  return cluster
+    .objects(kind)
+    .find((account) => areInOneModule(account.owner, user.owner) && account.name.compare(name) === "same");
 }
 
 export default defineRule({

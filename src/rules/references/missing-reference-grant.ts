@@ -26,10 +26,7 @@ export default defineRule({
       if (role !== "gateway" || namespace.compare(user.namespace) !== "different") continue;
       // The target's owner makes the grant. So it is certainly missing only if the target is made here.
       const target = cluster.resolve(user, kind, name, namespace);
-      if (
-        !target ||
-        [...cluster.objects(`ReferenceGrant.${GATEWAY_GROUP}`)].some((grant) => mayAllow(grant, reference))
-      )
+      if (!target || cluster.objects(`ReferenceGrant.${GATEWAY_GROUP}`).some((grant) => mayAllow(grant, reference)))
         continue;
       report({
         at: namespace,

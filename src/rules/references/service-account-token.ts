@@ -43,7 +43,7 @@ function secretFault(cluster: Cluster, secret: KubeObject): Report | undefined {
 }
 
 function checkOldProvider({ cluster, versions, report }: TerraformContext): void {
-  const accounts = [...cluster.objects("ServiceAccount")].filter(({ schema }) => schema);
+  const accounts = cluster.objects("ServiceAccount").filter(({ schema }) => schema);
   if (accounts.length === 0 || !versions.kubernetesFrom("1.24") || versions.provider.share(WAITS_FOR_TOKEN) !== "all")
     return;
   const exposure = exposureTo(versions.provider, WAITS_FOR_TOKEN);

@@ -11,7 +11,7 @@ import {
 import { LabelIndex, type Labelled } from "./selection.js";
 
 function servicesBy(cluster: Cluster, ...path: string[]): LabelIndex<Labelled> {
-  return new LabelIndex([...cluster.objects("Service")].map((object) => ({ object, labels: object.get(...path) })));
+  return new LabelIndex(cluster.objects("Service").map((object) => ({ object, labels: object.get(...path) })));
 }
 
 /** The Services that a ServiceMonitor may select, in the namespaces where it looks. None if those are not known. */

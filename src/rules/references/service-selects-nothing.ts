@@ -35,7 +35,8 @@ function isNamesake(workload: KubeObject, service: KubeObject): boolean {
 
 /** Custom kinds with a pod template, such as Argo's Rollout, run pods too. */
 function customPods(cluster: Cluster): Labelled[] {
-  return [...cluster.objects()]
+  return cluster
+    .objects()
     .filter((object) => !object.isBuiltIn && !object.get("spec", "template").isAbsent)
     .map((object) => ({ object, labels: object.get("spec", "template", "metadata", "labels") }));
 }
