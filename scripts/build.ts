@@ -1,7 +1,9 @@
 import { isAscii } from "node:buffer";
 import { execFileSync } from "node:child_process";
-import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { build, type BuildOptions } from "esbuild";
 import { libraryFile } from "../src/cli/launcher.js";
 import { checkAuditable, noticesFor } from "./package/bundled-packages.js";
@@ -21,7 +23,16 @@ const firstUse = loadOnFirstUse({
     "src/terraform/remote",
     "src/engine/fetch",
   ],
-  atStart: ["node:fs", "node:path", "ajv/dist/runtime", "fastest-levenshtein", "ignore", "semver", "yargs-parser"],
+  atStart: [
+    "node:fs",
+    "node:path",
+    "node:vm",
+    "ajv/dist/runtime",
+    "fastest-levenshtein",
+    "ignore",
+    "semver",
+    "yargs-parser",
+  ],
   libraries,
 });
 
@@ -49,6 +60,7 @@ const bundles = await Promise.all([
     entryPoints: ["src/cli/start.ts"],
     outfile: "dist/tfkubelint.cjs",
     banner: { js: "#!/usr/bin/env node" },
+    plugins: [firstUse],
   }),
   build({ ...commonJs, entryPoints: ["scripts/package/warm-up.ts"], outfile: "dist/warm-up.cjs" }),
   build({
@@ -84,7 +96,7 @@ const metafiles = [...bundles, ...libraryBundles].map(({ metafile }) => metafile
 checkAuditable(metafiles);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(metafiles));
 
-// On one thread: starting others sets a flag of V8, and code that is saved under other flags is refused.
+const scratch = mkdtempSync(path.join(tmpdir(), "tfkubelint-warm-up-"));
 execFileSync(
   process.execPath,
   [
@@ -93,14 +105,14 @@ execFileSync(
     "test/cases",
     "--fail-on",
     "never",
-    "--jobs",
-    "1",
+    "--cache-dir",
+    scratch,
     "--config",
     "scripts/package/warm-up.yaml",
   ],
   { stdio: ["ignore", "ignore", "inherit"] },
 );
-rmSync("dist/warm-up.cjs");
+for (const leftover of ["dist/warm-up.cjs", scratch]) rmSync(leftover, { recursive: true });
 
 if (!process.argv.includes("--no-types")) {
   rmSync("dist/types", { recursive: true, force: true });

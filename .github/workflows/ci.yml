@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-latest
     strategy:
       matrix:
-        node: [20, 24]
+        node: [20, 22, 24]
     steps:
       - uses: actions/checkout@v5
         with:

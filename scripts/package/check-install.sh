@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Installs the tarball, and the last commit by its git URL, outside the checkout, and uses each as a new user would.
+# Installs the tarball, the last commit by its git URL, and the executable outside the checkout, and uses each as a new user would.
 set -euo pipefail
 checkout="$(cd "$(dirname "$0")/../.." && pwd)"
 scratch="$(mktemp -d)"
 trap 'rm -rf "$scratch"' EXIT
+export XDG_CACHE_HOME="$scratch/cache"
 
 fail() {
   echo "check-install: $1" >&2
@@ -40,3 +41,7 @@ try_install git "$url"
 # As pre-commit installs it.
 npm install --global --install-links --prefix "$scratch/global" "$url"
 "$scratch/global/bin/tfkubelint" "$checkout/examples/shop" --fail-on never --format compact
+
+cd "$checkout"
+npm run --silent package:executable
+npm run --silent check:executable

@@ -37,6 +37,18 @@ function standIn(load: string): string {
   }));`;
 }
 
+/** A module of Node's for all files together. For each file that imports it, esbuild would copy all its names. */
+async function shared(name: string): Promise<string> {
+  const names = Object.keys((await import(name)) as object).filter((each) => each !== "default");
+  const exports = names.map((each) => `export const ${each} = /* @__PURE__ */ member(${quoted(each)});`);
+  return [
+    `const all = require(${quoted(name)});`,
+    "const member = (name) => all[name];",
+    "export default all;",
+    ...exports,
+  ].join("\n");
+}
+
 async function exportsOf(file: string): Promise<string[]> {
   const { metafile } = await build({
     entryPoints: [file],
@@ -82,12 +94,16 @@ export function loadOnFirstUse(options: FirstUseOptions): Plugin {
     setup(plugin) {
       const modules = new Map<string, Deferred>();
       plugin.onResolve({ filter: /./, namespace: "file" }, async (args) => {
+        if (isBuiltin(args.path) && options.atStart.includes(args.path) && isWithin("src", args.importer))
+          return { path: args.path, namespace: "shared" };
         const module = isWithin("src", args.importer) ? await deferred(args, options) : undefined;
         if (!module) return undefined;
         const id = args.path.startsWith(".") ? path.relative(".", path.resolve(args.resolveDir, args.path)) : args.path;
         modules.set(id, module);
         return { path: id, namespace: "names" };
       });
+      plugin.onLoad({ filter: /./, namespace: "shared" }, async ({ path: name }) => ({ contents: await shared(name) }));
+      plugin.onResolve({ filter: /./, namespace: "shared" }, ({ path: name }) => ({ path: name, external: true }));
       // Without this module in between, esbuild would take the stand-in itself for the default export.
       plugin.onLoad({ filter: /./, namespace: "names" }, ({ path: id }) => ({
         contents: `export { ${modules

@@ -1,6 +1,7 @@
 import { main } from "./main.js";
 import { StandardOutput } from "./standard-output.js";
-import { AS_THREAD, serveAsThread } from "./threads.js";
+import { AS_THREAD } from "./terminal.js";
+import { serveAsThread } from "./threads.js";
 
 const { env } = process;
 const output = new StandardOutput();

@@ -59,7 +59,8 @@ const SPEED_FLAGS: Command["flags"] = {
   jobs: {
     type: "string",
     alias: "j",
-    describe: "How many threads work at once [default: one for every 50 modules, up to 4]",
+    describe:
+      "How many threads work at once [default: from 100 modules on, one for every 25, up to the number of cores]",
   },
   cache: { type: "boolean", describe: "Work only on the roots whose inputs changed since the last run [default]" },
   "no-cache": { type: "boolean", describe: "Work on every root, and neither read nor write the cache" },

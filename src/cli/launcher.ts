@@ -1,44 +1,77 @@
-import { existsSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { Script } from "node:vm";
+import type { Embedded } from "../support/package-files.js";
+import type { SavedCode } from "./saved-code.js";
 
 const LIBRARIES = "libraries/";
+/** The code that V8 compiled for a bundle at build time is in a file beside it. */
+export const COMPILED = ".cache";
+export const MAIN_BUNDLE = "cli.cjs";
 
-type Bundle = (require: (name: string) => unknown, filename: string, module: { exports: unknown }) => void;
+type Require = (name: string) => unknown;
+type Bundle = (require: Require, filename: string, module: { exports: unknown }, embedded?: Embedded) => void;
+
+export interface Launch {
+  /** The package's `dist`. */
+  readonly folder: string;
+  /** For Node's own modules, and packages that are in no bundle. */
+  readonly require: Require;
+  readonly embedded?: Embedded;
+  readonly savedCode?: SavedCode;
+}
 
 /** The bundle of one package, relative to `dist`. */
 export function libraryFile(name: string): string {
   return `${LIBRARIES}${name.replaceAll("/", "+")}.cjs`;
 }
 
-/**
- * Runs the command with the code that V8 compiled for its bundles at build time, which halves the time to start. Another
- * release of V8 refuses that code, and compiles as usual. Returns the scripts loaded so far, by the name of their cache.
- */
-export function launch(folder: string): ReadonlyMap<string, Script> {
-  const scripts = new Map<string, Script>();
-  const libraries = new Map<string, unknown>();
-  const nodeRequire = createRequire(path.join(folder, "cli.cjs"));
+function readIfThere(file: string): Buffer | undefined {
+  try {
+    return readFileSync(file);
+  } catch {
+    return undefined;
+  }
+}
 
-  function run(file: string): unknown {
+/**
+ * Runs the command with the code that V8 has compiled for its bundles before, which halves the time to start. Returns
+ * the scripts loaded so far, by their file in `dist`.
+ */
+export function launch({ folder, require: requireOutside, embedded, savedCode }: Launch): ReadonlyMap<string, Script> {
+  const scripts = new Map<string, Script>();
+  const loaded = new Map<string, unknown>();
+  const read = (file: string): Buffer | undefined =>
+    embedded ? embedded.read(path.posix.join("dist", file)) : readIfThere(path.join(folder, file));
+
+  function run(file: string, text: string): unknown {
     const filename = path.join(folder, file);
-    const cache = `${filename}.cache`;
-    const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-    const source = `(function (require, __filename, module) {${readFileSync(filename, "utf8")}\n})`;
+    const cachedData = savedCode?.of(file) ?? read(file + COMPILED);
+    const source = `(function (require, __filename, module, EMBEDDED) {${text}\n})`;
     const script = new Script(source, { filename, cachedData });
     const module = { exports: {} };
-    scripts.set(cache, script);
-    (script.runInThisContext() as Bundle)(requireInBundle, filename, module);
+    scripts.set(file, script);
+    (script.runInThisContext() as Bundle)(requireInBundle, filename, module, embedded);
     return module.exports;
   }
 
-  function requireInBundle(name: string): unknown {
-    if (!name.startsWith(`./${LIBRARIES}`)) return nodeRequire(name);
-    if (!libraries.has(name)) libraries.set(name, run(name));
-    return libraries.get(name);
+  function load(file: string): unknown {
+    const text = read(file)?.toString();
+    if (text === undefined) throw new Error(`${path.join(folder, file)} cannot be read: install tfkubelint again`);
+    return file.endsWith(".json") ? JSON.parse(text) : run(file, text);
   }
 
-  run("cli.cjs");
+  function requireInBundle(name: string): unknown {
+    // The executable has a bundle even of a package that otherwise loads from node_modules.
+    if (!name.startsWith("."))
+      return embedded?.read(`dist/${libraryFile(name)}`)
+        ? requireInBundle(`./${libraryFile(name)}`)
+        : requireOutside(name);
+    const file = path.posix.normalize(name);
+    if (!loaded.has(file)) loaded.set(file, load(file));
+    return loaded.get(file);
+  }
+
+  load(MAIN_BUNDLE);
   return scripts;
 }

@@ -1,4 +1,5 @@
 import type { LintOptions } from "../engine/options.js";
+import { holdYoungHeap } from "./long-run.js";
 import type { Terminal } from "./terminal.js";
 
 const QUIET_MS = 1000;
@@ -14,6 +15,7 @@ export async function withProgress<T>(
   let isShown = false;
   try {
     return await job((done, total) => {
+      if (terminal.program) holdYoungHeap();
       if (Date.now() < due || !terminal.isInteractive) return;
       terminal.err(`${ERASE_LINE}${done} of ${total} modules`);
       due = Date.now() + REDRAW_MS;

@@ -12,3 +12,6 @@ export interface Terminal {
 }
 
 export const EXIT = { clean: 0, findings: 1, incomplete: 2 } as const;
+
+/** The first argument of the program where it runs as one of its own threads. */
+export const AS_THREAD = "--as-a-thread-of-tfkubelint";

@@ -1,31 +1,55 @@
-import { availableParallelism } from "node:os";
-import { setFlagsFromString } from "node:v8";
-import { parentPort, Worker } from "node:worker_threads";
+import { availableParallelism, totalmem } from "node:os";
+import { parentPort, Worker, workerData, type WorkerOptions } from "node:worker_threads";
 import { UsageError } from "../engine/result.js";
 import { serveRoots, type StartThreads } from "../engine/run/threads.js";
 import { RULES } from "../rules/index.js";
+import { embedded, EMBEDDED_ENTRY, textOfShipped } from "../support/package-files.js";
+import { optimiseLater } from "./long-run.js";
+import { AS_THREAD } from "./terminal.js";
 
-export const AS_THREAD = "--as-a-thread-of-tfkubelint";
 // A thread is slow at first and needs its own memory, so it is worth starting only for many modules.
-const MODULES_PER_THREAD = 50;
-const MOST_THREADS = 4;
+const MODULES_PER_THREAD = 25;
+const FEWEST_MODULES = 100;
+const MOST_THREADS = 16;
+const MEMORY_PER_THREAD = 256 * 1024 * 1024;
+/** As on Node 20. */
+const YOUNG_HEAP_MB = 48;
+
+/** How many threads, the main one included, are worth it. */
+export function threadCount(modules: number, cores: number, memory: number): number {
+  const most = Math.min(MOST_THREADS, cores, modules / MODULES_PER_THREAD, memory / MEMORY_PER_THREAD);
+  return modules < FEWEST_MODULES ? 1 : Math.max(1, Math.floor(most));
+}
+
+/** A container may have less than its machine. */
+function memory(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+}
 
 /** `jobs` counts the main thread. Each other one runs `program` again. */
 export function threadsFor(jobs: string | undefined, program: string | undefined): StartThreads {
   if (jobs !== undefined && !/^[1-9]\d?$/.test(jobs))
     throw new UsageError(`--jobs must be a number from 1 to 99, not "${jobs}"`);
-  return (roots) => {
-    const worthwhile = Math.min(MOST_THREADS, Math.floor(roots / MODULES_PER_THREAD));
-    const count = Number(jobs ?? (worthwhile > 1 ? Math.min(worthwhile, availableParallelism()) : 1));
-    if (count === 1 || program === undefined) return [];
-    return Array.from({ length: count - 1 }, () => new Worker(program, { argv: [AS_THREAD] }));
+  return (modules) => {
+    if (!program || (jobs === undefined && modules < FEWEST_MODULES)) return [];
+    const others = Number(jobs ?? threadCount(modules, availableParallelism(), memory())) - 1;
+    if (others === 0 && modules >= FEWEST_MODULES) optimiseLater();
+    const options: WorkerOptions = {
+      // The launcher of a thread finds the saved code by the command line.
+      argv: [AS_THREAD, ...process.argv.slice(2)],
+      eval: embedded() !== undefined,
+      workerData: new Int32Array(new SharedArrayBuffer(4)).fill(others),
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+    };
+    return Array.from(
+      { length: others },
+      () => new Worker(options.eval ? textOfShipped(EMBEDDED_ENTRY) : program, options),
+    );
   };
 }
 
 export function serveAsThread(): void {
-  // The optimising compiler would take the cores from our threads, and a run of seconds gains little from it.
-  // Node 22 has another flag for this, and a cheaper compiler in between. The flag applies to the whole process, and is
-  // set only now because V8 refuses all saved code, Node's own too, once a flag has changed.
-  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=2000000");
+  const isLastToStart = Atomics.sub(workerData as Int32Array, 0, 1) === 1;
+  if (isLastToStart) optimiseLater();
   if (parentPort) serveRoots(parentPort, RULES);
 }

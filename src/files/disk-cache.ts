@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fullDigestOf } from "../support/digest.js";
 import { buildId } from "../support/version.js";
-import { ancestorsOf, isInside } from "./paths.js";
+import { ancestorsOf, isInside, userCacheFolder } from "./paths.js";
 import { temporaryFor } from "./write-file.js";
 
 /** docs/cli.md states these. */
@@ -15,6 +15,23 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 /** A link in the repository could be made to lead anywhere, so no step on the way to a cache may be in there. */
 export function leadsThrough(repository: string, folder: string): boolean {
   return ancestorsOf(folder).some((step) => fs.existsSync(step) && isInside(repository, fs.realpathSync.native(step)));
+}
+
+/** Under a shared home such as /tmp, another user may have made the folder, or be able to write to it. */
+function isPrivate(folder: string): boolean {
+  const stats = fs.statSync(folder, { throwIfNoEntry: false });
+  return !stats || !process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o002) === 0);
+}
+
+/** The cache in the user's home. Nothing if another user, or one of the repositories, could put files there. */
+export function defaultCache(repositories: readonly string[]): DiskCache | undefined {
+  try {
+    const folder = path.resolve(userCacheFolder("results"));
+    const isSafe = isPrivate(folder) && !repositories.some((repository) => leadsThrough(repository, folder));
+    return isSafe ? new DiskCache(folder) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /**

@@ -16,14 +16,16 @@ const SEVERITIES: Readonly<Record<Level, DiagnosticSeverity>> = {
   note: DiagnosticSeverity.Information,
 };
 
-const pageUris = new Map<string, string>();
+const links = new Map<string, Diagnostic["codeDescription"]>();
 
 /** The VS Code extension keeps all pages in one file, so there the link needs a line. */
-function pageUri(rule: string): string {
+function linkToPage(rule: string): Diagnostic["codeDescription"] {
+  const file = rulePagePath(rule);
+  if (file === undefined) return undefined;
   const index = rulePage(rule)
     .split("\n")
     .indexOf(`# ${pageNameOf(rule)}`);
-  return uriOf(rulePagePath(rule)) + (index > 0 ? `#L${index + 1}` : "");
+  return { href: uriOf(file) + (index > 0 ? `#L${index + 1}` : "") };
 }
 
 export function diagnosticOf(finding: Finding, cwd: string, places: Places): Diagnostic {
@@ -32,7 +34,7 @@ export function diagnosticOf(finding: Finding, cwd: string, places: Places): Dia
     severity: SEVERITIES[finding.level],
     source: SOURCE,
     code: finding.rule,
-    codeDescription: { href: remembered(pageUris, finding.rule, () => pageUri(finding.rule)) },
+    codeDescription: remembered(links, finding.rule, () => linkToPage(finding.rule)),
     message: [messageOf(finding), ...`help: ${finding.help}`.split("\n")].map(printable).join("\n"),
     relatedInformation: finding.related.map((other) => ({
       location: places.locate(other, cwd),

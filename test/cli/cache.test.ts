@@ -1,9 +1,13 @@
 import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { create } from "tar";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { threadCount } from "../../src/cli/threads.js";
+import { CACHE_LIMITS, DiskCache } from "../../src/files/disk-cache.js";
+import { disk } from "../../src/files/file-system.js";
 import { lint, type LintOptions } from "../../src/index.js";
 import * as version from "../../src/support/version.js";
 import { manifest, VARIANTS } from "../support/changing-repository.js";
@@ -179,4 +183,83 @@ test("its own files go after 30 days, and no other file does", async () => {
   for (const file of stored()) fs.utimesSync(file, 0, 0);
   await linted();
   expect(fs.readdirSync(folder).filter((name) => /^0{64}|^notes/.test(name))).toEqual(["notes.txt"]);
+});
+
+test("the files that were used last stay, within the stated size and number", () => {
+  const folder = repositoryWith({});
+  const old = (index: number, size: number) => {
+    const file = path.join(folder, `${String(index).padStart(64, "0")}.results`);
+    fs.writeFileSync(file, "");
+    fs.truncateSync(file, size);
+    fs.utimesSync(file, new Date(), new Date(Date.now() - 60_000 * (index + 1)));
+    return file;
+  };
+  const large = [0, 1, 2].map((index) => old(index, CACHE_LIMITS.bytes * 0.4));
+  const small = Array.from({ length: CACHE_LIMITS.files }, (_, index) => old(index + 3, 1));
+  const cache = new DiskCache(folder);
+  cache.write("new", Buffer.from("content"));
+  expect(large.map((file) => fs.existsSync(file))).toEqual([true, true, false]);
+  expect([small[0], small.at(-1)].map((file) => fs.existsSync(file))).toEqual([true, false]);
+  expect(String(cache.read("new"))).toBe("content");
+});
+
+test("the command keeps its results unless told not to, and the library only when asked", async () => {
+  const { cwd, outside } = setUp();
+  const isKept = () => fs.existsSync(path.join(outside, "tfkubelint/results"));
+  vi.stubEnv("XDG_CACHE_HOME", outside);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await lint({ cwd });
+  run(cwd, ["--no-cache"]);
+  expect(isKept()).toBe(false);
+  run(cwd);
+  expect(isKept()).toBe(true);
+});
+
+test("a home that cannot hold the cache changes nothing that the command says", () => {
+  const { cwd, outside } = setUp();
+  writeFiles(outside, { file: "" });
+  const said = (args: string[], env = {}) => {
+    const { status, stdout, stderr } = run(cwd, args, env);
+    return { status, stdout, stderr };
+  };
+  const expected = said(["--no-cache"]);
+  for (const home of [path.join(outside, "file"), path.join(outside, "file/under"), cwd])
+    expect(said([], { XDG_CACHE_HOME: home })).toEqual(expected);
+  expect(fs.existsSync(path.join(cwd, "tfkubelint"))).toBe(false);
+});
+
+test("files that have settled are not read again, and an edit that keeps the size and the date is seen", async () => {
+  const text = (name: string) => `resource "kubernetes_namespace_v1" "it" {\n  metadata { name = "${name}" }\n}\n`;
+  const { cwd, folder, linted } = setUp({ "main.tf": text("good") });
+  const file = path.join(cwd, "main.tf");
+  fs.utimesSync(file, 1000, 1000);
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await linted()).toBe(1);
+
+  const [reads, told] = [vi.spyOn(disk, "read"), []];
+  await lint({
+    cwd,
+    resultCache: folder,
+    chartCache: path.join(folder, "../charts"),
+    onRead: (each) => told.push(each),
+  });
+  expect([reads.mock.calls, told.includes(file)]).toEqual([[], true]);
+  reads.mockRestore();
+
+  // The disk's clock moves in steps.
+  await setTimeout(30);
+  fs.writeFileSync(file, text("Bad_"));
+  fs.utimesSync(file, 1000, 1000);
+  expect(await linted()).toBe(1);
+});
+
+test.each([
+  [99, 64, 64, 1],
+  [204, 2, 64, 2],
+  [204, 64, 64, 8],
+  [5000, 64, 64, 16],
+  [5000, 64, 1, 4],
+])("%i modules on %i cores with %i GB get %i threads", (modules, cores, gigabytes, threads) => {
+  expect(threadCount(modules, cores, gigabytes * 2 ** 30)).toBe(threads);
 });

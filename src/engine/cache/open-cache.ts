@@ -1,25 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { DiskCache, leadsThrough } from "../../files/disk-cache.js";
+import { defaultCache, DiskCache, leadsThrough } from "../../files/disk-cache.js";
 import { causeOf } from "../../files/file-system.js";
-import { userCacheFolder } from "../../files/paths.js";
 import { UsageError } from "../result.js";
 import type { GivenPaths } from "../run/given-paths.js";
-
-/** Under a shared home such as /tmp, another user may have made the folder, and could hide findings with it. */
-function isOwn(folder: string): boolean {
-  const owner = fs.statSync(folder, { throwIfNoEntry: false })?.uid;
-  return owner === undefined || owner === (process.getuid?.() ?? owner);
-}
-
-function defaultCache({ cwd, repository }: GivenPaths): DiskCache | undefined {
-  try {
-    const folder = path.resolve(cwd, userCacheFolder("results"));
-    return isOwn(folder) && !leadsThrough(repository, folder) ? new DiskCache(folder) : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * `true` stands for the default folder, and where that cannot be used, the run goes without. Throws a `UsageError` if a
@@ -27,7 +11,7 @@ function defaultCache({ cwd, repository }: GivenPaths): DiskCache | undefined {
  */
 export function openCache(place: boolean | string | undefined, paths: GivenPaths): DiskCache | undefined {
   if (!place) return undefined;
-  if (place === true) return defaultCache(paths);
+  if (place === true) return defaultCache([paths.repository]);
   const folder = path.resolve(paths.cwd, place);
   if (leadsThrough(paths.repository, folder))
     throw new UsageError(
