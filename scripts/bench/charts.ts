@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { program } from "../lab/packages.js";
-import { measure, OURS } from "./measure.js";
+import { measureCached } from "./cached.js";
+import { measure, oursOn, type Runtime } from "./measure.js";
 
 const CHARTS = 10;
 /** One key that values.yaml does not list, so that the search for unread values runs too. */
@@ -19,7 +20,7 @@ function releaseOf(name: string): string {
 }
 
 /** Lints a release of each of the largest charts in a folder, and then all in one run, beside `helm template`. */
-export async function compareCharts(folder: string, scratch: string): Promise<void> {
+export async function compareCharts(folder: string, runtimes: readonly Runtime[], scratch: string): Promise<void> {
   const helm = await program("helm", "kubernetes-helm", "3.19");
   // The cache of results is used only outside the repository.
   const repository = join(scratch, "charts");
@@ -30,16 +31,17 @@ export async function compareCharts(folder: string, scratch: string): Promise<vo
   let edits = 0;
   const edit = (): void =>
     writeFileSync(join(repository, "values.yaml"), VALUES.replace("demo", `demo${(edits += 1)}`));
-  const empty = (): void => rmSync(results, { recursive: true, force: true });
   const row = async (name: string, releases: readonly string[], theirs: number): Promise<void> => {
     writeFileSync(join(repository, "main.tf"), releases.map(releaseOf).join(""));
-    const command = ["env", `XDG_CACHE_HOME=${results}`, ...OURS, "--chart-cache", "cache"];
-    const cells: string[] = [];
-    for (const before of [empty, edit]) {
-      const { seconds } = await measure(command, repository, { most: 7, before });
-      cells.push(`${seconds.toFixed(3)} s, ${(theirs / seconds).toFixed(2)}×`);
+    for (const runtime of runtimes) {
+      const command = [...oursOn(runtime.node), "--chart-cache", "cache"];
+      const { empty, afterEdit } = await measureCached(command, repository, results, edit, 7);
+      const cells = [empty, afterEdit].map(
+        ({ seconds, megabytes }) =>
+          `${seconds.toFixed(3)} s, ${(theirs / seconds).toFixed(2)}×, ${megabytes.toFixed(0)} MB`,
+      );
+      console.log(`| ${name}, ${runtime.name} | ${theirs.toFixed(3)} s | ${cells.join(" | ")} |`);
     }
-    console.log(`| ${name} | ${theirs.toFixed(3)} s | ${cells.join(" | ")} |`);
   };
   mkdirSync(archives, { recursive: true });
   writeFileSync(join(repository, "values.yaml"), VALUES);

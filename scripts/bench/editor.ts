@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Editor } from "../../test/support/editor.js";
 import { mostSharedFile, typicalFile } from "./edited-files.js";
-import { BUILT, measure, OURS, percentile } from "./measure.js";
+import { BUILT, measure, percentile, UNCACHED } from "./measure.js";
 
 const EDITS = 100;
 const FULL_RUNS = 5;
@@ -33,7 +33,7 @@ async function timeEdits(
 /** From an edit to its diagnostics, with the whole folder as the workspace, beside a cold run on one module. */
 export async function compareEditor(folder: string): Promise<void> {
   const [typical, shared] = [typicalFile(folder), mostSharedFile(folder)];
-  const cold = (await measure([...OURS, dirname(typical)], folder)).seconds * 1000;
+  const cold = (await measure([...UNCACHED, dirname(typical)], folder)).seconds * 1000;
   const editor = await new Editor(folder, [BUILT, "lsp"]).start();
   const row = (name: string, times: readonly number[]): void => {
     const cells = [0.5, 0.95].map((share) => percentile(times, share));

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { program } from "../lab/packages.js";
 import { compareCharts } from "./charts.js";
 import { compareEditor } from "./editor.js";
 import { writeMonorepo } from "./monorepo.js";
@@ -16,6 +17,7 @@ const { values, positionals } = parseArgs({
     generate: { type: "string", default: "100" },
     only: { type: "string", default: "peers,parser,editor,scaling" },
     charts: { type: "string" },
+    node: { type: "string", multiple: true, default: [] },
     cap: { type: "string", default: "300" },
   },
 });
@@ -23,18 +25,21 @@ const scratch = mkdtempSync(join(tmpdir(), "tfkubelint-bench-"));
 const wants = (part: string): boolean => values.only.split(",").includes(part);
 
 try {
+  const runtimes = [{ name: `Node ${process.versions.node}`, node: process.execPath }];
+  for (const release of values.node)
+    runtimes.push({ name: `Node ${release}`, node: await program("node", "nodejs", release) });
   const folders = positionals.map((folder) => resolve(process.env["INIT_CWD"] ?? ".", folder));
   if (folders.length === 0) {
     folders.push(join(scratch, "monorepo"));
     writeMonorepo(join(scratch, "monorepo"), { modules: Number(values.generate), applications: 6, instances: 2 });
   }
   for (const folder of folders) {
-    if (wants("peers")) await comparePeers(folder, Number(values.cap), scratch);
+    if (wants("peers")) await comparePeers(folder, runtimes, Number(values.cap), scratch);
     if (wants("parser")) await compareParsers(folder);
     if (wants("editor")) await compareEditor(folder);
   }
   if (values.charts)
-    await compareCharts(resolve(process.env["INIT_CWD"] ?? ".", values.charts), join(scratch, "charts"));
+    await compareCharts(resolve(process.env["INIT_CWD"] ?? ".", values.charts), runtimes, join(scratch, "charts"));
   if (wants("scaling")) await compareSizes(scratch);
 } finally {
   rmSync(scratch, { recursive: true });

@@ -3,7 +3,19 @@ import { fileURLToPath } from "node:url";
 import { program } from "../lab/packages.js";
 
 export const BUILT: string = fileURLToPath(new URL("../../dist/tfkubelint.cjs", import.meta.url));
-export const OURS: readonly string[] = [process.execPath, BUILT, "--format", "json", "--fail-on", "never"];
+
+/** The command on some Node, with no flag that makes it faster or slower. */
+export function oursOn(node: string): string[] {
+  return [node, BUILT, "--format", "json", "--fail-on", "never"];
+}
+
+export const UNCACHED: readonly string[] = [...oursOn(process.execPath), "--no-cache"];
+
+/** A Node to run the command on. */
+export interface Runtime {
+  readonly name: string;
+  readonly node: string;
+}
 
 export interface Measure {
   readonly seconds: number;
@@ -14,7 +26,7 @@ export interface Measure {
 }
 
 // Node reads that file at every start, which would add the same to us and to `node -e 0`, and flatter the ratio.
-const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+const ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 const TIMED_OUT = [124, 137];
 
 export function percentile(values: readonly number[], share: number): number {
@@ -26,7 +38,7 @@ export function percentile(values: readonly number[], share: number): number {
 export async function measure(
   command: readonly string[],
   cwd: string,
-  { most = 31, cap = 300, before = (): void => undefined } = {},
+  { most = 31, cap = 300, env = {}, before = (): void => undefined } = {},
 ): Promise<Measure> {
   const time = await program("time", "time", "1.9");
   const runs: number[] = [];
@@ -36,7 +48,7 @@ export async function measure(
     const start = performance.now();
     const { status, stderr } = spawnSync(file, args, {
       cwd,
-      env,
+      env: { ...ENV, ...env },
       encoding: "utf8",
       stdio: ["ignore", "ignore", "pipe"],
       maxBuffer: 2 ** 28,

@@ -1,8 +1,11 @@
+import { appendFileSync, cpSync, mkdtempSync } from "node:fs";
+import { join, relative } from "node:path";
 import { disk } from "../../src/files/file-system.js";
 import { repositoryOf } from "../../src/files/paths.js";
 import { program } from "../lab/packages.js";
 import { measureCached } from "./cached.js";
-import { type Measure, measure, OURS } from "./measure.js";
+import { typicalFile } from "./edited-files.js";
+import { measure, type Measure, oursOn, type Runtime } from "./measure.js";
 
 const PEERS = [
   { name: "tflint", version: "0.62.1", args: ["--recursive", "--force", "--format", "json"] },
@@ -34,33 +37,37 @@ const PEERS = [
 /** A network namespace of its own keeps a peer from fetching modules or checks. */
 const OFFLINE = ["unshare", "--map-root-user", "--net"];
 
-/** Runs the built command with and without a cache, bare Node and each peer on one folder. */
-export async function comparePeers(folder: string, cap: number, scratch: string): Promise<void> {
-  const cold = await measure(OURS, folder);
-  const node = await measure([process.execPath, "-e", "0"], folder);
-  // A copy of one part of a repository would lack the modules that it calls.
-  const cached = repositoryOf(disk, folder, folder) === folder ? await measureCached(folder, scratch) : undefined;
-  const row = (name: string, { seconds, megabytes, isCut }: Measure): void => {
-    const bound = isCut ? "> " : "";
-    const ratios = [cold, cached?.afterEdit].map((ours) =>
-      ours ? `${bound}${(seconds / ours.seconds).toFixed(2)}×` : "",
-    );
-    console.log(
-      `| ${name} | ${bound}${seconds.toFixed(3)} s | ${ratios.join(" | ")} | ${isCut ? "" : `${megabytes.toFixed(0)} MB`} |`,
-    );
-  };
-  console.log(
-    `\n${folder}\n\n| | Time | To ours, cold | To ours, cached | Peak memory |\n| --- | --- | --- | --- | --- |`,
-  );
-  row("tfkubelint", cold);
-  if (cached) {
-    row("--cache, empty", cached.empty);
-    row(`--cache, after an edit to ${cached.edited}`, cached.afterEdit);
-  }
-  row("node -e 0", node);
+/** Runs the built command, bare Node and each peer on one folder, in a copy of its repository. */
+export async function comparePeers(
+  original: string,
+  runtimes: readonly Runtime[],
+  cap: number,
+  scratch: string,
+): Promise<void> {
+  const own = mkdtempSync(join(scratch, "peers-"));
+  const [repository, copy] = [repositoryOf(disk, original, original), join(own, "repository")];
+  cpSync(repository, copy, { recursive: true, verbatimSymlinks: true });
+  const folder = join(copy, relative(repository, original));
+  const edited = typicalFile(folder);
+  const peers: Measure[] = [];
   for (const { name, version, args } of PEERS)
-    row(
-      `${name} ${version}`,
-      await measure([...OFFLINE, await program(name, name, version), ...args], folder, { cap }),
-    );
+    peers.push(await measure([...OFFLINE, await program(name, name, version), ...args], folder, { cap }));
+
+  const bound = ({ isCut }: Measure): string => (isCut ? "> " : "");
+  const row = (name: string, { seconds, megabytes }: Measure): void => {
+    const ratios = peers.map((peer) => `${bound(peer)}${(peer.seconds / seconds).toFixed(2)}×`);
+    console.log(`| ${name} | ${seconds.toFixed(3)} s | ${megabytes.toFixed(0)} MB | ${ratios.join(" | ")} |`);
+  };
+  const heads = PEERS.map(({ name, version }) => `${name} ${version}`);
+  console.log(`\n${original}, with edits to ${edited}\n\n| | Time | Peak memory | ${heads.join(" | ")} |`);
+  console.log(`|${" --- |".repeat(3 + PEERS.length)}`);
+  console.log(`| The peers | | | ${peers.map((peer) => `${bound(peer)}${peer.seconds.toFixed(3)} s`).join(" | ")} |`);
+  for (const { name, node } of runtimes) {
+    const edit = (): void => appendFileSync(join(folder, edited), "\n# edited\n");
+    const { empty, afterEdit } = await measureCached(oursOn(node), folder, join(own, "cache"), edit);
+    row(`${name}, after an edit`, afterEdit);
+    row(`${name}, empty cache`, empty);
+    row(`${name}, --no-cache`, await measure([...oursOn(node), "--no-cache"], folder));
+    row(`${name}, node -e 0`, await measure([node, "-e", "0"], folder));
+  }
 }

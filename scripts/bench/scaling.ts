@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { measure, OURS } from "./measure.js";
+import { measure, UNCACHED } from "./measure.js";
 import { type Size, writeMonorepo } from "./monorepo.js";
 import { SHAPES } from "./shapes.js";
 
@@ -37,7 +37,7 @@ export async function compareSizes(scratch: string): Promise<void> {
     const run = (factor: number): ReturnType<typeof measure> => {
       const folder = join(scratch, `growth-${index}-${factor}`);
       write(folder, size * factor);
-      return measure(OURS, folder, { most: 3 });
+      return measure(UNCACHED, folder, { most: 3 });
     };
     const [small, large] = [await run(1), await run(10)];
     const ratio = (large.seconds / small.seconds).toFixed(1);

@@ -73,7 +73,7 @@ try {
   };
   const { metafile } = await build({
     ...BUNDLE,
-    entryPoints: [resolve(PARSER)],
+    stdin: { contents: `export { parse } from "${PARSER}";`, resolveDir: "." },
     outfile: parser,
     define: { __dirname: '""' },
     // It asks for this only on a Node that has no `performance`.

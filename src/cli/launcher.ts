@@ -3,6 +3,7 @@ import path from "node:path";
 import { Script } from "node:vm";
 import type { Embedded } from "../support/package-files.js";
 import type { SavedCode } from "./saved-code.js";
+import { underPresentFlags } from "./v8-flags.js";
 
 const LIBRARIES = "libraries/";
 /** The code that V8 compiled for a bundle at build time is in a file beside it. */
@@ -44,11 +45,13 @@ export function launch({ folder, require: requireOutside, embedded, savedCode }:
   const read = (file: string): Buffer | undefined =>
     embedded ? embedded.read(path.posix.join("dist", file)) : readIfThere(path.join(folder, file));
 
+  const withSavedCode = underPresentFlags();
+
   function run(file: string, text: string): unknown {
     const filename = path.join(folder, file);
     const cachedData = savedCode?.of(file) ?? read(file + COMPILED);
     const source = `(function (require, __filename, module, EMBEDDED) {${text}\n})`;
-    const script = new Script(source, { filename, cachedData });
+    const script = withSavedCode(() => new Script(source, { filename, cachedData }));
     const module = { exports: {} };
     scripts.set(file, script);
     (script.runInThisContext() as Bundle)(requireInBundle, filename, module, embedded);
@@ -62,12 +65,10 @@ export function launch({ folder, require: requireOutside, embedded, savedCode }:
   }
 
   function requireInBundle(name: string): unknown {
+    const isOutside = !name.startsWith(".");
     // The executable has a bundle even of a package that otherwise loads from node_modules.
-    if (!name.startsWith("."))
-      return embedded?.read(`dist/${libraryFile(name)}`)
-        ? requireInBundle(`./${libraryFile(name)}`)
-        : requireOutside(name);
-    const file = path.posix.normalize(name);
+    if (isOutside && !embedded?.read(`dist/${libraryFile(name)}`)) return withSavedCode(() => requireOutside(name));
+    const file = isOutside ? libraryFile(name) : path.posix.normalize(name);
     if (!loaded.has(file)) loaded.set(file, load(file));
     return loaded.get(file);
   }

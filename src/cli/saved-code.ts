@@ -54,7 +54,7 @@ export class SavedCode {
 
   /** Call it at the end of a run, when V8 has compiled what the run needed. */
   save(scripts: ReadonlyMap<string, Script>): void {
-    // A long run changes flags of V8, and the next start would refuse what is saved then.
+    // A long run may leave a flag of V8 changed, and the next start would refuse what is saved then.
     if (!this.isDue(scripts) || cachedDataVersionTag() !== this.tag) return;
     const code = new Map(this.entry?.code);
     for (const [file, script] of scripts) code.set(file, script.createCachedData());

@@ -4,8 +4,8 @@ import { UsageError } from "../engine/result.js";
 import { serveRoots, type StartThreads } from "../engine/run/threads.js";
 import { RULES } from "../rules/index.js";
 import { embedded, EMBEDDED_ENTRY, textOfShipped } from "../support/package-files.js";
-import { optimiseLater } from "./long-run.js";
 import { AS_THREAD } from "./terminal.js";
+import { optimise } from "./v8-flags.js";
 
 // A thread is slow at first and needs its own memory, so it is worth starting only for many modules.
 const MODULES_PER_THREAD = 25;
@@ -33,7 +33,8 @@ export function threadsFor(jobs: string | undefined, program: string | undefined
   return (modules) => {
     if (!program || (jobs === undefined && modules < FEWEST_MODULES)) return [];
     const others = Number(jobs ?? threadCount(modules, availableParallelism(), memory())) - 1;
-    if (others === 0 && modules >= FEWEST_MODULES) optimiseLater();
+    // Until the last of them has loaded its saved code.
+    if (others > 0) optimise("usual");
     const options: WorkerOptions = {
       // The launcher of a thread finds the saved code by the command line.
       argv: [AS_THREAD, ...process.argv.slice(2)],
@@ -50,6 +51,6 @@ export function threadsFor(jobs: string | undefined, program: string | undefined
 
 export function serveAsThread(): void {
   const isLastToStart = Atomics.sub(workerData as Int32Array, 0, 1) === 1;
-  if (isLastToStart) optimiseLater();
+  if (isLastToStart) optimise("later");
   if (parentPort) serveRoots(parentPort, RULES);
 }

@@ -5,7 +5,7 @@ import type { Location } from "../engine/result.js";
 import { isInside } from "../files/paths.js";
 import { type Buffers, uriOf } from "./buffers.js";
 
-export function remembered(known: Map<string, string>, key: string, compute: () => string): string {
+export function remembered<T>(known: Map<string, T>, key: string, compute: () => T): T {
   let value = known.get(key);
   if (value === undefined) known.set(key, (value = compute()));
   return value;

@@ -66,7 +66,7 @@ test("another Node keeps its compiled code in the user's cache, and replaces it 
 test("compiled code is not run from a folder that a linted repository or another user could fill", () => {
   const home = repositoryWith({});
   expect([takesSavedCode(home), takesSavedCode(home)]).toEqual([false, true]);
-  expect(takesSavedCode(home, [".", home])).toBe(false);
+  expect(takesSavedCode(home, [home])).toBe(false);
   if (process.platform === "win32") return;
   chmodSync(path.join(home, "tfkubelint/results"), 0o777);
   expect(takesSavedCode(home)).toBe(false);
