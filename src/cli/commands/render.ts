@@ -6,6 +6,7 @@ import { RULES } from "../../rules/index.js";
 import type { Arguments } from "../arguments.js";
 import { OutputFiles } from "../output-files.js";
 import { emit, tellRemarks } from "../output.js";
+import { withProgress } from "../progress.js";
 import { EXIT, type Terminal } from "../terminal.js";
 import { threadsFor } from "../threads.js";
 
@@ -13,10 +14,12 @@ export async function renderCommand(args: Arguments, terminal: Terminal): Promis
   const isJson = args.get("format") === "json";
   const outputs = new OutputFiles([args.get("output")], { ...args.lintOptions, cwd: terminal.cwd });
   const options = { ...args.lintOptions, cwd: terminal.cwd, onRead: outputs.onRead };
-  const result = await renderProject(
-    { ...options, unknowns: isJson ? "marked" : "text" },
-    RULES,
-    threadsFor(args.get("jobs"), terminal.program),
+  const result = await withProgress(terminal, (onProgress) =>
+    renderProject(
+      { ...options, onProgress, unknowns: isJson ? "marked" : "text" },
+      RULES,
+      threadsFor(args.get("jobs"), terminal.program),
+    ),
   );
   outputs.refuseInputs();
   tellRemarks(result, args, terminal);

@@ -1,4 +1,4 @@
-import { roleOfKey } from "../../values/credential-names.js";
+import { isCredentialKey } from "../../values/credential-names.js";
 
 /** A package that Terraform downloads whole, and the folder in it that holds the module. */
 export interface RemoteModule {
@@ -61,7 +61,7 @@ export function remoteModule(source: string, version = ""): RemoteModule | undef
     const address = common.address.replace(/\.git$/, "");
     return { ...common, kind: "git", address, version: parameters.get("ref") ?? "", query: "" };
   }
-  const plain = [...parameters].filter(([name]) => roleOfKey(name) !== "credential" && !SIGNED_URL.test(name));
+  const plain = [...parameters].filter(([name]) => !isCredentialKey(name) && !SIGNED_URL.test(name));
   return { ...common, kind: "other", version: "", query: new URLSearchParams(plain.sort()).toString() };
 }
 
