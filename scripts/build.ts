@@ -19,6 +19,8 @@ const firstUse = loadOnFirstUse({
     "src/lsp",
     "src/migrate",
     "src/terragrunt",
+    "src/engine/plan",
+    "src/terraform/plan",
     "src/terraform/reads",
     "src/terraform/remote",
     "src/engine/fetch",

@@ -4,8 +4,10 @@ import os from "node:os";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "vitest";
+import { lint } from "../src/index.js";
 import { LIMITS } from "../src/support/limits.js";
 import { archive, chartYaml, inFolder, release, withChart } from "./helm/support.js";
+import { repositoryWith } from "./support/command.js";
 import { findingsOf, lintFiles } from "./support/lint.js";
 
 const COMMAND = path.resolve("dist/tfkubelint.cjs");
@@ -78,7 +80,7 @@ const BRANCHING_SCHEMA = JSON.stringify({
 });
 
 /** What goes past each limit. The limits on downloads need a program, and have tests of their own. */
-const PAST: Record<Exclude<keyof typeof LIMITS, `download${string}`>, Record<string, () => Input>> = {
+const PAST: Record<Exclude<keyof typeof LIMITS, `download${string}` | "planBytes">, Record<string, () => Input>> = {
   fileBytes: { "a huge file": () => ({ "bad.tf": Buffer.alloc(LIMITS.fileBytes + 1, " ") }) },
   nesting: {
     "deep brackets": () => uses("[".repeat(100_000)),
@@ -143,7 +145,7 @@ const OF_DOWNLOADS = ["downloadSeconds", "downloadBytes", "downloadFiles", "down
 
 test("every limit has a case", () => {
   const tested = Object.entries(PAST).flatMap(([limit, cases]) => (Object.keys(cases).length > 0 ? limit : []));
-  expect([...tested, ...OF_DOWNLOADS].sort()).toEqual(Object.keys(LIMITS).sort());
+  expect([...tested, ...OF_DOWNLOADS, "planBytes"].sort()).toEqual(Object.keys(LIMITS).sort());
 });
 
 describe.each(Object.entries(PAST))("past %s", (limit, cases) => {
@@ -200,6 +202,12 @@ describe.skipIf(process.platform === "win32")("a module's download is stopped, a
     expect(stderr).toMatch(new RegExp(`the limit of ${LIMITS[limit]}\\b`));
     expect(fs.existsSync(path.join(cwd, "modules"))).toBe(false);
   });
+});
+
+test("a plan past its limit is refused before it is read", async () => {
+  const cwd = repositoryWith({ "main.tf": SOUND, "plan.json": "" });
+  fs.truncateSync(path.join(cwd, "plan.json"), LIMITS.planBytes + 1);
+  await expect(lint({ cwd, plan: "plan.json" })).rejects.toThrow(`is past the limit of ${LIMITS.planBytes}`);
 });
 
 test("a binary file gets a message", () => {

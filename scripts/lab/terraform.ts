@@ -4,7 +4,10 @@ import type { ApiServer } from "./api-server.js";
 import { install, LAB_HOME, program } from "./packages.js";
 import { type Outcome, outputOf, run } from "./run.js";
 
-const TERRAFORM = "1.15.5";
+const TOOLS = {
+  terraform: { command: "terraform", version: "1.15.5", registry: "registry.terraform.io" },
+  opentofu: { command: "tofu", version: "1.11.5", registry: "registry.opentofu.org" },
+} as const;
 export const DEFAULT_PROVIDER = "3.1.0";
 
 const SOURCES = { kubernetes: "hashicorp/kubernetes", helm: "hashicorp/helm", kubectl: "alekc/kubectl" } as const;
@@ -27,7 +30,7 @@ async function addToMirror(mirror: string, name: ProviderName, version: string):
   const binary = files.find((file) => file.isFile() && file.name.startsWith(`terraform-provider-${name}_v`));
   if (!binary) throw new Error(`No provider binary in ${prefix}`);
   const platform = `${process.platform}_${process.arch === "x64" ? "amd64" : process.arch}`;
-  const slot = join(mirror, "registry.terraform.io", SOURCES[name], version, platform);
+  const slot = join(mirror, SOURCES[name], version, platform);
   await mkdir(slot, { recursive: true });
   await symlink(join(binary.parentPath, binary.name), join(slot, binary.name));
 }
@@ -39,10 +42,17 @@ function cleanEnvironment(): NodeJS.ProcessEnv {
 
 /** Copies a configuration (or starts from none), pins the providers, runs `init` and hands the copy to `use`. */
 export async function withWorkspace<T>(
-  options: { readonly source?: string; readonly releases: Releases; readonly server?: ApiServer },
+  options: {
+    readonly source?: string;
+    readonly releases: Releases;
+    readonly server?: ApiServer;
+    readonly tool?: keyof typeof TOOLS;
+  },
   use: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
-  const terraform = await program("terraform", "terraform", TERRAFORM);
+  const { tool = "terraform" } = options;
+  const { command, version: release, registry } = TOOLS[tool];
+  const terraform = await program(command, tool, release);
   const root = await mkdtemp(join(LAB_HOME, "work-"));
   try {
     const [folder, mirror, settings] = [join(root, "module"), join(root, "mirror"), join(root, "terraformrc")];
@@ -51,7 +61,7 @@ export async function withWorkspace<T>(
     await rm(join(folder, ".terraform.lock.hcl"), { force: true });
     const required: Record<string, { source: string; version: string }> = {};
     for (const [name, version] of Object.entries(options.releases) as [ProviderName, string][]) {
-      await addToMirror(mirror, name, version);
+      await addToMirror(join(mirror, registry), name, version);
       required[name] = { source: SOURCES[name], version };
     }
     await writeFile(settings, `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(mirror)} }\n}\n`);

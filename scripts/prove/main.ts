@@ -6,6 +6,7 @@ import { proveHelmMigration } from "./helm-migration.js";
 import { proveMigration } from "./migration.js";
 import { proveMutations } from "./mutations.js";
 import { proveObjects } from "./objects.js";
+import { provePlans } from "./plans.js";
 import { provePodSecurity } from "./pod-security.js";
 import { provePolicies } from "./policies.js";
 import type { Proof } from "./proof.js";
@@ -24,6 +25,7 @@ const PROOFS: Readonly<Record<string, Proof>> = {
   migration: proveMigration,
   mutations: proveMutations,
   objects: proveObjects,
+  plans: provePlans,
   "pod-security-levels": provePodSecurity,
   policies: provePolicies,
   "required-fields": proveRequiredFields,

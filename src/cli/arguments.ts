@@ -60,6 +60,7 @@ export class Arguments {
       config: this.get("config"),
       baseline: "write-baseline" in this.values ? false : this.get("baseline"),
       since: this.get("since"),
+      plan: this.get("plan"),
       rules: this.all("rule").flatMap((ids) => ids.split(",")),
       quiet: this.has("quiet"),
       failOnUnchecked: "write-baseline" in this.values ? false : this.has("fail-on-unchecked") || undefined,

@@ -70,6 +70,8 @@ const SPEED_FLAGS: Command["flags"] = {
   },
 };
 
+const PLAN: Flag = { type: "string", describe: "Take unknown values from this output of terraform show -json" };
+
 const OUTPUT: Flag = { type: "string", alias: "o", describe: "Write to a file instead of standard output" };
 
 /** `lint` is what runs when no command is named. */
@@ -105,6 +107,7 @@ export const COMMANDS = {
       ...SPEED_FLAGS,
       watch: { type: "boolean", alias: "w", describe: "Lint again whenever a file changes" },
       ...CHART_FLAGS,
+      plan: PLAN,
       ...INPUT_FLAGS,
     },
   },
@@ -116,6 +119,7 @@ export const COMMANDS = {
       output: OUTPUT,
       ...SPEED_FLAGS,
       ...CHART_FLAGS,
+      plan: PLAN,
       ...INPUT_FLAGS,
     },
   },

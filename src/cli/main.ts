@@ -46,6 +46,8 @@ export async function main(argv: readonly string[], terminal: Terminal): Promise
       terminal.out(`${args.has("help") ? helpFor(args.command) : version()}\n`);
       return EXIT.clean;
     }
+    // A plan is of the code as it was.
+    args.refuseTogether("plan", ["since", "watch", "fix", "fix-unsafe", "diff"]);
     if (args.has("fetch")) await fetchMissing(args, terminal);
     return await HANDLERS[args.command](args, terminal);
   } catch (error) {

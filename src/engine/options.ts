@@ -21,6 +21,8 @@ export interface LintOptions {
   readonly varFiles?: readonly string[];
   /** Variables and variable files in one list, where a later one wins. They win over `variables` and `varFiles`. */
   readonly inputs?: readonly Assignment[];
+  /** As `--plan`: a file with the output of `terraform show -json`, whose values fill the unknowns of its root. */
+  readonly plan?: string;
   /** A file that `baselineOf` or `--write-baseline` made. The findings that it lists are left out. Default: the config's; false for none. */
   readonly baseline?: string | false;
   /** As `--since`: a commit. Only the findings that it does not have are given. */

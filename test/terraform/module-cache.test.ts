@@ -163,3 +163,23 @@ test.each([
   const { skipped } = await lintFiles(text);
   expect(skipped.map(({ reason }) => reason)).toEqual([isCounted ? "module-not-downloaded" : undefined]);
 });
+
+test("a well-known cluster module draws the same findings once it is downloaded", async () => {
+  const main = `${call("terraform-aws-modules/eks/aws", 'version = "21.0.0"', "eks")}provider "kubernetes" {
+  host                   = module.eks.cluster_endpoint
+  cluster_ca_certificate = module.eks.cluster_certificate_authority_data
+}
+resource "kubernetes_manifest" "a" {
+  manifest = { apiVersion = "v1", kind = "Namespace", metadata = { name = "a" } }
+}
+`;
+  const eks = `variable "create" { default = true }
+resource "aws_eks_cluster" "this" { count = var.create ? 1 : 0 }
+output "cluster_endpoint" { value = try(aws_eks_cluster.this[0].endpoint, null) }
+output "cluster_certificate_authority_data" { value = try(aws_eks_cluster.this[0].certificate_authority[0].data, null) }
+`;
+  const before = await linesOf({ "main.tf": main }, OPTIONS);
+  expect(before).toEqual([expect.stringContaining("cluster-in-same-apply"), expect.stringContaining("base64")]);
+  const cached = { "../cache/registry.terraform.io/terraform-aws-modules/eks/aws@21.0.0/main.tf": eks };
+  expect(await linesOf({ "main.tf": main, ...cached }, OPTIONS)).toEqual(before);
+});

@@ -11,7 +11,10 @@ import { Recorder, type Worked } from "./recorder.js";
 import { Stamps } from "./stamps.js";
 
 /** All that every root's outcome depends on, besides its definition and the files that it reads. */
-function identityOf({ repository, settings, onlyRules, moduleCache }: Project, rules: readonly Rule[]): string {
+function identityOf(
+  { repository, settings, onlyRules, moduleCache, planned }: Project,
+  rules: readonly Rule[],
+): string {
   return JSON.stringify([
     rules.map(({ id }) => id),
     repository,
@@ -19,6 +22,7 @@ function identityOf({ repository, settings, onlyRules, moduleCache }: Project, r
     settings.file.config,
     settings.chartCache,
     moduleCache,
+    planned?.directory,
     onlyRules,
   ]);
 }

@@ -6,6 +6,7 @@ import { kubernetesProviders } from "../../kubernetes/sources/provider-model.js"
 import { Configuration } from "../../terraform/instances/configuration.js";
 import { loadModuleTree, type ModuleNode } from "../../terraform/load/module-tree.js";
 import type { Unit } from "../../terragrunt/unit.js";
+import { valuesOf } from "../plan/read-plan.js";
 import type { Project } from "../run/project.js";
 import { type RootDefinition, rootsIn } from "./definition.js";
 import { queueOf } from "./queue.js";
@@ -25,7 +26,8 @@ export function chartSettingsOf({ settings, repository, cache }: Project, root: 
 export function evaluateRoot(project: Project, definition: RootDefinition, { seesCharts = true } = {}): Root {
   const { loader, repository } = project;
   const charts = seesCharts ? chartSettingsOf(project, definition) : undefined;
-  const options = { providers: kubernetesProviders(charts), repository, assignments: definition.inputs };
+  const plan = definition.plan && valuesOf(definition.plan);
+  const options = { providers: kubernetesProviders(charts), repository, assignments: definition.inputs, plan };
   const unit = definition.unitAddress && unitAt(project, definition.unitAddress);
   const configuration =
     unit?.configuration(options) ??

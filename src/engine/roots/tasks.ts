@@ -43,5 +43,7 @@ export function outcomeOf<T>(
   rules: readonly Rule[],
 ): RootOutcome<T> {
   const root = evaluateRoot(project, definition);
-  return { result: task.run(project, root, rules), covered: modulesCovered(root) };
+  const result = task.run(project, root, rules);
+  // The root of a plan is linted with it, even if another calls its module.
+  return { result, covered: modulesCovered(root).filter((module) => module !== project.planned?.directory) };
 }

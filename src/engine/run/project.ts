@@ -11,8 +11,10 @@ import { findConfigFile, readConfigFile } from "../config/config-file.js";
 import { moduleCacheOf, Settings } from "../config/settings.js";
 import type { LintOptions } from "../options.js";
 import { withOwnRules } from "../own-rules.js";
+import { plannedRoot } from "../plan/planned-root.js";
 import { type Remark, UsageError } from "../result.js";
 import { callersOf } from "../roots/callers.js";
+import type { RootDefinition } from "../roots/definition.js";
 import type { RuleInfo } from "../rule.js";
 import { readersOfGivenFiles } from "./given-files.js";
 import { type GivenPaths, isInFolders, resolvePaths } from "./given-paths.js";
@@ -37,6 +39,8 @@ export interface Project extends GivenPaths {
   readonly configsPassedOver: readonly string[];
   /** The ids of the rules that were asked for. Empty for all. */
   readonly onlyRules: readonly string[];
+  /** With `--plan`: the root that the plan was made from. */
+  readonly planned?: RootDefinition;
 }
 
 export class NoTerraformFiles extends UsageError {}
@@ -93,7 +97,8 @@ export function openGivenPaths(options: LintOptions, rules: readonly RuleInfo[],
 
 /** Throws a `UsageError` if there is nothing to work on, or the settings are wrong. */
 export function openProject(options: LintOptions, rules: readonly RuleInfo[], fromDisk?: FileSystem): Project {
-  const project = openGivenPaths(options, rules, fromDisk);
+  const given = openGivenPaths(options, rules, fromDisk);
+  const project = options.plan === undefined ? given : { ...given, planned: plannedRoot(given, options.plan, options) };
   const { loader, modules, repository, settings } = project;
   if (project.folders.includes(repository) && project.files.size === 0) return project;
   // Variables that come with a folder are meant for the modules in it, and callers would hide them.

@@ -41,6 +41,13 @@ export function clusterBehind(
   expression: Expression,
 ): { vertex: Vertex; block: Block } | undefined {
   const sources = configuration.graph.sources(verticesIn(node, expression));
-  const [vertex, block] = clustersIn(configuration.tree.root).find(([made]) => sources.has(made)) ?? [];
-  return vertex && block ? { vertex, block } : undefined;
+  for (const [made, block] of clustersIn(configuration.tree.root)) {
+    // A well-known module that is downloaded shows as the cluster inside it.
+    const inside = `${made.replace("/module.", ".").replace(/^\./, "")}/`;
+    const isInside = (source: Vertex): boolean =>
+      source.startsWith(inside) && CLUSTER_TYPES.has(source.slice(inside.length).split(".", 1).join());
+    const vertex = sources.has(made) ? made : [...sources].find(isInside);
+    if (vertex) return { vertex, block };
+  }
+  return undefined;
 }

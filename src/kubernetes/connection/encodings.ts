@@ -37,6 +37,10 @@ const LAYERS_ADDED = new Map([
  * plain text, and -1 if it was decoded once too often. Nothing for any other value.
  */
 export function base64Layers(value: Value): number | undefined {
+  // A module gives `try(cluster[0].certificate, null)`, for the case that it makes no cluster.
+  const sides = value.kind === "unknown" && value.choice ? [value.choice.whenTrue, value.choice.whenFalse] : [];
+  const [given, other] = sides.filter((side) => side.kind !== "null" && !(side.kind === "string" && side.value === ""));
+  if (given && !other) return base64Layers(given);
   const term = termOf(value);
   if (term?.kind === "call") {
     const [added, inner] = [LAYERS_ADDED.get(term.name), term.operands[0]];

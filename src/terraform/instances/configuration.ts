@@ -9,6 +9,7 @@ import type { ModuleCall, Resource } from "../load/module.js";
 import { fileAccess, withCopiedFiles } from "./file-access.js";
 import { type InputOptions, type Inputs, readInputs } from "./inputs.js";
 import { ModuleInstance } from "./module-instance.js";
+import type { Planned } from "./planned.js";
 import type { ResourceInstance } from "./resource-instance.js";
 import type { Wrapper } from "./wrapper.js";
 
@@ -24,6 +25,7 @@ export interface ConfigurationOptions extends InputOptions {
   readonly repository: string;
   /** Every root variable stays a symbol, so that what is known holds in every environment. */
   readonly keepsVariables?: boolean;
+  readonly plan?: Planned;
 }
 
 const NO_INPUTS: Inputs = { values: new Map(), files: [], isWhole: false };
@@ -40,6 +42,7 @@ export class Configuration {
   /** What `file()` and the like have read. */
   readonly filesRead: Set<SourceFile>;
   readonly wrapper: Wrapper | undefined;
+  readonly plan: Planned | undefined;
   /** The folders whose files Terraform finds where it runs: the root module's, and then the wrapper's. */
   readonly folders: readonly string[];
   /** The numbers that stand in addresses for instance keys that must not be shown. */
@@ -60,6 +63,7 @@ export class Configuration {
     this.repository = options.repository;
     const { wrapper } = options;
     this.wrapper = wrapper;
+    this.plan = options.plan;
     this.folders = [...new Set([directory, wrapper?.folder ?? directory])];
     this.filesRead = wrapper?.filesRead ?? new Set();
     const access = fileAccess(loader, directory, options.repository, this.filesRead, packagesIn(tree));

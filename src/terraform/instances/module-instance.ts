@@ -104,7 +104,8 @@ export class ModuleInstance {
     address: string,
     make: (placement: Placement, scope: Scope, standsFor?: T) => T,
   ): InstanceSet<T> {
-    const expansion = expand(block, this.scope, this.prefix);
+    const own = expand(block, this.scope, this.prefix);
+    const expansion = own && (this.configuration.plan?.expansion(this.prefix + address, own) ?? own);
     // Of two blocks with one address, at most one is meant.
     const repeated = this.declarations.repeated.has(address) ? [unnamedCondition()] : [];
     return new InstanceSet<T>(this.prefix + address, expansion, (element, standsFor) => {

@@ -34,7 +34,10 @@ export class ResourceInstance {
 
   /** The block's arguments, evaluated. */
   get config(): ObjectValue {
-    const value = this.computed.get("config", () => argumentsOf(this.resource.block, this.scope, this.module.prefix));
+    const value = this.computed.get("config", () => {
+      const own = argumentsOf(this.resource.block, this.scope, this.module.prefix);
+      return this.module.configuration.plan?.config(this, own) ?? own;
+    });
     if (value?.kind === "object") return value;
     cycleAt(this.scope.run, this.resource.block.header, this.resource.address);
     return object(new Map(), "object", true);
@@ -50,7 +53,8 @@ export class ResourceInstance {
       const whole: Value = attributes
         ? copyWith(attributes, { extent: "open", symbol })
         : { kind: "unknown", symbol, term: { kind: "resource", type: resource.type } };
-      return copyWith(whole, { at: resource.block.header, read: { address, path: [] } });
+      const known = this.module.configuration.plan?.attributes(this, whole) ?? whole;
+      return copyWith(known, { at: resource.block.header, read: { address, path: [] } });
     });
     return value ?? cycleAt(scope.run, resource.block.header, resource.address);
   }

@@ -6,7 +6,7 @@ import { hasSameContent, isLarge } from "../../values/content.js";
 import { convert, toPrimitive } from "../../values/convert.js";
 import { copyWith } from "../../values/copy.js";
 import { deepMarks, marked, SENSITIVE } from "../../values/marks.js";
-import { symbolic } from "../../values/symbols.js";
+import { symbolic, symbolOf } from "../../values/symbols.js";
 import { EvaluationError, isPrimitive, string, unknown, type UnknownValue, type Value } from "../../values/value.js";
 import { isSecretVariable, isSet } from "../blocks.js";
 import { callContext } from "../evaluate/calls.js";
@@ -88,6 +88,16 @@ function given(module: ModuleInstance, name: string, block: Block): Value | unde
     : value;
 }
 
+/** A plan's value has no place. Where a file or the default has the same one, a finding can point there. */
+function asWritten(planned: Value, written: Value | undefined, typed: (value: Value) => Value): Value {
+  try {
+    if (written && symbolOf(typed(written)) === symbolOf(typed(planned))) return written;
+  } catch (error) {
+    if (!(error instanceof EvaluationError)) throw error;
+  }
+  return marked(planned, written && deepMarks(written));
+}
+
 const lastTyped = new WeakMap<Block, { readonly given: Value; readonly typed: Value }>();
 
 /** The instances of a module are often all given one large value. */
@@ -114,6 +124,8 @@ export function variableValue(module: ModuleInstance, name: string, block: Block
     typed(copyWith(module.caller ? symbolic(`${module.prefix}var.${name}`) : rootVariable(name), { at: block.header }));
 
   let value = given(module, name, block);
+  const planned = module.caller ? undefined : module.configuration.plan?.variable(name, block);
+  if (planned) value = asWritten(planned, value ?? (fallback && evaluate(fallback, module.scope)), typed);
   if (value?.kind === "null" && fallback && isSet(block, "nullable", false)) {
     value = marked(evaluate(fallback, module.scope), value.marks);
   }
