@@ -15,8 +15,10 @@ export function relativePath(from: string, to: string): string {
 
 /** A folder and those above it, nearest first. */
 export function ancestorsOf(directory: string): string[] {
-  const parent = path.dirname(directory);
-  return parent === directory ? [directory] : [directory, ...ancestorsOf(parent)];
+  const folders = [directory];
+  for (let parent = path.dirname(directory); parent !== folders.at(-1); parent = path.dirname(parent))
+    folders.push(parent);
+  return folders;
 }
 
 /** The top of the git checkout; without one, the working directory if the folder is in it, or else the folder. */

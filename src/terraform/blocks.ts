@@ -23,11 +23,13 @@ export function nestedType(block: Block): string {
 
 /** The nested blocks of a type, `dynamic` ones too, each with the block that holds its arguments. */
 export function blocksNamed(body: Body, type: string): { block: Block; content: Block }[] {
-  return body.blocks.flatMap((block) => {
-    if (nestedType(block) !== type) return [];
-    const contents = block.type === "dynamic" ? block.blocks.filter((inner) => inner.type === "content") : [block];
-    return contents.map((content) => ({ block, content }));
-  });
+  const found: { block: Block; content: Block }[] = [];
+  for (const block of body.blocks) {
+    if (nestedType(block) !== type) continue;
+    if (block.type !== "dynamic") found.push({ block, content: block });
+    else for (const content of block.blocks) if (content.type === "content") found.push({ block, content });
+  }
+  return found;
 }
 
 export function isSet(block: Block, flag: string, to: boolean): boolean {

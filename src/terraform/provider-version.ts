@@ -40,6 +40,7 @@ function withoutHost(source: string): string {
 }
 
 export function constraintsIn(module: Module, source: string): Expression[] {
+  if (module.requiredProviders.size + module.providers.size === 0) return [];
   const required = [...module.requiredProviders.values()].filter(({ name }) => providerSource(module, name) === source);
   const blocks = [...module.providers.values()].filter(
     ({ labels }) => providerSource(module, labels[0]?.text ?? "") === source,
@@ -98,7 +99,7 @@ function hasCopyOf(module: Module, source: string): boolean {
   const type = path.posix.basename(source);
   return [...module.requiredProviders.keys()].some((name) => {
     const own = providerSource(module, name);
-    return own !== source && (name === type || path.posix.basename(own) === type);
+    return own !== source && (name === type || own.endsWith(`/${type}`));
   });
 }
 

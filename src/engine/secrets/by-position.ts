@@ -1,7 +1,8 @@
+import { firstIndex } from "../../files/range-index.js";
 import { type Range, textOf } from "../../files/source.js";
 import type { Body, Expression, ParsedFile, TemplatePart } from "../../hcl/ast.js";
 import { attributeOf, childrenOf, itemOf, literalString } from "../../hcl/walk.js";
-import type { Module } from "../../terraform/load/module.js";
+import type { Module, ModuleFile } from "../../terraform/load/module.js";
 import {
   isBlank,
   isCredentialByValue,
@@ -14,7 +15,7 @@ import {
   NAMING_KEYS,
 } from "../../values/credential-names.js";
 import { FILE_FUNCTIONS, readsFile, writtenAt } from "./in-code.js";
-import { credentialsInText } from "./in-text.js";
+import { cluesIn, credentialsInText } from "./in-text.js";
 
 /** An entry of a release's `set`, as a block or an object. */
 type Setting = (member: "name" | "value") => Expression | undefined;
@@ -36,21 +37,30 @@ class Search {
   private readonly followed = new Set<Expression>();
 
   /** With a module, references to its locals and defaults are followed. */
-  constructor(private readonly module: Module | undefined) {}
+  constructor(
+    private readonly module: Module | undefined,
+    private readonly hasClue: (range: Range) => boolean,
+  ) {}
 
   inBody(body: Body, isHidden = false): void {
     const name = literalString(attributeOf(body, "name"));
-    for (const { name: key, expression } of body.attributes)
+    for (const attribute of body.attributes) {
+      const { name: key, expression } = attribute;
+      const isValue = key === "value" || key === "default";
+      if (!isValue && !this.hasClue(attribute)) continue;
       this.inExpression(
         expression,
-        key === "value" || key === "default"
+        isValue
           ? isHidden || this.isNamed(name)
           : isHiddenUnder(key, false) || isCredentialByValue(key, literalString(expression) ?? ""),
       );
+    }
+    if (body.blocks.length === 0) return;
     const settings = body.blocks.filter(({ type }) => type === "set");
     for (const value of valuesOfCredentialNames(settings.map((block) => (member) => attributeOf(block, member))))
       this.inExpression(value, true);
     for (const block of body.blocks) {
+      if (!this.hasClue(block)) continue;
       const isDeclaration = block.type === "variable" || block.type === "output";
       this.inBody(block, isDeclaration && isCredentialKey(block.labels[0]?.text ?? ""));
     }
@@ -133,6 +143,14 @@ class Search {
   }
 }
 
+/** Most blocks hold no word that could name a credential, and are passed over. */
+function clueFinder({ file, generatedName }: ModuleFile): (range: Range) => boolean {
+  // The places of generated code only come near to its text.
+  if (generatedName !== undefined) return () => true;
+  const clues = cluesIn(file.text);
+  return ({ start, end }) => (clues[firstIndex(clues, (offset) => offset >= start)] ?? end) < end;
+}
+
 const byFile = new WeakMap<object, WeakMap<ParsedFile, Pick<Search, "found" | "computed">>>();
 
 function searched(parsed: ParsedFile, module: Module | undefined): Pick<Search, "found" | "computed"> {
@@ -140,9 +158,13 @@ function searched(parsed: ParsedFile, module: Module | undefined): Pick<Search, 
   byFile.set(module ?? parsed, known);
   let result = known.get(parsed);
   if (!result) {
-    const search = new Search(module);
+    const hasClue = clueFinder(parsed);
+    const search = new Search(module, hasClue);
     search.inBody(parsed);
-    result = { found: [...search.found, ...parsed.comments.flatMap(credentialsInComment)], computed: search.computed };
+    result = {
+      found: [...search.found, ...parsed.comments.filter(hasClue).flatMap(credentialsInComment)],
+      computed: search.computed,
+    };
     known.set(parsed, result);
   }
   return result;

@@ -26,38 +26,35 @@ const OPTION = /(?<![\w-])(--[\w.-]{2,120})(?:["'],\s*|["']?\r?\n[ \t]*- +| +)(?
 const ELEMENT = /<([\w.-]{2,120})>([^<]+)<\//dg;
 /** "-----BEGIN " in base64, and the rest of that text. */
 const ENCODED_PEM = /LS0tLS1CRUdJTi[\w+/]+=*/g;
-/**
- * Credentials that show by their form: a login in an address or in SQL, a service's token, and a private key. A pattern
- * is tried only on a text that holds one of the clues before it.
- */
-const BY_FORM: readonly (readonly [clues: readonly string[], pattern: RegExp])[] = [
-  [["@"], /:\/\/[^\s/:@"']*:([^\s/"']{1,500})@/dg],
+/** Credentials that show by their form: a login in an address or in SQL, a service's token, and a private key. */
+const BY_FORM: readonly (readonly [inEachMatch: string, pattern: RegExp])[] = [
+  ["@", /:\/\/[^\s/:@"']*:([^\s/"']{1,500})@/dg],
   // A generated password may hold a slash. Digits before one are a port.
-  [["@"], /:\/\/[\w.-]+:(?!\d+\/)([\w+=]{0,100}\/[\w+/=]{0,100})@/dg],
-  [["@"], /:\/\/([\w-]{16,500})@/dg],
+  ["@", /:\/\/[\w.-]+:(?!\d+\/)([\w+=]{0,100}\/[\w+/=]{0,100})@/dg],
+  ["@", /:\/\/([\w-]{16,500})@/dg],
   // In the source of a module, a token of any length may stand for the user.
-  [["::http"], /::https?:\/\/([^\s/:@"']{1,500})@/dg],
-  [["@tcp(", "@unix("], /:([^\s:"']{1,200})@(?:tcp|unix)\(/dg],
+  ["::http", /::https?:\/\/([^\s/:@"']{1,500})@/dg],
+  ["@", /:([^\s:"']{1,200})@(?:tcp|unix)\(/dg],
   // In a connection string, a value goes on to the semicolon.
-  [["Password=", "Pwd="], /\b(?:Password|Pwd)=(?!\$)([^;"'\n]{1,200});/dg],
-  [[";p", ";P"], /;(?:password|pwd)=(?!\$)([^;"'\n]{1,200})/dgi],
+  ["d=", /\b(?:Password|Pwd)=(?!\$)([^;"'\n]{1,200});/dg],
+  [";", /;(?:password|pwd)=(?!\$)([^;"'\n]{1,200})/dgi],
   // Redis, OpenLDAP and keepalived put only a space between a setting and its value.
-  [
-    ["requirepass", "masterauth", "rootpw", "bindpw", "auth_pass"],
-    /(?:\b|\\n)(?:requirepass|masterauth|rootpw|bindpw|auth_pass)[ \t]+["']?(?![-$=:])([^\s"'\\]{1,500})/dg,
-  ],
-  [["PASSWORD '", "BY '"], /\b(?:PASSWORD|IDENTIFIED BY) '([^'\n]{1,500})'/dg],
-  [
-    ["hooks.slack", "/webhooks/"],
-    /\/\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]+)/dg,
-  ],
-  [["gh", "github_", "glpat-", "xox", "hvs."], /\b((?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|hvs\.)[\w-]{20,})/dg],
-  [["-----BEGIN "], /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:(?!-----)[^])*)/dg],
+  ["", /(?:\b|\\n)(?:requirepass|masterauth|rootpw|bindpw|auth_pass)[ \t]+["']?(?![-$=:])([^\s"'\\]{1,500})/dg],
+  [" '", /\b(?:PASSWORD|IDENTIFIED BY) '([^'\n]{1,500})'/dg],
+  ["hooks", /\/\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]+)/dg],
+  ["", /\b((?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|hvs\.)[\w-]{20,})/dg],
+  ["-----BEGIN ", /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:(?!-----)[^])*)/dg],
 ];
 /** Every pattern above needs a stem, or one of these. */
 const ANY_CLUE = new RegExp(String.raw`${CREDENTIAL_STEMS}|@|IDENTIFIED BY|gh[pousr]_|xox|hvs\.|LS0tLS1C`, "i");
+const CLUES = new RegExp(ANY_CLUE, "gi");
 /** And one of these, which most prose lacks. */
 const ANY_LAYOUT = /[:=<']|--|[\w-]{20}|(pass|auth|pw)[ \t]/;
+
+/** The offsets at which a text has a clue. A stretch without one holds no credential, and names none. */
+export function cluesIn(text: string): number[] {
+  return matchesOf(CLUES, text).map(({ index }) => index);
+}
 
 /** Whether any of the patterns above could match. Most texts in code are plain words. */
 function mayHoldCredentials(text: string): boolean {
@@ -65,8 +62,9 @@ function mayHoldCredentials(text: string): boolean {
 }
 
 /** `matchAll` copies its pattern at each call, which takes longer than to search a short text. */
-function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+function matchesOf(pattern: RegExp, text: string, inEachMatch = ""): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
+  if (!text.includes(inEachMatch)) return matches;
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
   return matches;
@@ -147,25 +145,25 @@ export function credentialsInText(range: Range): Range[] {
     const word = (isAmbiguousKey(key) && matchAt(ONE_WORD, text, start)) || "";
     return isCredentialByValue(key, word.replace(/^["']|["']$/g, "")) ? { start, end: start + word.length } : [];
   });
-  const byName = matchesOf(NAME_AND_VALUE, text).flatMap(({ 0: whole, 1: name = "", index }) =>
+  const byName = matchesOf(NAME_AND_VALUE, text, "value").flatMap(({ 0: whole, 1: name = "", index }) =>
     namesCredential(name) ? valueAt(part, index + whole.lastIndexOf("value"), index + whole.length, ": ") : [],
   );
-  const byForm = BY_FORM.flatMap(([clues, pattern]) =>
-    clues.some((clue) => text.includes(clue)) ? matchesOf(pattern, text) : [],
-  ).map(({ indices }) => {
-    const [start = 0, end = 0] = indices?.[1] ?? [];
-    return { start, end };
-  });
-  const byOption = matchesOf(OPTION, text).flatMap(({ 0: whole, 1: option = "", index }) => {
+  const byForm = BY_FORM.flatMap(([inEachMatch, pattern]) => matchesOf(pattern, text, inEachMatch)).map(
+    ({ indices }) => {
+      const [start = 0, end = 0] = indices?.[1] ?? [];
+      return { start, end };
+    },
+  );
+  const byOption = matchesOf(OPTION, text, "--").flatMap(({ 0: whole, 1: option = "", index }) => {
     const start = index + whole.length;
     const value = isCredentialOption(option) ? (matchAt(QUOTED, text, start) ?? matchAt(IN_WORDS, text, start)) : "";
     return !value || isBlank(value) || /^["']-/.test(value) ? [] : { start, end: start + value.length };
   });
-  const byElement = matchesOf(ELEMENT, text).flatMap(({ 1: name = "", 2: value = "", indices }) => {
+  const byElement = matchesOf(ELEMENT, text, "</").flatMap(({ 1: name = "", 2: value = "", indices }) => {
     const [start = 0, end = 0] = indices?.[2] ?? [];
     return isCredentialKey(name) && !isBlank(value) ? { start, end } : [];
   });
-  const encodedKeys = matchesOf(ENCODED_PEM, text)
+  const encodedKeys = matchesOf(ENCODED_PEM, text, "LS0t")
     .filter(([pem]) => Buffer.from(pem.slice(0, 60), "base64").includes("PRIVATE KEY"))
     .map(({ 0: pem, index }) => ({ start: index, end: index + pem.length }));
   return [...byKey, ...byName, ...byOption, ...byElement, ...byForm, ...encodedKeys].flatMap(({ start, end }) =>

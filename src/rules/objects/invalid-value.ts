@@ -42,10 +42,11 @@ function wrongValues({ object, field, schema }: Part, versions: Versions, report
   for (const name of field.value.kind === "object" ? field.value.entries.keys() : []) {
     const type = schema.fields?.get(name);
     const allowed = (type?.members ?? type)?.allowed;
-    const constraint = allowed ? among(...allowed.map(String)) : type && constraints?.[name];
-    const member = constraint && field.get(name);
-    if (!member || member.isAbsent) continue;
+    if (!allowed && !(type && constraints?.[name])) continue;
+    const member = field.get(name);
+    if (member.isAbsent) continue;
     for (const at of type?.type === "list" ? member.items() : [member]) {
+      if (allowed?.includes(at.text ?? "")) continue;
       const mayBeNew = allowed && versions.mayBeNewerThanData && mayBeNewValue(at.text ?? "", allowed);
       // An empty text is the same as none.
       if (at.text === "" || mayBeNew || (origin.rebuildsObject && isLeftOut(name, at))) continue;
@@ -55,7 +56,8 @@ function wrongValues({ object, field, schema }: Part, versions: Versions, report
         type?.type === "int-or-string" &&
         at.value.kind === "string" &&
         at.number !== undefined;
-      const words = isQuotedNumber ? "written without quotes" : constraint(at);
+      const constraint = allowed ? among(...allowed.map(String)) : constraints?.[name];
+      const words = isQuotedNumber ? "written without quotes" : constraint?.(at);
       if (words)
         report({
           at,

@@ -1,4 +1,3 @@
-import { referencesIn } from "../../hcl/walk.js";
 import { removedArguments } from "../../kubernetes/typed/removed-arguments.js";
 import { type Fields, type TypedSchema, typedSchema } from "../../kubernetes/typed/schema.js";
 import { META_ARGUMENTS, META_BLOCKS, nestedType } from "../../terraform/blocks.js";
@@ -13,6 +12,7 @@ import {
   type Reference,
   type Report,
   slipOf,
+  textOf,
 } from "../api.js";
 import { unguardedReferences } from "../shared/attribute-reads.js";
 import { blockToAttribute } from "./block-syntax.js";
@@ -100,16 +100,12 @@ function unindexedBlock(reference: Reference, schema: TypedSchema): (Range & { n
 /** Most files name no typed resource outside its own header, and need not be walked. */
 const MAY_REFER = /kubernetes_\w+(\s*[./#[]|"\s*\])/;
 
-function isOfTypedResource({ name }: Reference): boolean {
-  return name === "data" || name.startsWith("kubernetes_");
-}
-
 function* readFaults(node: ModuleNode): Generator<Report> {
   const { module } = node;
   const references = module.files
     .filter(({ file }) => MAY_REFER.test(file.text))
     .flatMap(expressionsIn)
-    .filter((expression) => expression.kind !== "literal" && referencesIn(expression).some(isOfTypedResource))
+    .filter((expression) => expression.kind !== "literal" && textOf(expression).includes("kubernetes_"))
     .flatMap((expression) => unguardedReferences(expression));
   for (const { reference } of references) {
     const resource = module.resource(addressOf(reference).address);

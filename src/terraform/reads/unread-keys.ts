@@ -31,11 +31,17 @@ function searchIn(value: Value, own: readonly Shape[], path: readonly string[]):
   });
 }
 
+function hasKeys(value: Value): boolean {
+  if (value.kind === "list") return value.items.some(hasKeys);
+  return value.kind === "object" && value.entries.size > 0 && !value.marks?.sensitive;
+}
+
 /** The keys in one argument of a call that its module never reads, and that are nearly ones that it does. */
 export function unreadKeys(module: ModuleInstance, name: string): UnreadKey[] {
   const variable = module.declarations.variables.get(name);
-  const shape = variable && !namesAttributes(variable) ? variableReads(module.node).get(name) : undefined;
-  const value = shape && !withReceivers([shape]).some(({ isWhole }) => isWhole) ? module.variable(name) : undefined;
+  const value = variable && !namesAttributes(variable) ? module.variable(name) : undefined;
+  // To follow a variable through a module takes long, and most that have no type are plain texts.
+  const shape = value && hasKeys(value) ? variableReads(module.node).get(name) : undefined;
   return shape && value ? searchIn(value, [shape], [name]) : [];
 }
 
