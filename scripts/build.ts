@@ -25,16 +25,7 @@ const firstUse = loadOnFirstUse({
     "src/terraform/remote",
     "src/engine/fetch",
   ],
-  atStart: [
-    "node:fs",
-    "node:path",
-    "node:vm",
-    "ajv/dist/runtime",
-    "fastest-levenshtein",
-    "ignore",
-    "semver",
-    "yargs-parser",
-  ],
+  atStart: ["node:fs", "node:path", "node:vm", "ajv/dist/runtime", "fastest-levenshtein", "semver", "yargs-parser"],
   libraries,
 });
 

@@ -3,6 +3,9 @@ import { StandardOutput } from "./standard-output.js";
 import { AS_THREAD } from "./terminal.js";
 import { serveAsThread } from "./threads.js";
 
+// No stack is ever shown, and evaluating throws many errors.
+Error.stackTraceLimit = 0;
+
 const { env } = process;
 const output = new StandardOutput();
 

@@ -49,7 +49,8 @@ export function launch({ folder, require: requireOutside, embedded, savedCode }:
 
   function run(file: string, text: string): unknown {
     const filename = path.join(folder, file);
-    const cachedData = savedCode?.of(file) ?? read(file + COMPILED);
+    const shipped = (): Buffer | undefined => read(file + COMPILED);
+    const cachedData = savedCode ? savedCode.of(file, shipped) : shipped();
     const source = `(function (require, __filename, module, EMBEDDED) {${text}\n})`;
     const script = withSavedCode(() => new Script(source, { filename, cachedData }));
     const module = { exports: {} };

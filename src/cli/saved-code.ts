@@ -7,9 +7,13 @@ import { repositoryOf } from "../files/paths.js";
 import { MAIN_BUNDLE } from "./launcher.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
+/** The run that compiles afresh is slower, so a CI job that starts the command once or twice is spared it. */
+const RUNS_WITH_SHIPPED_CODE = 3;
 
 interface Entry {
   readonly code: Map<string, Buffer>;
+  /** How many runs have used the package's code, before there was any here. */
+  readonly runs: number;
   readonly firstSavedAt: number;
   readonly savedAt: number;
 }
@@ -26,7 +30,10 @@ function repositoriesOf(argv: readonly string[]): string[] {
   return [...new Set([cwd, ...folders])].map((folder) => repositoryOf(disk, disk.realPath(folder), cwd));
 }
 
-/** The package's compiled code fits only the Node that built it. For another, the user's cache keeps what V8 compiles. */
+/**
+ * The code that V8 has compiled in this user's runs. The package's own fits only the Node that built it, and covers the
+ * whole program, so it takes longer to load.
+ */
 export class SavedCode {
   /** It stands for the release of V8, its flags and the processor. */
   private readonly tag = cachedDataVersionTag();
@@ -48,25 +55,37 @@ export class SavedCode {
     }
   }
 
-  of(file: string): Buffer | undefined {
-    return this.entry?.code.get(file);
+  /** The code to start a bundle with. Nothing where V8 is to compile it afresh. */
+  of(file: string, shipped: () => Buffer | undefined): Buffer | undefined {
+    return this.entry?.code.get(file) ?? (file === MAIN_BUNDLE && this.isPastShippedCode ? undefined : shipped());
   }
 
   /** Call it at the end of a run, when V8 has compiled what the run needed. */
   save(scripts: ReadonlyMap<string, Script>): void {
+    const { entry } = this;
+    const now = Date.now();
+    const tookShippedCode = !entry?.code.size && scripts.get(MAIN_BUNDLE)?.cachedDataRejected === false;
+    if (tookShippedCode)
+      return this.write({ code: new Map(), runs: (entry?.runs ?? 0) + 1, firstSavedAt: now, savedAt: now });
     // A long run may leave a flag of V8 changed, and the next start would refuse what is saved then.
-    if (!this.isDue(scripts) || cachedDataVersionTag() !== this.tag) return;
-    const code = new Map(this.entry?.code);
+    if (!this.isDue(scripts, now) || cachedDataVersionTag() !== this.tag) return;
+    const code = new Map(entry?.code);
     for (const [file, script] of scripts) code.set(file, script.createCachedData());
-    const savedAt = Date.now();
-    const entry: Entry = { code, firstSavedAt: this.entry?.firstSavedAt ?? savedAt, savedAt };
-    this.cache.write(this.name, serialize(entry));
+    this.write({ code, runs: 0, firstSavedAt: entry?.code.size ? entry.firstSavedAt : now, savedAt: now });
+  }
+
+  private get isPastShippedCode(): boolean {
+    return (this.entry?.runs ?? 0) >= RUNS_WITH_SHIPPED_CODE;
   }
 
   /** A later run may use more of the program. Saving takes time, so the pause doubles each time, up to a day. */
-  private isDue(scripts: ReadonlyMap<string, Script>): boolean {
-    if (!this.entry) return scripts.get(MAIN_BUNDLE)?.cachedDataRejected !== false;
-    const { firstSavedAt, savedAt } = this.entry;
-    return Math.abs(Date.now() - savedAt) > Math.min(savedAt - firstSavedAt, DAY_MS);
+  private isDue(scripts: ReadonlyMap<string, Script>, now: number): boolean {
+    const { entry } = this;
+    if (!entry || [...scripts.keys()].some((file) => !entry.code.has(file))) return true;
+    return Math.abs(now - entry.savedAt) > Math.min(entry.savedAt - entry.firstSavedAt, DAY_MS);
+  }
+
+  private write(entry: Entry): void {
+    this.cache.write(this.name, serialize(entry));
   }
 }

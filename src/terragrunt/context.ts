@@ -54,8 +54,9 @@ export class UnitContext {
 
   /** Where a path is in the repository. The two differ only inside a unit of a stack. */
   onDisk(file: string): string {
-    const { directory, file: config } = this.address;
-    return isInside(directory, file) ? path.join(path.dirname(config), path.relative(directory, file)) : file;
+    const { directory, file: config, stack } = this.address;
+    const isMoved = stack !== undefined && isInside(directory, file);
+    return isMoved ? path.join(path.dirname(config), path.relative(directory, file)) : file;
   }
 
   isFile(file: string): boolean {

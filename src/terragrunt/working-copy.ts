@@ -96,7 +96,10 @@ export class WorkingCopy implements CopiedFiles {
     if (path.isAbsolute(written) || generated.has(relativePath(module, file))) return undefined;
     if (this.leavesCopy(written))
       return cacheParent !== undefined && this.disk.kind(file) && !this.beyondCache(written) ? "outside" : undefined;
-    const own = isInside(module, file) ? path.join(this.layout.unit, path.relative(module, file)) : file;
+    const own =
+      module !== this.layout.unit && isInside(module, file)
+        ? path.join(this.layout.unit, path.relative(module, file))
+        : file;
     const absences = [own, file].filter((one) => this.disk.kind(one)).map((one) => this.omissionOf(one));
     return absences.includes(undefined) ? undefined : absences[0];
   }

@@ -165,7 +165,8 @@ test("runs at once, with threads or without, print the same and leave one good f
   for (const each of await Promise.all(["1", "2", "3"].map(cached))) expect(each.stdout).toBe(stdout);
   const folder = path.join(outside, "tfkubelint/results");
   expect((await cached("2")).stdout).toBe(stdout);
-  expect(fs.readdirSync(folder)).toHaveLength(1);
+  // The other is that of the compiled code.
+  expect(fs.readdirSync(folder)).toHaveLength(2);
 });
 
 test("--since uses it, and keeps the results of the roots that it leaves out", async () => {

@@ -71,3 +71,9 @@ test("compiled code is not run from a folder that a linted repository or another
   chmodSync(path.join(home, "tfkubelint/results"), 0o777);
   expect(takesSavedCode(home)).toBe(false);
 });
+
+test("on the Node that built it, the fourth run compiles afresh, and later ones start from that", () => {
+  const home = repositoryWith({});
+  const runs = Array.from({ length: 6 }, () => loadedBy({ "main.tf": "locals {}\n" }, { home }).scripts["cli.cjs"]);
+  expect(runs).toEqual([true, true, true, false, true, true]);
+});

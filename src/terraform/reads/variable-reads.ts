@@ -3,6 +3,7 @@ import { attributeOf, childrenOf, literalString, walk } from "../../hcl/walk.js"
 import { iteratorName } from "../instances/body.js";
 import { stepName } from "../instances/names.js";
 import type { ModuleNode } from "../load/module-tree.js";
+import type { Module } from "../load/module.js";
 import { collectionOf, type Flow, memberOf, pass, readWhole, Shape } from "./shape.js";
 
 type Names = ReadonlyMap<string, Flow>;
@@ -161,11 +162,13 @@ function isEmptyLiteral(node: TemplatePart): boolean {
   return node.kind === "literal" ? node.value === null : "items" in node && node.items.length === 0;
 }
 
-const known = new WeakMap<ModuleNode, ReadonlyMap<string, Shape>>();
+const known = new WeakMap<ModuleNode | Module, ReadonlyMap<string, Shape>>();
 
 /** What a module, and the modules that it calls, can read of each of its variables. */
 export function variableReads(node: ModuleNode): ReadonlyMap<string, Shape> {
-  const reads = known.get(node) ?? new Reader(node).variables;
-  known.set(node, reads);
+  // A module that calls no other reads the same for all its callers.
+  const key = node.module.calls.size === 0 ? node.module : node;
+  const reads = known.get(key) ?? new Reader(node).variables;
+  known.set(key, reads);
   return reads;
 }
