@@ -37,7 +37,8 @@ function isBacked(loader: Loader, directory: string): boolean {
 
 function includesOthers(loader: Loader, directory: string): boolean {
   const file = unitFileIn(loader, directory);
-  return file !== undefined && /^include\b/m.test(loader.configurationSource(file, true)?.text ?? "");
+  const source = file === undefined || file.endsWith(".json") ? undefined : loader.configurationSource(file, true);
+  return source !== undefined && parseFile(source).blocks.some(({ type }) => type === "include");
 }
 
 /** For each of some files that units read: the folders of those units. */

@@ -2,6 +2,15 @@ import type { Cluster } from "../model/cluster.js";
 import type { Field } from "../model/field.js";
 import type { KubeObject } from "../model/object.js";
 
+/** The places in a container that say how to probe it or call it. */
+export const HANDLERS: readonly (readonly string[])[] = [
+  ["livenessProbe"],
+  ["readinessProbe"],
+  ["startupProbe"],
+  ["lifecycle", "postStart"],
+  ["lifecycle", "preStop"],
+];
+
 /** Where each kind keeps the pods that it runs. */
 const TEMPLATE_PATHS = new Map<string, readonly string[]>([
   ["Pod", []],

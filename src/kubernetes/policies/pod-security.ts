@@ -1,5 +1,5 @@
 import { NEWEST_KUBERNETES } from "../api/kinds.js";
-import type { Pods } from "../links/pods.js";
+import { HANDLERS, type Pods } from "../links/pods.js";
 import type { Field } from "../model/field.js";
 import { isGiven } from "../model/parts.js";
 import { builtInSchema } from "../schema/built-in.js";
@@ -42,13 +42,6 @@ const SAFE_SYSCTLS: ReadonlyMap<number, RegExp> = new Map([
 const NEWEST_STANDARD = 37;
 const SELINUX_TYPES = ["", "container_t", "container_init_t", "container_kvm_t"];
 const APPARMOR_ANNOTATION = "container.apparmor.security.beta.kubernetes.io/";
-const HANDLERS = [
-  ["livenessProbe"],
-  ["readinessProbe"],
-  ["startupProbe"],
-  ["lifecycle", "postStart"],
-  ["lifecycle", "preStop"],
-];
 const RESTRICTED_VOLUMES =
   "name configMap csi downwardAPI emptyDir ephemeral image persistentVolumeClaim projected secret".split(" ");
 

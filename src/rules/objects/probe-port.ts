@@ -1,12 +1,5 @@
+import { HANDLERS } from "../../kubernetes/links/pods.js";
 import { defineRule, isPortName, lackOfPort, listPorts, podsOf } from "../api.js";
-
-const HANDLERS = [
-  ["livenessProbe"],
-  ["readinessProbe"],
-  ["startupProbe"],
-  ["lifecycle", "postStart"],
-  ["lifecycle", "preStop"],
-];
 
 export default defineRule({
   id: "probe-port",
