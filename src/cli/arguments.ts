@@ -73,6 +73,7 @@ export class Arguments {
       hasFetched: this.has("fetch") && !this.has("watch"),
       resultCache: !this.has("no-cache") && (this.get("cache-dir") ?? this.values.cache !== false),
       inputs: this.inputs,
+      workspaces: this.all("workspace"),
     };
   }
 

@@ -31,13 +31,17 @@ const INPUT_FLAGS: Command["flags"] = {
   config: CONFIG,
   var: { type: "string", repeats: true, describe: "Set a variable of the root modules: NAME=VALUE" },
   "var-file": { type: "string", repeats: true, describe: "Read variables from a file" },
-  "kubernetes-version": { type: "string", describe: "The cluster's version, as X.Y [default: the newest known]" },
+  workspace: { type: "string", repeats: true, describe: "Lint in this workspace [default: each that the code names]" },
+  "kubernetes-version": {
+    type: "string",
+    describe: "The cluster's version, as X.Y [default: from the code, or the newest known]",
+  },
   "provider-version": {
     type: "string",
     describe: "The Kubernetes provider's version, as X.Y.Z [default: from the lock file or the constraints]",
   },
   "helm-provider-version": { type: "string", describe: "The same for the Helm provider" },
-  verbose: { type: "boolean", alias: "v", describe: "List what was not checked, and why" },
+  verbose: { type: "boolean", alias: "v", describe: "List what was inferred, and what was not checked and why" },
 };
 
 const CHART_FLAGS: Command["flags"] = {

@@ -47,7 +47,12 @@ export function emit(text: string, file: string | undefined, terminal: Terminal)
 }
 
 export function tellRemarks(
-  { errors, skipped, configsPassedOver = [] }: Pick<LintResult, "errors" | "skipped" | "configsPassedOver">,
+  {
+    errors,
+    skipped,
+    inferred = [],
+    configsPassedOver = [],
+  }: Pick<LintResult, "errors" | "skipped" | "inferred" | "configsPassedOver">,
   args: Arguments,
   terminal: Terminal,
 ): void {
@@ -57,6 +62,7 @@ export function tellRemarks(
         `tfkubelint: ${file} is not used, because a run has one config; to use it, lint ${path.posix.dirname(file)}`,
       ),
     ),
+    ...(args.has("verbose") ? inferred : []).map((remark) => remarkLine(remark, "inferred")),
     ...(args.has("verbose") ? skipped : []).map((remark) => remarkLine(remark, "not seen")),
     ...errors.map((remark) => remarkLine(remark, "error")),
   ];

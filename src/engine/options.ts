@@ -9,7 +9,7 @@ export interface LintOptions {
   readonly cwd?: string;
   /** A config file, or false for none. Default: the nearest one at or above the paths. */
   readonly config?: string | false;
-  /** As `1.33`. Default: the newest that this release knows. */
+  /** As `1.33`. Default: that of the cluster in a root's code, or else the newest that this release knows. */
   readonly kubernetesVersion?: string;
   /** The release of the Kubernetes provider, as `2.38.0`. Default: the lock file's, else any that the constraints allow. */
   readonly providerVersion?: string;
@@ -23,6 +23,8 @@ export interface LintOptions {
   readonly inputs?: readonly Assignment[];
   /** As `--plan`: a file with the output of `terraform show -json`, whose values fill the unknowns of its root. */
   readonly plan?: string;
+  /** As `--workspace`: each root is linted once in each. Default: the config's, or else those that a root's code names. */
+  readonly workspaces?: readonly string[];
   /** A file that `baselineOf` or `--write-baseline` made. The findings that it lists are left out. Default: the config's; false for none. */
   readonly baseline?: string | false;
   /** As `--since`: a commit. Only the findings that it does not have are given. */

@@ -21,6 +21,7 @@ export interface RenderedSource {
   /** The root module's folder. */
   readonly root: string;
   readonly varFile?: string;
+  readonly workspace?: string;
   readonly location: Location;
   /** Whether it exists depends on something that is not known. */
   readonly conditional: boolean;
@@ -43,10 +44,22 @@ export interface RenderResult {
   readonly releases: readonly RenderedRelease[];
   readonly errors: readonly Remark[];
   readonly skipped: readonly Remark[];
+  readonly inferred?: readonly Remark[];
 }
 
-function sourceOf({ root, varFile }: Snapshot, { owner, isConditional, assumptions }: ThingSnapshot): RenderedSource {
-  return { address: owner.address, root, varFile, location: owner.location, conditional: isConditional, assumptions };
+function sourceOf(
+  { root, varFile, workspace }: Snapshot,
+  { owner, isConditional, assumptions }: ThingSnapshot,
+): RenderedSource {
+  return {
+    address: owner.address,
+    root,
+    varFile,
+    workspace,
+    location: owner.location,
+    conditional: isConditional,
+    assumptions,
+  };
 }
 
 export async function renderProject(
@@ -59,7 +72,9 @@ export async function renderProject(
   const snapshots = (await workOnRoots(project, SNAPSHOT, rules, options, { startThreads })).map(
     ({ value }) => value.result,
   );
+  const inferred = mergeRemarks(snapshots.flatMap((snapshot) => snapshot.inferred));
   return {
+    ...(inferred.length > 0 && { inferred }),
     objects: snapshots.flatMap((snapshot) =>
       snapshot.objects.map((object) => ({
         ...sourceOf(snapshot, object),

@@ -49,6 +49,8 @@ export interface Finding {
   readonly assumptions: readonly string[];
   /** The environments' variable files that it occurs with, where a root is linted once for each. */
   readonly varFiles: readonly string[];
+  /** The workspaces that it occurs in, where a root is linted once in each. */
+  readonly workspaces?: readonly string[];
   /** The folders of the Terragrunt units that it occurs in. */
   readonly units?: readonly string[];
   /** Findings of one rule have one cause if this, their help and their first related place are the same. */
@@ -116,6 +118,8 @@ export interface LintResult {
   readonly errors: readonly Remark[];
   /** What could not be seen, and why. */
   readonly skipped: readonly Remark[];
+  /** The environments, versions and states that were taken from the code, each with its place. Left out if there are none. */
+  readonly inferred?: readonly Remark[];
   readonly summary: Summary;
   /** Present when a baseline was given. */
   readonly baseline?: BaselineOutcome;

@@ -157,6 +157,18 @@ export const REASONS = {
     because: "that the earlier commit has encrypted or in Git LFS, so old findings may be shown as new",
     cure: "a baseline accepts them",
   },
+  "broken-environment": {
+    kind: "file",
+    noun: "variable file",
+    because: "that looks like an environment and cannot be read",
+    cure: 'correct it, or name it under "exclude"',
+  },
+  "many-environments": {
+    kind: "folder",
+    noun: "root module",
+    because: "with more environments than we infer",
+    cure: 'name them under "workspaces" or "environments" in the config',
+  },
   "unread-file": { kind: "file", noun: "given file", because: "that no Terraform code reads", cure: "leave it out" },
   "link-outside": {
     kind: "folder",

@@ -8,12 +8,13 @@ export function printableJson(data: unknown): string {
 }
 
 export function json(result: LintResult): string {
-  const { findings, errors, skipped, summary, baseline, since, configsPassedOver } = result;
+  const { findings, errors, skipped, inferred, summary, baseline, since, configsPassedOver } = result;
   return printableJson({
     version: 1,
     findings,
     errors,
     skipped,
+    inferred,
     summary,
     notChecked: notCheckedCounts(result),
     baseline,

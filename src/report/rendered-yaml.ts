@@ -4,11 +4,11 @@ import { resolvePlain } from "../values/yaml/scalars.js";
 import { logLine, printable } from "./escape.js";
 
 function heading(
-  { address, location, varFile, conditional, assumptions }: RenderedSource,
+  { address, location, varFile, workspace, conditional, assumptions }: RenderedSource,
   template?: string,
 ): string[] {
   return [
-    `${address} (${location.file}:${location.line})${varFile ? `, with ${varFile}` : ""}`,
+    `${address} (${location.file}:${location.line})${workspace ? `, in workspace ${workspace}` : ""}${varFile ? `, with ${varFile}` : ""}`,
     template !== undefined && `from ${template}`,
     conditional &&
       `may not exist: ${template ? "a condition in its chart, or its count or for_each," : "its count or for_each"} is not certain`,

@@ -11,21 +11,30 @@ export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-const MOST_UNITS_NAMED = 3;
+const MOST_NAMED = 3;
+
+function inText(noun: string, names: readonly string[]): string {
+  const more = names.length - MOST_NAMED;
+  return ` (in ${noun}${names.length > 1 ? "s" : ""} ${names.slice(0, MOST_NAMED).join(", ")}${more > 0 ? ` and ${more} more` : ""})`;
+}
 
 function unitsText({ units = [], location }: Finding): string {
   const [first] = units;
   // The place names the unit already.
   if (first === undefined || (units.length === 1 && (first === "." || location.file.startsWith(`${first}/`))))
     return "";
-  const more = units.length - MOST_UNITS_NAMED;
-  return ` (in ${units.length > 1 ? "units" : "unit"} ${units.slice(0, MOST_UNITS_NAMED).join(", ")}${more > 0 ? ` and ${more} more` : ""})`;
+  return inText("unit", units);
 }
 
 /** The message, with the units and environments that it occurs in. */
 export function messageOf(finding: Finding): string {
-  const { message, varFiles } = finding;
-  return message + unitsText(finding) + (varFiles.length > 0 ? ` (with ${varFiles.join(", ")})` : "");
+  const { message, varFiles, workspaces } = finding;
+  return (
+    message +
+    unitsText(finding) +
+    (workspaces ? inText("workspace", workspaces) : "") +
+    (varFiles.length > 0 ? ` (with ${varFiles.join(", ")})` : "")
+  );
 }
 
 /** A finding in plain lines, for a format with no place of its own for the other side or the cure. */

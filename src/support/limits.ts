@@ -8,6 +8,10 @@ export const LIMITS = {
   evaluationDepth: 500,
   moduleDepth: 32,
   moduleInstances: 10_000,
+  /** Of those that are inferred for one root. */
+  environments: 200,
+  /** Roots whose outputs come from the states of further roots. */
+  stateDepth: 3,
   instancesPerBlock: 20_000,
   /** A value's members, nested ones included, plus a unit for every 16 characters. */
   valueSize: 1_000_000,

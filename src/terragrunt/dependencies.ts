@@ -1,28 +1,10 @@
 import path from "node:path";
 import type { Resolved } from "../terraform/evaluate/scope.js";
+import { received } from "../terraform/instances/received.js";
 import { UNIT_FILE } from "../terraform/load/file-names.js";
-import { deepMarks, isAssumed, marked, SENSITIVE, shapeMarks } from "../values/marks.js";
 import { symbolic } from "../values/symbols.js";
-import { isPrimitive, list, NULL, object, type Value } from "../values/value.js";
+import { object, type Value } from "../values/value.js";
 import type { Config } from "./config.js";
-
-/**
- * What is certain of another unit's output, with symbols for the rest. Its places, symbols and resource addresses are
- * left behind, because they would mean other things in this unit.
- */
-function received(value: Value | undefined, symbol: string): Value {
-  if (!value) return symbolic(symbol);
-  const marks = shapeMarks(value);
-  if (!marks?.sensitive && !isAssumed(marks)) {
-    if (value.kind === "null") return NULL;
-    if (isPrimitive(value)) return { kind: value.kind, value: value.value } as Value;
-    if (value.kind === "list" && value.extent === "exact")
-      return list(value.items.map((item, index) => received(item, `${symbol}[${index}]`)));
-    if (value.kind === "object" && value.extent === "exact")
-      return object(new Map([...value.entries].map(([key, member]) => [key, received(member, `${symbol}.${key}`)])));
-  }
-  return marked(symbolic(symbol), deepMarks(value)?.sensitive ? SENSITIVE : undefined);
-}
 
 /** The folder of the unit that gives a dependency's outputs. Nothing where mock outputs may stand in for them. */
 function folderOf(config: Config, name: string): string | undefined {

@@ -2,11 +2,13 @@ import path from "node:path";
 import { causeOf, type DirectoryEntry, type EntryKind, type FileSystem } from "../../files/file-system.js";
 import { RememberingFileSystem } from "../../files/remembering.js";
 import { fullDigestOf } from "../../support/digest.js";
+import type { StateName } from "../../terraform/state-names.js";
+import type { States } from "../states/state-index.js";
 
-/** What was asked of the disk: a letter for the operation, and then a path that exists. */
+/** What was asked of the disk: a letter for the operation, and then a path that exists, or the name of a state. */
 export type Question = string;
 
-const ASK = { read: "r", list: "l", kind: "k", realPath: "p", absent: "a" } as const;
+const ASK = { read: "r", list: "l", kind: "k", realPath: "p", absent: "a", state: "s" } as const;
 const TAG_LENGTH = 3;
 /** No disk gives this answer, so what rests on it is never used again. */
 const UNSTEADY = "changed while it was read";
@@ -54,7 +56,10 @@ export class Answers {
   private readonly contents = new Map<string, Content>();
   private keptBytes = 0;
 
-  constructor(files: FileSystem) {
+  constructor(
+    files: FileSystem,
+    readonly states: States,
+  ) {
     this.files = new RememberingFileSystem(files);
   }
 
@@ -115,6 +120,7 @@ export class Answers {
 
   private ask(operation: string, subject: string): string {
     if (operation === ASK.read) return fullDigestOf(this.files.read(subject));
+    if (operation === ASK.state) return this.states.writersOf(subject).join("\0");
     if (operation === ASK.list) return textOfEntries(this.files.list(subject));
     if (operation === ASK.kind) return String(this.files.kind(subject));
     if (operation === ASK.realPath) return this.files.realPath(subject);
@@ -124,7 +130,7 @@ export class Answers {
 }
 
 /** A file system that writes down each question with the answer that it gave. */
-export class Transcript implements FileSystem {
+export class Transcript implements FileSystem, States {
   readonly answers = new Map<Question, string>();
 
   private readonly files: FileSystem;
@@ -167,6 +173,12 @@ export class Transcript implements FileSystem {
       else this.note(...this.disk.absenceOf(file));
       throw error;
     }
+  }
+
+  /** So a root rests on who writes a state, and not on every file that was searched for that. */
+  writersOf(name: StateName): readonly string[] {
+    this.note(ASK.state + name, this.disk.to(ASK.state + name));
+    return this.disk.states.writersOf(name);
   }
 
   private note(question: Question, answer: string): void {

@@ -37,7 +37,7 @@ export class Recorder {
     private readonly project: Project,
     private readonly stamps?: Stamps,
   ) {
-    this.answers = new Answers(project.loader.files);
+    this.answers = new Answers(project.loader.files, project.states);
   }
 
   /** `inputs` is what the value depends on besides files. It goes only into the digest, as it may hold secrets. */
@@ -46,7 +46,7 @@ export class Recorder {
     const transcript = new Transcript(this.answers);
     // A loader that has read nothing, so that all that it needs is noted.
     const fresh = new Loader(transcript, this.trees);
-    const value = compute({ ...this.project, loader: fresh });
+    const value = compute({ ...this.project, loader: fresh, states: transcript });
     for (const [file, problem] of fresh.problems) loader.problems.set(file, problem);
     const { answers } = transcript;
     const questions = [...answers.keys()];

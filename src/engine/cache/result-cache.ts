@@ -1,11 +1,13 @@
 import { deserialize, serialize } from "node:v8";
 import type { DiskCache } from "../../files/disk-cache.js";
+import type { StateName } from "../../terraform/state-names.js";
 import type { LintOptions } from "../options.js";
 import { likelyChildren } from "../roots/callers.js";
-import type { RootDefinition } from "../roots/definition.js";
+import { keyOfRoot, type RootDefinition } from "../roots/definition.js";
 import type { RootOutcome, Task } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
 import type { Project } from "../run/project.js";
+import { statesOf } from "../states/state-index.js";
 import { filesReadIn } from "./answers.js";
 import { Recorder, type Worked } from "./recorder.js";
 import { Stamps } from "./stamps.js";
@@ -25,11 +27,6 @@ function identityOf(
     planned?.directory,
     onlyRules,
   ]);
-}
-
-/** A key is a list in JSON, which starts with the folder that the entry is about. */
-function keyOf({ module, directory, environment }: RootDefinition): string {
-  return JSON.stringify([module, directory, environment]);
 }
 
 /** What earlier runs worked out, for as long as all that it rests on is the same. */
@@ -63,21 +60,19 @@ export class ResultCache<T> {
   }
 
   childrenOf(module: string): readonly string[] {
-    const key = JSON.stringify([module]);
-    const known = this.get<readonly string[]>(key, module);
-    if (known) return known.value;
-    const worked = this.recorder.record(module, (project) => likelyChildren(project, module));
-    this.recorder.release(module);
-    this.set(key, worked);
-    return worked.value;
+    return this.about(module, "children", (project) => likelyChildren(project, module));
+  }
+
+  statesOf(module: string): readonly StateName[] {
+    return this.about(module, "states", ({ loader }) => statesOf(loader, module));
   }
 
   outcomeOf(root: RootDefinition): Worked<RootOutcome<T>> | undefined {
-    return this.get(keyOf(root), root);
+    return this.get(keyOfRoot(root), root);
   }
 
   keep(root: RootDefinition, outcome: Worked<RootOutcome<T>>): void {
-    this.set(keyOf(root), outcome);
+    this.set(keyOfRoot(root), outcome);
   }
 
   save(): void {
@@ -88,6 +83,17 @@ export class ResultCache<T> {
       if (!this.project.loader.files.kind(folder)) this.entries.delete(key);
     }
     this.disk.write(this.name, serialize(this.entries), this.identity);
+  }
+
+  private about<V>(module: string, subject: string, compute: (project: Project) => V): V {
+    // As that of a root, the key starts with the folder that the entry is about.
+    const key = JSON.stringify([module, subject]);
+    const known = this.get<V>(key, module);
+    if (known) return known.value;
+    const worked = this.recorder.record(module, compute);
+    this.recorder.release(module);
+    this.set(key, worked);
+    return worked.value;
   }
 
   private get<V>(key: string, inputs: unknown): Worked<V> | undefined {

@@ -21,6 +21,7 @@ export interface Section {
   readonly rules?: Readonly<Record<string, RuleSetting>>;
   readonly "var-files"?: readonly string[];
   readonly environments?: readonly string[];
+  readonly workspaces?: readonly string[];
 }
 
 export interface Config extends Section {

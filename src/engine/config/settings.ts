@@ -5,6 +5,8 @@ import { relativePath, userCacheFolder } from "../../files/paths.js";
 import { defaultChartCache } from "../../kubernetes/releases/chart-cache.js";
 import type { FiledSources } from "../../kubernetes/sources/filed.js";
 import type { Assignment } from "../../terraform/instances/inputs.js";
+import { type Environment, nameOfFile } from "../environments/environment.js";
+import { hasLayers, layeredEnvironments } from "../environments/layers.js";
 import type { LintOptions } from "../options.js";
 import { type Level, UsageError } from "../result.js";
 import { type RuleInfo, ruleOf } from "../rule.js";
@@ -17,6 +19,8 @@ export interface RootSettings {
   readonly kubernetesVersion: string | undefined;
   /** The `3` of `1.34.3`. Only charts can ask for it. */
   readonly kubernetesPatch?: string;
+  /** Without `kubernetesVersion`: the oldest that the cluster may be. */
+  readonly oldestKubernetes?: string;
   readonly providerVersion: string | undefined;
   readonly helmProviderVersion: string | undefined;
   readonly filed: FiledSources;
@@ -71,6 +75,8 @@ export class Settings {
     checked("Kubernetes", options.kubernetesVersion, /^v?1\.\d{1,3}(\.\d+)?$/, "1.33");
     checked("provider", options.providerVersion, RELEASE, "2.38.0");
     checked("Helm provider", options.helmProviderVersion, RELEASE, "3.1.2");
+    const odd = options.workspaces?.find((name) => !/^[^\s/]+$/.test(name));
+    if (odd !== undefined) throw new UsageError(`a workspace must have a name like prod, not "${odd}"`);
     this.given = [
       ...(options.varFiles ?? []).map((varFile) => ({ varFile })),
       ...Object.entries(options.variables ?? {}).map(([name, value]) => ({ name, value })),
@@ -92,6 +98,14 @@ export class Settings {
 
   get hasGivenInputs(): boolean {
     return this.given.length > 0;
+  }
+
+  get hasGivenWorkspaces(): boolean {
+    return Boolean(this.options.workspaces?.length);
+  }
+
+  get givenFiles(): string[] {
+    return this.given.flatMap((input) => ("varFile" in input ? input.varFile : []));
   }
 
   /** The names that `--var` sets. */
@@ -136,33 +150,48 @@ export class Settings {
     };
   }
 
-  /** The variable files that each make a root of their own in a folder. */
-  environments(directory: string): string[] {
-    const { environments = [] } = this.mergedSection(directory);
-    return [...new Set(environments.flatMap((pattern) => this.matching(path.resolve(directory, pattern))))];
+  /** The workspaces that the flags or the config name. Nothing if they are left to be inferred. */
+  workspaces(directory: string): readonly string[] | undefined {
+    const names = this.hasGivenWorkspaces ? this.options.workspaces : this.mergedSection(directory).workspaces;
+    return names && [...new Set(names)];
+  }
+
+  /** The variable files that each make a root of their own in a folder. Nothing if they are left to be inferred. */
+  environments(directory: string, files = this.files): Environment[] | undefined {
+    const all = this.mergedSection(directory).environments?.flatMap((pattern) =>
+      this.matching(directory, pattern, files),
+    );
+    return all && [...new Map(all.map((one) => [one.varFiles.join("\0"), one])).values()];
+  }
+
+  /** The config's files for all environments. */
+  sharedFiles(directory: string, files = this.files): string[] {
+    return (this.mergedSection(directory)["var-files"] ?? [])
+      .map((name) => path.resolve(directory, name))
+      .filter((file) => files.kind(file));
   }
 
   /** In rising precedence. An environment wins over files that all environments share, but not over a `--var`. */
-  inputs(directory: string, environment: string | undefined): Assignment[] {
-    const configured = (this.mergedSection(directory)["var-files"] ?? [])
-      .map((name) => ({ varFile: path.resolve(directory, name) }))
-      .filter(({ varFile }) => this.files.kind(varFile));
-    const inputs = [...configured, ...this.given];
+  inputs(directory: string, environment: Environment | undefined, files = this.files): Assignment[] {
+    const assigned = (names: readonly string[] = []): Assignment[] => names.map((varFile) => ({ varFile }));
+    const inputs = [...assigned(this.sharedFiles(directory, files)), ...this.given];
     const firstVariable = inputs.findIndex((input) => "name" in input);
-    if (environment) inputs.splice(firstVariable < 0 ? inputs.length : firstVariable, 0, { varFile: environment });
-    return inputs;
+    return inputs.toSpliced(firstVariable < 0 ? inputs.length : firstVariable, 0, ...assigned(environment?.varFiles));
   }
 
-  /** The files of one folder that a glob matches. */
-  matching(pattern: string): string[] {
-    const folder = path.dirname(pattern);
-    if (this.files.kind(folder) !== "directory") return [];
-    const matches = glob([path.basename(pattern)]);
-    return this.files
-      .list(folder)
+  /** The environments that one entry of `environments` gives a root. */
+  matching(directory: string, pattern: string, files = this.files): Environment[] {
+    const whole = path.resolve(directory, pattern);
+    const folder = path.dirname(whole);
+    const matches = glob([path.basename(whole)]);
+    const found = (files.kind(folder) === "directory" ? files.list(folder) : [])
       .filter(({ name, kind }) => kind === "file" && matches(name))
       .map(({ name }) => path.join(folder, name))
       .sort();
+    // A file or folder may really be named ENV.
+    if (hasLayers(pattern) && !found.some((file) => hasLayers(relativePath(directory, file))))
+      return layeredEnvironments(files, directory, pattern);
+    return found.map((file) => ({ name: nameOfFile(file), varFiles: [file] }));
   }
 
   private mergedSection(directory: string): Section {

@@ -84,13 +84,14 @@ function unusedVariableFiles(project: Project, loader: Loader, results: readonly
         const isUsedIn = (module: string): boolean => {
           const file = path.resolve(module, pattern);
           if (!applies(relativePath(directory, module))) return false;
-          const isThere = key === "environments" ? settings.matching(file).length > 0 : loader.files.kind(file);
+          const isThere =
+            key === "environments" ? settings.matching(module, pattern).length > 0 : loader.files.kind(file);
           return Boolean(isThere) || (isInside(repository, file) && mayComeLater(file));
         };
         const isUsed =
           results.some((result) => isUsedIn(result.directory)) ||
           (allModules ??= discover(loader, repository, repository, () => false).modules).some(isUsedIn);
-        const help = `correct it or remove it; it is relative to each root module${key === "environments" ? ", and only its last part may be a glob" : ""}`;
+        const help = `correct it or remove it; it is relative to each root module${key === "environments" ? ", only its last part may be a glob, and ENV stands for the name of an environment" : ""}`;
         return isUsed
           ? []
           : { keys: [...keys, key, index], message: `"${pattern}" matches no file in any root module`, help };

@@ -1,6 +1,6 @@
 import { Loader } from "../../terraform/load/loader.js";
 import type { RootDefinition } from "../roots/definition.js";
-import { evaluateRoot, type Root, rootsOf } from "../roots/root.js";
+import { type Root, rootsOf, withEnvironments } from "../roots/root.js";
 import type { Project } from "../run/project.js";
 import { missingCharts } from "./charts.js";
 import type { Downloads, Job } from "./downloads.js";
@@ -10,7 +10,7 @@ const WITHOUT_CHARTS = { seesCharts: false };
 
 function* evaluatedAgain(project: Project, definitions: readonly RootDefinition[]): Generator<Root> {
   for (const definition of definitions) {
-    yield evaluateRoot(project, definition, WITHOUT_CHARTS);
+    yield* withEnvironments(project, [definition], WITHOUT_CHARTS);
     project.loader.release(() => false);
   }
 }
@@ -31,7 +31,8 @@ export async function fetchProject(given: Project, downloads: Downloads): Promis
       hasNewModules ||= modules.length > 0;
       // The module of another root may give the output that names a chart here.
       const isOpen = modules.length > 0 || root.cluster.allReleases.some(({ source }) => source.kind === "unknown");
-      if (isOpen) open.push({ ...root, cluster: undefined, unit: undefined } as RootDefinition);
+      // An inferred environment comes again with its root.
+      if (isOpen && !root.environment?.isInferred) open.push(root.definition);
     }
     await downloads.run(jobs);
   }

@@ -21,8 +21,15 @@ function combine(kept: Finding, other: Finding): Finding {
   const graver = LEVELS.indexOf(other.level) < LEVELS.indexOf(kept.level) ? other : kept;
   // One edit serves all instances, or there is no fix.
   const fix = JSON.stringify(kept.fix) === JSON.stringify(other.fix) ? kept.fix : undefined;
-  const units = (kept.units ?? other.units) && [...new Set([...(kept.units ?? []), ...(other.units ?? [])])];
-  return { ...graver, fix, units, varFiles: [...new Set([...kept.varFiles, ...other.varFiles])] };
+  const both = (key: "units" | "workspaces"): string[] | undefined =>
+    (kept[key] ?? other[key]) && [...new Set([...(kept[key] ?? []), ...(other[key] ?? [])])];
+  return {
+    ...graver,
+    fix,
+    units: both("units"),
+    workspaces: both("workspaces"),
+    varFiles: [...new Set([...kept.varFiles, ...other.varFiles])],
+  };
 }
 
 function compareText(a: string, b: string): number {

@@ -2,7 +2,7 @@ import { startKey } from "../../files/source.js";
 import { policyNamesIn } from "../../kubernetes/policies/names.js";
 import { isKubernetesResource } from "../../kubernetes/sources/terraform.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
-import { locationOf } from "../findings/locations.js";
+import { locationOf, locationText } from "../findings/locations.js";
 import type { RootFinding } from "../findings/merge.js";
 import { UNCHECKED_CHANGE } from "../own-rules.js";
 import type { Annotation, Remark } from "../result.js";
@@ -12,7 +12,7 @@ import { maskOf } from "../secrets/mask.js";
 import { Suppressions } from "../suppress/suppressions.js";
 import { neededUnseen } from "../suppress/unseen.js";
 import { annotationOf, findingsFrom } from "./findings.js";
-import { notCheckedIn, type Notice, remarkOf } from "./not-checked.js";
+import { inferredIn, notCheckedIn, type Notice, remarkOf } from "./not-checked.js";
 import type { Root } from "./root.js";
 import { runRules } from "./run-rules.js";
 
@@ -24,6 +24,11 @@ export interface RootResult {
   readonly suppressions: readonly { readonly location: Annotation; readonly rule: string; readonly isUsed: boolean }[];
   readonly errors: readonly Remark[];
   readonly skipped: readonly Remark[];
+  readonly inferred: readonly Remark[];
+  /** Where environments are inferred for it: the block of each of `skipped` that is about one, by its place. */
+  readonly blocksOfSkips?: ReadonlyMap<string, string>;
+  /** What is known of the cluster's version. */
+  readonly kubernetes: string | undefined;
   /** The blocks that have instances here, and those that have none, by a key of each. Another root may give them some. */
   readonly liveBlocks: readonly string[];
   readonly idleBlocks: readonly (readonly [key: string, remark: Remark])[];
@@ -39,6 +44,14 @@ export interface RootResult {
 
 function mayHideObjects({ kind }: Notice): boolean {
   return kind !== undefined && kind !== "custom-resource" && kind !== "kubernetes-version";
+}
+
+function blocksOf(notices: readonly Notice[], cwd: string): Map<string, string> {
+  return new Map(
+    notices.flatMap(({ at, instance }) =>
+      instance ? [[locationText(locationOf(at, cwd)), startKey(instance.resource.block)]] : [],
+    ),
+  );
 }
 
 export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): RootResult {
@@ -86,6 +99,9 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
     })),
     errors: remarks([...limits, ...bugs]),
     skipped: remarks(skips),
+    inferred: inferredIn(root, cwd),
+    blocksOfSkips: root.inference.environments.length > 0 ? blocksOf(skips, cwd) : undefined,
+    kubernetes: root.settings.kubernetesVersion ?? root.settings.oldestKubernetes,
     files: [...modules.flatMap(({ files }) => files.map(({ file }) => file.path)), ...(root.unit?.files.keys() ?? [])],
     modules: modules.flatMap(({ directory, files }) => (files.length > 0 ? directory : [])),
     variables:

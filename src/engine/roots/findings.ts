@@ -2,6 +2,7 @@ import { relativePath } from "../../files/paths.js";
 import { nodesOf } from "../../helm/chart/tree.js";
 import type { Cluster } from "../../kubernetes/model/cluster.js";
 import { sketch } from "../../values/describe.js";
+import { namesOf } from "../environments/environment.js";
 import type { Draft, LabelledRange } from "../findings/draft.js";
 import { locationOf } from "../findings/locations.js";
 import type { RootFinding } from "../findings/merge.js";
@@ -36,6 +37,8 @@ export function findingsFrom(
   suppressions: Suppressions,
 ): { findings: RootFinding[]; suppressed: RootFinding[] } {
   const { cluster } = root;
+  // Nobody may ever apply the root in that environment.
+  const isInferred = root.environment?.isInferred === true;
   const annotate = (place: LabelledRange): Annotation => annotationOf(place, cluster, cwd);
   const findings: RootFinding[] = [];
   const suppressed: RootFinding[] = [];
@@ -48,7 +51,7 @@ export function findingsFrom(
     (suppressions.suppresses(draft) ? suppressed : findings).push(
       maskOf(cluster).inResult({
         rule,
-        level: assumptions.length > 0 ? "note" : level,
+        level: assumptions.length > 0 ? "note" : isInferred && level === "error" ? "warning" : level,
         message,
         help,
         location: annotate(main),
@@ -60,8 +63,8 @@ export function findingsFrom(
         cause: mistake?.of === "many places" ? mistake.name : undefined,
         assumptions,
         units: root.unit && [relativePath(cwd, root.directory)],
-        varFiles: root.environment ? [relativePath(cwd, root.environment)] : [],
-        fix: fix && !showsSecret ? { ...fix, edits } : undefined,
+        ...namesOf(root.environment, cwd),
+        fix: fix && !showsSecret ? { ...fix, safe: fix.safe && !isInferred, edits } : undefined,
       }),
     );
   }

@@ -235,6 +235,7 @@ export function notCheckedIn(root: Root): { limits: Notice[]; skips: Notice[] } 
     ...policies(cluster, true),
     ...sealedFiles(root),
     ...newerKubernetes(root),
+    ...root.inference.skips,
   ];
   const skips = [...run.skips, ...(root.unit?.skips ?? [])];
   const noticesOf = (some: readonly Skip[], isPastLimit: boolean): Notice[] =>
@@ -260,4 +261,9 @@ export function remarkOf({ at, message, kind, reason, cause, cure, isMinor }: No
   if (isMinor)
     return { location: locationOf(at, cwd), message: `${cause}, and seems to have no part in Kubernetes objects` };
   return { location: locationOf(at, cwd), message, kind, reason, cause, cure };
+}
+
+/** What was taken from the code in the place of a setting. It holds only paths, versions and the names of workspaces. */
+export function inferredIn({ inference, states }: Root, cwd: string): Remark[] {
+  return [...inference.notices, ...states.notices].map((notice) => remarkOf(notice, cwd));
 }

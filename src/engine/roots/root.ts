@@ -1,14 +1,19 @@
 import path from "node:path";
 import { ancestorsOf, isInside } from "../../files/paths.js";
+import { type ClusterVersion, clusterVersionOf } from "../../kubernetes/connection/cluster-version.js";
 import { isKubernetesResource, TerraformCluster } from "../../kubernetes/sources/terraform.js";
 import type { ChartSettings } from "../../kubernetes/releases/chart-store.js";
 import { kubernetesProviders } from "../../kubernetes/sources/provider-model.js";
 import { Configuration } from "../../terraform/instances/configuration.js";
 import { loadModuleTree, type ModuleNode } from "../../terraform/load/module-tree.js";
 import type { Unit } from "../../terragrunt/unit.js";
+import type { RootSettings } from "../config/settings.js";
+import { type Inference, inferEnvironments } from "../environments/infer.js";
 import { valuesOf } from "../plan/read-plan.js";
 import type { Project } from "../run/project.js";
-import { type RootDefinition, rootsIn } from "./definition.js";
+import { RemoteStates } from "../states/remote-states.js";
+import { inEnvironments, type RootDefinition, rootsIn } from "./definition.js";
+import type { Notice } from "./not-checked.js";
 import { queueOf } from "./queue.js";
 import { hasTerraformFiles, partsOf, unitAt, unitFileIn } from "./units.js";
 
@@ -16,6 +21,11 @@ import { hasTerraformFiles, partsOf, unitAt, unitFileIn } from "./units.js";
 export interface Root extends RootDefinition {
   readonly cluster: TerraformCluster;
   readonly unit: Unit | undefined;
+  /** As it was given. The root's own `settings` also have what was inferred. */
+  readonly definition: RootDefinition;
+  readonly inference: Inference;
+  /** The states that it has read so far. */
+  readonly states: RemoteStates;
 }
 
 export function chartSettingsOf({ settings, repository, cache }: Project, root: RootDefinition): ChartSettings {
@@ -23,16 +33,53 @@ export function chartSettingsOf({ settings, repository, cache }: Project, root: 
   return { cache: settings.chartCache, memos: cache, repository, kubernetes, kubernetesPatch };
 }
 
+function withVersion(settings: RootSettings, { version, patch, isLowerBound }: ClusterVersion): RootSettings {
+  return isLowerBound
+    ? { ...settings, oldestKubernetes: version }
+    : { ...settings, kubernetesVersion: version, kubernetesPatch: patch };
+}
+
+function noticeOf({ version, isLowerBound, at }: ClusterVersion): Notice {
+  return {
+    at,
+    message: `the providers talk to this cluster, which runs Kubernetes ${version}${isLowerBound ? ", or may run a newer one" : ""}`,
+  };
+}
+
 export function evaluateRoot(project: Project, definition: RootDefinition, { seesCharts = true } = {}): Root {
   const { loader, repository } = project;
+  const { directory, environment, inputs, settings: given } = definition;
   const charts = seesCharts ? chartSettingsOf(project, definition) : undefined;
   const plan = definition.plan && valuesOf(definition.plan);
-  const options = { providers: kubernetesProviders(charts), repository, assignments: definition.inputs, plan };
+  const providers = kubernetesProviders(charts);
+  const states = new RemoteStates(project, providers, [directory]);
+  // A plan has what the other states hold now, which their code may not.
+  const options = { providers: plan ? providers : states, repository, assignments: inputs, workspace: environment?.workspace, plan };
   const unit = definition.unitAddress && unitAt(project, definition.unitAddress);
   const configuration =
     unit?.configuration(options) ??
     new Configuration(loader, loadModuleTree(loader, definition.module, { cache: project.moduleCache }), options);
-  return { ...definition, unit, cluster: new TerraformCluster(configuration, charts, definition.settings.filed) };
+  const version = given.kubernetesVersion ? undefined : clusterVersionOf(configuration, (one) => states.rootOf(one));
+  const settings = version ? withVersion(given, version) : given;
+  // The configuration needs the charts' settings, and it takes the configuration to tell the version.
+  if (charts && version) Object.assign(charts, chartSettingsOf(project, { ...definition, settings }));
+  const cluster = new TerraformCluster(configuration, charts, settings.filed);
+  const inferred = inferEnvironments(project, definition, cluster);
+  const inference = version ? { ...inferred, notices: [...inferred.notices, noticeOf(version)] } : inferred;
+  return { ...definition, settings, unit, cluster, definition, inference, states };
+}
+
+/** Evaluates some roots, each followed by itself in the environments that are inferred for it. */
+export function* withEnvironments(
+  project: Project,
+  definitions: readonly RootDefinition[],
+  options?: { seesCharts: boolean },
+): Generator<Root> {
+  for (const definition of definitions) {
+    const root = evaluateRoot(project, definition, options);
+    yield root;
+    yield* withEnvironments(project, inEnvironments(project, definition, root.inference.environments), options);
+  }
 }
 
 /**
@@ -55,8 +102,7 @@ export function modulesCovered({ directory, unit, cluster: { configuration } }: 
 export function* rootsOf(project: Project, options?: { seesCharts: boolean }): Generator<Root> {
   const queue = queueOf(project);
   for (const directory of queue) {
-    for (const definition of rootsIn(project, directory)) {
-      const root = evaluateRoot(project, definition, options);
+    for (const root of withEnvironments(project, rootsIn(project, directory), options)) {
       yield root;
       queue.cover(modulesCovered(root));
     }

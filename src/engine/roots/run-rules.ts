@@ -33,11 +33,12 @@ export function runRules(
   rules: readonly Rule[],
 ): { drafts: readonly Draft[]; bugs: Notice[] } {
   const { cluster, directory, settings, unit } = root;
-  const { kubernetesVersion, providerVersion, helmProviderVersion } = settings;
-  const versions = new Versions(kubernetesVersion);
+  const { kubernetesVersion, oldestKubernetes, providerVersion, helmProviderVersion } = settings;
+  const versions = new Versions(kubernetesVersion, oldestKubernetes);
   const own = terraformIn(cluster);
   const providers =
-    own && new ProviderVersions(own.configuration, kubernetesVersion, providerVersion, helmProviderVersion);
+    own &&
+    new ProviderVersions(own.configuration, kubernetesVersion, providerVersion, helmProviderVersion, oldestKubernetes);
   const isOwn: IsOwn = ({ file }) => !cluster.loader.isDownloaded(file.path);
   const drafts: Draft[] = [];
   const bugs: Notice[] = [];

@@ -3,7 +3,7 @@ import { Loader } from "../../terraform/load/loader.js";
 import { type OutwardValue, outwardValues } from "../../terraform/instances/outward-values.js";
 import { filesReadFor, Recorder } from "../cache/recorder.js";
 import type { Project } from "../run/project.js";
-import { type RootDefinition, rootsIn } from "./definition.js";
+import { inEnvironments, type RootDefinition, rootsIn } from "./definition.js";
 import { queueOf } from "./queue.js";
 import { evaluateRoot, modulesCovered, type Root } from "./root.js";
 import { type UnseenRead, unseenReadsOf } from "./unseen-reads.js";
@@ -40,13 +40,19 @@ export function readersIn(project: Project): Reader[] {
   const queue = queueOf(project);
   const readers: Reader[] = [];
   for (const folder of queue) {
-    for (const definition of rootsIn(project, folder)) {
+    const definitions = rootsIn(project, folder);
+    for (const definition of definitions) {
       const { value, basis } = recorder.record(definition, (fresh) => {
         const root = evaluateRoot(fresh, definition);
         valuesOfRoot(root);
-        return { covered: modulesCovered(root), unseenReads: unseenReadsOf(root) };
+        return {
+          covered: modulesCovered(root),
+          unseenReads: unseenReadsOf(root),
+          environments: root.inference.environments,
+        };
       });
       queue.cover(value.covered);
+      definitions.push(...inEnvironments(project, definition, value.environments));
       readers.push({
         folder,
         definition,

@@ -1,4 +1,6 @@
 import type { LoadProblem } from "../../terraform/load/loader.js";
+import type { Environment } from "../environments/environment.js";
+import { settleFindings, settleSnapshots } from "../environments/settle.js";
 import type { Rule } from "../rule.js";
 import type { Project } from "../run/project.js";
 import { rulesToRun } from "../run/shown.js";
@@ -12,14 +14,21 @@ import { evaluateRoot, modulesCovered, type Root } from "./root.js";
 export interface Task<T> {
   readonly name: string;
   run(project: Project, root: Root, rules: readonly Rule[]): T;
+  /** The results of a root and of its inferred environments, in that order, without what they repeat. */
+  settle(general: T, inferred: readonly T[]): T[];
 }
 
 export const LINT: Task<RootResult> = {
   name: "lint",
   run: (project, root, rules) => narrowed(project, root, lintRoot(project, root, rulesToRun(rules, project))),
+  settle: settleFindings,
 };
 
-export const SNAPSHOT: Task<Snapshot> = { name: "snapshot", run: (project, root) => snapshotOf(project, root) };
+export const SNAPSHOT: Task<Snapshot> = {
+  name: "snapshot",
+  run: (project, root) => snapshotOf(project, root),
+  settle: settleSnapshots,
+};
 
 /** Another thread is told only the name. */
 export function taskNamed(name: string): Task<unknown> {
@@ -29,6 +38,8 @@ export function taskNamed(name: string): Task<unknown> {
 export interface RootOutcome<T = RootResult> {
   readonly result: T;
   readonly covered: readonly string[];
+  /** Those that were inferred. The root must be worked on again in each. */
+  readonly environments: readonly Environment[];
 }
 
 /** An outcome from a loader other than the project's, with the files that this loader could not read or parse. */
@@ -45,5 +56,6 @@ export function outcomeOf<T>(
   const root = evaluateRoot(project, definition);
   const result = task.run(project, root, rules);
   // The root of a plan is linted with it, even if another calls its module.
-  return { result, covered: modulesCovered(root).filter((module) => module !== project.planned?.directory) };
+  const covered = modulesCovered(root).filter((module) => module !== project.planned?.directory);
+  return { result, covered, environments: root.inference.environments };
 }

@@ -75,6 +75,7 @@ export async function combineRoots(
       results.flatMap((result) => result.errors),
     ),
   ];
+  const inferred = mergeRemarks(results.flatMap((result) => result.inferred));
   const concernsRun = ({ location }: Remark): boolean =>
     !otherModules.has(path.dirname(path.resolve(cwd, location.file)));
   return {
@@ -85,6 +86,7 @@ export async function combineRoots(
       ...errors.filter((error) => !concernsRun(error)),
       ...included(project, [...blocksWithoutInstances(results), ...results.flatMap(({ skipped }) => skipped)]),
     ]),
+    ...(inferred.length > 0 && { inferred }),
     summary: {
       files: new Set(results.flatMap(({ files }) => files)).size,
       modules: new Set(results.flatMap(({ modules }) => modules)).size,

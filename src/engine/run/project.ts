@@ -16,6 +16,7 @@ import { type Remark, UsageError } from "../result.js";
 import { callersOf } from "../roots/callers.js";
 import type { RootDefinition } from "../roots/definition.js";
 import type { RuleInfo } from "../rule.js";
+import { type States, stateIndexOf } from "../states/state-index.js";
 import { readersOfGivenFiles } from "./given-files.js";
 import { type GivenPaths, isInFolders, resolvePaths } from "./given-paths.js";
 import { passedOverIn, remarkOnFile } from "./passed-over.js";
@@ -29,6 +30,8 @@ export interface Project extends GivenPaths {
   readonly cache: DiskCache | undefined;
   /** The folder of the modules that `--fetch` has downloaded. */
   readonly moduleCache: string;
+  /** Of the whole repository, whatever the given paths. */
+  readonly states: States;
   /** The modules at the given paths, and their callers. */
   readonly modules: readonly string[];
   /** The modules that are linted only because they call one at the given paths. */
@@ -87,6 +90,7 @@ export function openGivenPaths(options: LintOptions, rules: readonly RuleInfo[],
     settings,
     moduleCache,
     cache: openCache(options.resultCache, given),
+    states: stateIndexOf({ ...given, loader, settings, modules: [...modules] }),
     modules: [...modules].sort(),
     callers: new Set(),
     passedOver: found.flatMap((each) => passedOverIn(each, cwd)),

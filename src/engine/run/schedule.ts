@@ -2,15 +2,18 @@ import { Recorder, type Worked } from "../cache/recorder.js";
 import { ResultCache } from "../cache/result-cache.js";
 import type { LintOptions } from "../options.js";
 import type { RootResult } from "../roots/check.js";
-import { type RootDefinition, rootsIn } from "../roots/definition.js";
+import { inEnvironments, type RootDefinition, rootsIn } from "../roots/definition.js";
 import type { RootOutcome, Task } from "../roots/tasks.js";
 import { queueOf } from "../roots/queue.js";
 import type { Rule } from "../rule.js";
+import { stateIndexOf } from "../states/state-index.js";
 import type { Project } from "./project.js";
 import { type StartThreads, Threads, workOnShare } from "./threads.js";
 
 export interface WorkedRoot<T = RootResult> extends Worked<RootOutcome<T>> {
   readonly definition: RootDefinition;
+  /** The outcome before it was held against those of the same root in other environments. */
+  readonly unsettled?: RootOutcome<T>;
 }
 
 export interface Scheduling<T> {
@@ -21,16 +24,32 @@ export interface Scheduling<T> {
   readonly recall?: (root: RootDefinition) => Worked<RootOutcome<T>> | undefined;
 }
 
+function settled<T>(task: Task<T>, root: WorkedRoot<T>, inferred: readonly WorkedRoot<T>[]): WorkedRoot<T>[] {
+  if (inferred.length === 0) return [root];
+  const results = task.settle(
+    root.value.result,
+    inferred.map(({ value }) => value.result),
+  );
+  return [root, ...inferred].map((one, index) => ({
+    ...one,
+    value: { ...one.value, result: results[index] as T },
+    unsettled: one.value,
+  }));
+}
+
 /** Does a task on every root of a project. The results come in the same order, whichever thread or cache gave each. */
 export async function workOnRoots<T>(
-  project: Project,
+  given: Project,
   task: Task<T>,
   rules: readonly Rule[],
   options: LintOptions,
   { startThreads, records, recall }: Scheduling<T>,
 ): Promise<WorkedRoot<T>[]> {
-  const { loader, modules } = project;
-  const cache = project.cache && new ResultCache(project, task, rules, project.cache, options);
+  const { loader, modules } = given;
+  const states = given.cache ? stateIndexOf(given, (module) => cache?.statesOf(module) ?? []) : given.states;
+  const project = { ...given, states };
+  const cache: ResultCache<T> | undefined =
+    project.cache && new ResultCache(project, task, rules, project.cache, options);
   const recorder = cache?.recorder ?? (records ? new Recorder(project) : undefined);
   // Other threads read the disk.
   const threads = new Threads<T>(
@@ -43,19 +62,19 @@ export async function workOnRoots<T>(
     // They get ready while the queue is made. With earlier results, it is not yet known how much there is to do.
     if (!cache || cache.isEmpty) threads.startFor(modules.length);
     const queue = queueOf(project, cache && ((module) => cache.childrenOf(module)));
-    const results: WorkedRoot<T>[] = [];
-    for (const directories of queue.rounds()) {
-      const all = directories.flatMap((directory) => rootsIn(project, directory));
+    const workOn = async (
+      all: readonly RootDefinition[],
+      onDone?: (share: number) => void,
+    ): Promise<WorkedRoot<T>[]> => {
       const outcomes = new Map(all.map((root) => [root, recall?.(root) ?? cache?.outcomeOf(root)]));
       const roots = all.filter((root) => !outcomes.get(root));
       const round = { task: task.name, roots, taken: new Int32Array(new SharedArrayBuffer(4)), shared: queue.called };
-      const doneBefore = queue.done - directories.length;
       if (cache && roots.length > 1) threads.startFor(roots.length);
       threads.offer(round);
       const linted = new Map<number, Worked<RootOutcome<T>>>();
       for (const [index, outcome] of workOnShare(round, project, task, rules, recorder)) {
         linted.set(index, outcome);
-        options.onProgress?.(doneBefore + Math.ceil(((index + 1) * directories.length) / roots.length), modules.length);
+        onDone?.((index + 1) / roots.length);
       }
       for (const [index, { problems, filesRead, ...outcome }] of await threads.outcomes(roots.length - linted.size)) {
         linted.set(index, outcome);
@@ -67,10 +86,24 @@ export async function workOnRoots<T>(
         outcomes.set(root, outcome);
         if (outcome) cache?.keep(root, outcome);
       }
-      for (const [definition, outcome] of outcomes) {
-        if (!outcome) continue;
-        queue.cover(outcome.value.covered);
-        results.push({ ...outcome, definition });
+      return [...outcomes].flatMap(([definition, outcome]) => (outcome ? { ...outcome, definition } : []));
+    };
+    const results: WorkedRoot<T>[] = [];
+    for (const directories of queue.rounds()) {
+      const doneBefore = queue.done - directories.length;
+      const general = await workOn(
+        directories.flatMap((directory) => rootsIn(project, directory)),
+        (share) => options.onProgress?.(doneBefore + Math.ceil(share * directories.length), modules.length),
+      );
+      const further = general.flatMap(({ definition, value }) =>
+        inEnvironments(project, definition, value.environments),
+      );
+      const inferred = further.length > 0 ? await workOn(further) : [];
+      for (const root of general) {
+        for (const one of settled(task, root, inferred.splice(0, root.value.environments.length))) {
+          queue.cover(one.value.covered);
+          results.push(one);
+        }
       }
     }
     cache?.save();

@@ -11,6 +11,7 @@ import { withOwnRules } from "../own-rules.js";
 import type { RootDefinition } from "../roots/definition.js";
 import { type DetachedOutcome, outcomeOf, type RootOutcome, type Task, taskNamed } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
+import { type States, stateIndexOf } from "../states/state-index.js";
 import type { Project } from "./project.js";
 
 /** Starts threads that call `serveRoots`, as many as are worth it for so many roots. Only the command has any. */
@@ -26,7 +27,7 @@ export interface Round {
   readonly shared: ReadonlySet<string>;
 }
 
-type PerThread = "loader" | "settings" | "cache";
+type PerThread = "loader" | "settings" | "cache" | "states";
 
 interface Job extends Round {
   readonly project: Omit<Project, PerThread> & Record<PerThread, undefined>;
@@ -63,13 +64,15 @@ export function serveRoots(port: MessagePort, rules: readonly Rule[]): void {
   const filesRead: string[] = [];
   const loader = new Loader(tellingReads(new RememberingFileSystem(disk), (file) => filesRead.push(file)));
   let recorder: Recorder | undefined;
+  let states: States | undefined;
   port.on("message", (job: Job) => {
-    const project = {
+    const own = {
       ...job.project,
       loader,
       cache: job.cacheFolder === undefined ? undefined : new DiskCache(job.cacheFolder),
       settings: new Settings(job.configFile, withOwnRules(rules), job.options, disk, job.project.cwd),
     };
+    const project = { ...own, states: (states ??= stateIndexOf(own)) };
     if (job.records) recorder ??= new Recorder(project, new Stamps());
     try {
       for (const [index, outcome] of workOnShare(job, project, taskNamed(job.task), rules, recorder)) {
@@ -107,7 +110,7 @@ export class Threads<T> {
   offer(round: Round): void {
     const job: Job = {
       ...round,
-      project: { ...this.project, loader: undefined, settings: undefined, cache: undefined },
+      project: { ...this.project, loader: undefined, settings: undefined, cache: undefined, states: undefined },
       cacheFolder: this.project.cache?.folder,
       configFile: this.project.settings.file,
       options: { ...this.options, onProgress: undefined, onRead: undefined },

@@ -26,6 +26,7 @@ const NEVER_SECRET = new Set([
   "root",
   "varFile",
   "varFiles",
+  "workspaces",
   "units",
 ]);
 

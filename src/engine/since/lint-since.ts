@@ -39,7 +39,7 @@ async function lintEarlier(
         const same = hasSameConfig ? byDefinition.get(JSON.stringify(definition)) : undefined;
         if (!same?.basis || !recorder.stillHolds(definition, same.basis)) return undefined;
         unchanged.add(same);
-        return same;
+        return { ...same, value: same.unsettled ?? same.value };
       },
     },
   );

@@ -1,11 +1,16 @@
 import { relativePath } from "../../files/paths.js";
 import { groupBy } from "../../support/group-by.js";
+import { isVariableFile, namesOf } from "../environments/environment.js";
 import type { RootFinding } from "../findings/merge.js";
 import type { WorkedRoot } from "../run/schedule.js";
 import { contentOf } from "./new-findings.js";
 
-function rootOf({ units = [], varFiles }: Pick<RootFinding, "units" | "varFiles">): string {
-  return JSON.stringify([units, varFiles]);
+function rootOf({
+  units = [],
+  workspaces = [],
+  varFiles,
+}: Pick<RootFinding, "units" | "workspaces" | "varFiles">): string {
+  return JSON.stringify([units, workspaces, varFiles]);
 }
 
 /**
@@ -23,18 +28,21 @@ export function newInRoots(
     earlierRoots.map(({ definition: { directory, environment, unitAddress } }) =>
       rootOf({
         units: unitAddress && [relativePath(cwd, directory)],
-        varFiles: environment ? [relativePath(cwd, environment)] : [],
+        ...namesOf(environment, cwd),
       }),
     ),
   );
   const byContent = groupBy(earlier, contentOf);
   return alike.filter((finding) => {
-    const { units, varFiles, related } = finding;
-    if (!units && varFiles.length === 0) return false;
+    const { units, workspaces, varFiles, related } = finding;
+    if (!units && !workspaces && varFiles.length === 0) return false;
     const old = byContent.get(contentOf(finding)) ?? [];
     if (old.some((other) => rootOf(other) === rootOf(finding))) return false;
     if (existed.has(rootOf(finding))) return true;
     const mayBeRenamed = old.some((other) => other.varFiles.some(isGone));
-    return !mayBeRenamed && related.some(({ file }) => varFiles.includes(file));
+    const isOwn = (file: string): boolean =>
+      varFiles.includes(file) ||
+      (isVariableFile(file) && !old.some((other) => other.related.some((one) => one.file === file)));
+    return !mayBeRenamed && related.some(({ file }) => isOwn(file));
   });
 }

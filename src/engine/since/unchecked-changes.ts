@@ -1,6 +1,7 @@
 import path from "node:path";
 import { isInside } from "../../files/paths.js";
 import { textOf } from "../../files/source.js";
+import { keyOfRoot } from "../roots/definition.js";
 import { toPlain } from "../snapshot/fields.js";
 import { symbolOf } from "../../values/symbols.js";
 import { locationOf } from "../findings/locations.js";
@@ -147,7 +148,7 @@ export function uncheckedChanges(
   added: ReadonlySet<RootFinding>,
   { hasFetched }: LintOptions,
 ): { findings: RootFinding[]; skipped: Remark[] } {
-  const keyOf = ({ definition: { directory, environment } }: WorkedRoot): string => `${directory}\0${environment}`;
+  const keyOf = ({ definition }: WorkedRoot): string => keyOfRoot({ ...definition, module: "" });
   const byKey = new Map(earlierRoots.map((root) => [keyOf(root), root]));
   const uncheckedOf = (root: WorkedRoot | undefined): Remark[] =>
     root?.value.result.skipped.filter(

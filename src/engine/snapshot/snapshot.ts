@@ -7,9 +7,10 @@ import { withCredentialsMarked } from "../../values/credentials.js";
 import { MASK } from "../../values/describe.js";
 import { assumedNames, deepMarks } from "../../values/marks.js";
 import type { Value } from "../../values/value.js";
+import { namesOf } from "../environments/environment.js";
 import { locationOf } from "../findings/locations.js";
 import type { Location, Remark } from "../result.js";
-import { notCheckedIn, remarkOf } from "../roots/not-checked.js";
+import { inferredIn, notCheckedIn, remarkOf } from "../roots/not-checked.js";
 import type { Root } from "../roots/root.js";
 import { isGiven, isInFolders } from "../run/given-paths.js";
 import type { Project } from "../run/project.js";
@@ -44,11 +45,13 @@ export interface ObjectSnapshot extends ThingSnapshot {
 export interface Snapshot {
   readonly root: string;
   readonly varFile?: string;
+  readonly workspace?: string;
   readonly objects: readonly ObjectSnapshot[];
   readonly releases: readonly ThingSnapshot[];
   readonly places: readonly Location[];
   readonly errors: readonly Remark[];
   readonly skipped: readonly Remark[];
+  readonly inferred: readonly Remark[];
 }
 
 /** With only what is at the project's given paths. */
@@ -57,9 +60,10 @@ export function snapshotOf(project: Project, root: Root): Snapshot {
   const { cluster, directory, environment } = root;
   const mask = maskOf(cluster);
   const indexes = new Map<Range, number>();
-  const names = { root: relativePath(cwd, directory), varFile: environment && relativePath(cwd, environment) };
+  const [varFile] = namesOf(environment, cwd).varFiles;
+  const names = { root: relativePath(cwd, directory), varFile, workspace: environment?.workspace };
   const context: SnapshotContext = {
-    root: [names.root, names.varFile].join(" ").trim(),
+    root: [names.root, varFile, names.workspace].join(" ").trim(),
     masked: (text) => mask.inText(withoutCredentials(text)),
     placeOf: (range) => indexes.get(range) ?? indexes.set(range, indexes.size).size - 1,
   };
@@ -122,5 +126,6 @@ export function snapshotOf(project: Project, root: Root): Snapshot {
     places: [...indexes.keys()].map((range) => locationOf(range, cwd)),
     errors,
     skipped,
+    inferred: inferredIn(root, cwd),
   };
 }

@@ -15,11 +15,12 @@ export class RecordingFileSystem implements FileSystem {
   ) {}
 
   record<T>(compute: () => T): Recorded<T> {
+    const outer = this.paths;
     const paths = (this.paths = new Set());
     try {
       return { value: compute(), paths };
     } finally {
-      this.paths = undefined;
+      this.paths = outer;
     }
   }
 
@@ -75,14 +76,16 @@ export class RecordedValues<T> {
   /** Drops the values that depend on a path, and tells whether there were any. */
   forget(path: string): boolean {
     const keys = [...(this.readers.get(path) ?? [])];
-    for (const key of keys) {
-      for (const read of this.values.get(key)?.paths ?? []) {
-        const readers = this.readers.get(read);
-        if (readers?.delete(key) && readers.size === 0) this.readers.delete(read);
-      }
-      this.values.delete(key);
-    }
+    for (const key of keys) this.drop(key);
     return keys.length > 0;
+  }
+
+  drop(key: string): void {
+    for (const read of this.values.get(key)?.paths ?? []) {
+      const readers = this.readers.get(read);
+      if (readers?.delete(key) && readers.size === 0) this.readers.delete(read);
+    }
+    this.values.delete(key);
   }
 
   clear(): void {

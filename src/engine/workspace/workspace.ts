@@ -13,7 +13,7 @@ import type { LintOptions } from "../options.js";
 import { UNUSED_SUPPRESSION } from "../own-rules.js";
 import type { Fix, LintResult } from "../result.js";
 import { likelyChildren } from "../roots/callers.js";
-import { type RootDefinition, rootsIn } from "../roots/definition.js";
+import { inEnvironments, type RootDefinition, rootsIn } from "../roots/definition.js";
 import { queueOf, type RootQueue } from "../roots/queue.js";
 import { evaluateRoot, type Root } from "../roots/root.js";
 import { type DetachedOutcome, LINT, outcomeOf } from "../roots/tasks.js";
@@ -22,6 +22,7 @@ import { combineRoots, findingsOf } from "../run/combine.js";
 import { isInFolders, resolvePaths } from "../run/given-paths.js";
 import { openProject, type Project } from "../run/project.js";
 import { shown } from "../run/shown.js";
+import { type StateIndex, stateIndexOf, type States } from "../states/state-index.js";
 import { ChartCacheWatch } from "./chart-cache-watch.js";
 import { mostTellingFirst } from "./most-telling.js";
 import { NearestConfigs } from "./nearest-config.js";
@@ -32,6 +33,8 @@ interface KeyedRoot {
   readonly key: string;
   /** The folder that gives the root. For a unit of a stack, that is the stack's. */
   readonly folder: string;
+  /** In an inferred environment: the key of the root that it was inferred for. */
+  readonly inferredFor?: string;
 }
 
 /** A root as it was in the last complete result. */
@@ -41,6 +44,21 @@ interface LintedRoot extends KeyedRoot {
 
 /** For so long `preview` starts on further roots. */
 const PREVIEW_MS = 15;
+
+function settled(roots: readonly LintedRoot[]): LintedRoot[] {
+  return [...groupBy(roots, ({ key, inferredFor }) => inferredFor ?? key).values()].flatMap((family) => {
+    const [general, ...inferred] = family.toSorted((a, b) => Number(!b.inferredFor) - Number(!a.inferredFor));
+    if (!general || general.inferredFor || inferred.length === 0) return family;
+    const results = LINT.settle(
+      general.last.value.result,
+      inferred.map(({ last }) => last.value.result),
+    );
+    return [general, ...inferred].map(({ last, ...root }, index) => ({
+      ...root,
+      last: { ...last, value: { ...last.value, result: results[index] ?? last.value.result } },
+    }));
+  });
+}
 
 /** A project that is linted again and again. It is told what changed, and lints only the roots that read that. */
 export class Workspace {
@@ -54,6 +72,9 @@ export class Workspace {
   private configs: NearestConfigs | undefined;
   /** The baselines that the last result asked for. */
   private readonly baselines = new Set<string | undefined>();
+  private states: StateIndex | undefined;
+  /** The keys of the roots that have asked who writes a state. */
+  private readonly stateReaders = new Set<string>();
   private roots: LintedRoot[] = [];
 
   constructor(
@@ -97,7 +118,9 @@ export class Workspace {
       this.forget(file);
       return this.close();
     }
-    return this.forget(file) || this.opened === undefined || this.baselines.has(file);
+    const movesState = marksRoot(name) && this.states?.renew(path.dirname(file)) === true;
+    if (movesState) this.forgetStateReaders();
+    return this.forget(file) || movesState || this.opened === undefined || this.baselines.has(file);
   }
 
   /** A file or folder came or went. Tells whether the result may have changed. */
@@ -146,11 +169,13 @@ export class Workspace {
     const queue = this.queue();
     const roots: LintedRoot[] = [];
     for (const directory of queue) {
-      for (const root of this.rootsIn(directory)) {
+      const pending = [...this.rootsIn(directory)];
+      for (let root = pending.shift(); root; root = pending.shift()) {
         const isKnown = this.outcomes.known(root.key) !== undefined;
         const last = this.outcomeOf(root);
         roots.push({ ...root, last });
         queue.cover(last.value.covered);
+        pending.unshift(...this.inEnvironments(root, last.value));
         if (pause && !isKnown) await pause();
       }
     }
@@ -232,7 +257,8 @@ export class Workspace {
     }
   }
 
-  private async resultOf(roots: readonly LintedRoot[]): Promise<LintResult> {
+  private async resultOf(linted: readonly LintedRoot[]): Promise<LintResult> {
+    const roots = settled(linted);
     const { settings } = this.project;
     const bySettings = groupBy(roots, ({ folder }) => this.settingsFor(folder) ?? settings);
     const main = await this.resultUnder(settings, bySettings.get(settings) ?? [], roots);
@@ -267,12 +293,13 @@ export class Workspace {
 
   /** The project with a loader that has read nothing, so that every file that a root needs is recorded. */
   private fresh(settings = this.project.settings): Project {
-    return { ...this.project, settings, loader: new Loader(this.files, this.options.cache) };
+    return { ...this.project, settings, loader: new Loader(this.files, this.options.cache), states: this.statesFor() };
   }
 
   /** The modules will be searched for again, and the settings read. */
   private close(): true {
-    this.opened = this.configs = undefined;
+    this.opened = this.configs = this.states = undefined;
+    this.forgetStateReaders();
     this.roots = [];
     return true;
   }
@@ -293,10 +320,35 @@ export class Workspace {
     ).value;
   }
 
+  private inEnvironments({ definition, folder, key }: KeyedRoot, { environments }: DetachedOutcome): KeyedRoot[] {
+    const settings = this.settingsFor(folder) ?? this.project.settings;
+    return inEnvironments({ settings }, definition, environments).map((one) => ({
+      definition: one,
+      folder,
+      key: JSON.stringify(one),
+      inferredFor: key,
+    }));
+  }
+
+  /** A root rests on who writes a state, and not on every file that is searched for that. */
+  private statesFor(reader?: string): States {
+    return {
+      writersOf: (name) => {
+        if (reader !== undefined) this.stateReaders.add(reader);
+        return this.files.record(() => (this.states ??= stateIndexOf(this.project)).writersOf(name)).value;
+      },
+    };
+  }
+
+  private forgetStateReaders(): void {
+    for (const key of this.stateReaders) this.outcomes.drop(key);
+    this.stateReaders.clear();
+  }
+
   private outcomeOf({ definition, folder, key }: KeyedRoot): Recorded<DetachedOutcome> {
     const settings = this.settingsFor(folder);
     return this.outcomes.get(key, () => {
-      const project = this.fresh(settings);
+      const project = { ...this.fresh(settings), states: this.statesFor(key) };
       return { ...outcomeOf(project, definition, LINT, this.rules), problems: project.loader.problems };
     });
   }

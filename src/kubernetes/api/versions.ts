@@ -8,8 +8,16 @@ export function minorOf(version: string): number {
 
 /** The Kubernetes that a root is judged against. */
 export class Versions {
-  /** `givenKubernetes` is as `1.34`, or nothing if the user did not say. */
-  constructor(readonly givenKubernetes: string | undefined) {}
+  /** `givenKubernetes` is as `1.34`, or nothing if neither the user nor their code says. The code may still give the `oldest`. */
+  constructor(
+    readonly givenKubernetes: string | undefined,
+    private readonly oldest?: string,
+  ) {}
+
+  /** The version by which an API counts as removed. A cluster that may be newer may also still serve it. */
+  get ofRemovals(): Versions {
+    return this.oldest === undefined ? this : new Versions(this.oldest);
+  }
 
   get kubernetes(): string {
     return this.givenKubernetes ?? NEWEST_KUBERNETES;
@@ -40,8 +48,9 @@ export class ProviderVersions extends Versions {
     givenKubernetes: string | undefined,
     private readonly providerOption: string | undefined,
     private readonly helmOption?: string,
+    oldest?: string,
   ) {
-    super(givenKubernetes);
+    super(givenKubernetes, oldest);
   }
 
   get provider(): ProviderVersion {

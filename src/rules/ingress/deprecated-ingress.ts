@@ -20,7 +20,7 @@ export default defineRule({
   id: "deprecated-ingress",
   summary: "Kubernetes 1.22 removed the beta Ingress APIs",
   level: "error",
-  check({ cluster, versions, report }) {
+  check({ cluster, versions: { ofRemovals: versions }, report }) {
     const isRemoved = versions.kubernetesFrom("1.22");
     const level = isRemoved ? "error" : "warning";
     const removal = `which Kubernetes 1.22 ${isRemoved ? "removed" : "removes"}`;

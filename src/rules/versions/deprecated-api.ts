@@ -21,7 +21,7 @@ export default defineRule({
   summary: "An object should not use an API version that a later Kubernetes removes",
   level: "note",
   exactness: "schema",
-  check({ cluster, versions, report }) {
+  check({ cluster, versions: { ofRemovals: versions }, report }) {
     for (const object of cluster.objects()) {
       const { apiVersion = "", kind, schema, owner } = object;
       const { removed, replacement } = builtInKind(apiVersion, kind) ?? {};

@@ -7,7 +7,7 @@ export default defineRule({
   summary: "An object must use an API version that the target Kubernetes still serves",
   level: "error",
   exactness: "schema",
-  check({ cluster, versions, report }) {
+  check({ cluster, versions: { ofRemovals: versions }, report }) {
     for (const object of cluster.objects()) {
       const { apiVersion = "", kind, schema, owner } = object;
       const { removed, replacement } = builtInKind(apiVersion, kind) ?? {};

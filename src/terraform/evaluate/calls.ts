@@ -34,6 +34,7 @@ export function evaluateCall(call: Call, scope: Scope): Value {
     args = [...args.slice(0, -1), ...last.items.map((item) => marked(item, last.marks))];
   }
   if (args[0]?.kind === "unknown" && READS_FILE.test(name)) run.unknownPaths.add(args[0]);
+  if (run.choices && (name === "lookup" || name === "contains")) run.noteChoice(call, args[1], args[0]);
   const result = oncePerOperands(call, args, run, () =>
     run.guard(call, args, () => run.ownFunctions?.(name, args) ?? callFunction(name, args, callContext(call, run))),
   );

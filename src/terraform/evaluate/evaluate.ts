@@ -107,6 +107,7 @@ function follow(start: Value, steps: readonly Step[], scope: Scope, first = 0, w
     }
     const key = keyOf(step, scope);
     if (target.read) run.noteRead(target, key, { file: step.file, start: (whole ?? step).start, end: step.end });
+    if (run.choices && target.kind === "object") run.noteChoice(step, key, target);
     run.mayFail ||= !certainlyHas(target, key);
     value = run.guard(step, [target, key], () => {
       if (step.kind === "attribute" && target.kind === "list") throw new EvaluationError("a list has no attributes");
@@ -198,6 +199,10 @@ function binary(expression: Binary, scope: Scope): Value {
   };
   adopt(first, second);
   adopt(second, first);
+  if (run.choices && (operator === "==" || operator === "!=")) {
+    run.noteChoice(expression, left, right);
+    run.noteChoice(expression, right, left);
+  }
   run.mayFail ||= operator !== "==" && operator !== "!=" && (left.kind === "unknown" || right.kind === "unknown");
   return run.guard(expression, [left, right], () => applyBinary(operator, left, right));
 }

@@ -62,6 +62,8 @@ export class Run {
   readonly probedFiles = new Set<string>();
   /** The paths of the files that could not be read, because the path is not wholly known. */
   readonly unknownPaths = new Set<UnknownValue>();
+  /** Where an unknown picks a key or is compared. They are noted from the first read of an unknown workspace on. */
+  choices: { readonly at: Range; readonly chooser: Value; readonly among: Value }[] | undefined;
   depth = 0;
   mayFail = false;
   /** Inside a branch that is evaluated only for its type. */
@@ -93,6 +95,10 @@ export class Run {
     this.mayFail = true;
     if (!this.isHypothetical) this.skips.push({ at, reason, isLimit: false, sealed });
     return unknown(reason);
+  }
+
+  noteChoice(at: Range, chooser: Value | undefined, among: Value | undefined): void {
+    if (chooser?.kind === "unknown" && among && among.kind !== "unknown") this.choices?.push({ at, chooser, among });
   }
 
   noteFault(fault: InputFault): void {

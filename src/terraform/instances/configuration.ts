@@ -23,6 +23,8 @@ export interface ConfigurationOptions extends InputOptions {
   readonly providers: ProviderModel;
   /** `file()` and the like read only under this folder. */
   readonly repository: string;
+  /** Without it, `terraform.workspace` is a symbol. */
+  readonly workspace?: string;
   /** Every root variable stays a symbol, so that what is known holds in every environment. */
   readonly keepsVariables?: boolean;
   readonly plan?: Planned;
@@ -37,6 +39,7 @@ export class Configuration {
   readonly inputs: Inputs;
   readonly providers: ProviderModel;
   readonly repository: string;
+  readonly workspace: string | undefined;
   /** Every file could be read and parsed, so what is not declared here is not declared at all. */
   readonly isWhole: boolean;
   /** What `file()` and the like have read. */
@@ -61,6 +64,7 @@ export class Configuration {
     const { directory } = tree.root.module;
     this.providers = options.providers;
     this.repository = options.repository;
+    this.workspace = options.workspace;
     const { wrapper } = options;
     this.wrapper = wrapper;
     this.plan = options.plan;

@@ -5,6 +5,7 @@ import { copyWith } from "../../values/copy.js";
 import { symbolic } from "../../values/symbols.js";
 import { object, string, type UnknownValue, type Value } from "../../values/value.js";
 import type { Resolved, Scope } from "../evaluate/scope.js";
+import { WORKSPACE_SYMBOL } from "../workspaces.js";
 import type { ModuleInstance } from "./module-instance.js";
 import { cycleAt } from "./once.js";
 
@@ -29,6 +30,12 @@ function pathValue(module: ModuleInstance, name: string): Value {
     return string(posix.join(cached.mount, relativePath(cached.folder, module.declarations.directory)));
   if (name === "module") return string(relativePath(root, module.declarations.directory));
   return name === "root" ? string(".") : name === "cwd" ? string(root) : symbolic(`path.${name}`);
+}
+
+function workspaceOf({ configuration: { workspace, run } }: ModuleInstance): Value {
+  if (workspace !== undefined) return string(workspace);
+  run.choices ??= [];
+  return symbolic(WORKSPACE_SYMBOL, "string");
 }
 
 function readOutputs(child: ModuleInstance, reference: Reference, step: number, scope: Scope): Resolved {
@@ -68,7 +75,7 @@ export function resolveName(module: ModuleInstance, reference: Reference, scope:
       return found(pathValue(module, name));
     case "terraform":
     case "tofu":
-      return found(symbolic(`terraform.${name}`, name === "workspace" ? "string" : undefined));
+      return found(name === "workspace" ? workspaceOf(module) : symbolic(`terraform.${name}`));
   }
   if (declarations.repeated.has(address)) return found(symbolic(module.prefix + address));
   if (reference.name === "module") {

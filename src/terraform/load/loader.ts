@@ -61,6 +61,7 @@ export class Loader {
   private readonly listings = new Map<string, ReadonlyMap<string, boolean>>();
   /** The folders that hold downloaded code, each with whether several roots may use it. */
   private readonly downloads = new Map<string, boolean>();
+  private readonly subfolders = new Map<string, ReadonlySet<string>>();
   private readonly filters: GitFilters;
 
   constructor(
@@ -149,6 +150,24 @@ export class Loader {
     return this.listings.get(directory) ?? new Map();
   }
 
+  folderNames(directory: string): Iterable<string> {
+    if (!this.subfolders.has(directory)) this.list(directory);
+    return this.subfolders.get(directory) ?? [];
+  }
+
+  /** The folders in a folder that have one of these names. One that may be large is not listed for this. */
+  foldersAmong(directory: string, names: readonly string[]): string[] {
+    const listed = this.subfolders.get(directory);
+    const isThere = (name: string): boolean =>
+      listed ? listed.has(name) : this.files.kind(path.join(directory, name)) === "directory";
+    return names.filter(isThere).map((name) => path.join(directory, name));
+  }
+
+  /** A loader whose problems are its own. */
+  apart(): Loader {
+    return new Loader(this.files, this.cache);
+  }
+
   /** Empty, and a problem, if the folder cannot be read. */
   list(directory: string): DirectoryEntry[] {
     let entries: DirectoryEntry[] = [];
@@ -159,6 +178,7 @@ export class Loader {
     }
     const files = entries.filter(({ kind }) => kind !== "directory");
     this.listings.set(directory, new Map(files.map(({ name, isSymlink }) => [name, isSymlink])));
+    this.subfolders.set(directory, new Set(entries.filter(({ kind }) => kind === "directory").map(({ name }) => name)));
     return entries;
   }
 

@@ -1,0 +1,52 @@
+import { locationText } from "../findings/locations.js";
+import { likenessOf, type RootFinding } from "../findings/merge.js";
+import { LEVELS, type Remark } from "../result.js";
+import type { RootResult } from "../roots/check.js";
+import type { Snapshot, ThingSnapshot } from "../snapshot/snapshot.js";
+
+// A root is first worked on as it is, with its workspace and variables unknown, and then in each inferred environment.
+// These functions take all those results, that of the root as it is first, and keep each thing once.
+
+/**
+ * What the root shows as it is holds in every environment, so it keeps its level and names none. What it could only
+ * assume or not see gives way to what the environments show.
+ */
+export function settleFindings(general: RootResult, inferred: readonly RootResult[]): RootResult[] {
+  const all = inferred.flatMap(({ findings }) => findings);
+  const keyOf = (finding: RootFinding): string => `${finding.assumptions.length > 0} ${likenessOf(finding)}`;
+  const confirmed = new Set(all.map(keyOf));
+  const hasOtherCluster = inferred.some(({ kubernetes }) => kubernetes !== general.kubernetes);
+  const findings = general.findings.filter(
+    (finding) => confirmed.has(keyOf(finding)) || (finding.assumptions.length === 0 && !hasOtherCluster),
+  );
+  const rank = ({ level }: RootFinding): number => LEVELS.indexOf(level);
+  const known = new Map(findings.toSorted((a, b) => rank(b) - rank(a)).map((one) => [likenessOf(one), rank(one)]));
+  const live = new Set(inferred.flatMap(({ liveBlocks }) => liveBlocks));
+  const isSeen = ({ kind, location }: Remark): boolean =>
+    kind !== undefined && live.has(general.blocksOfSkips?.get(locationText(location)) ?? "");
+  return [
+    {
+      ...general,
+      findings,
+      skipped: general.skipped.filter((remark) => !isSeen(remark)),
+      objects: 0,
+      unreadObjects: 0,
+    },
+    ...inferred.map((result) => ({
+      ...result,
+      findings: result.findings.filter((one) => rank(one) < (known.get(likenessOf(one)) ?? Infinity)),
+    })),
+  ];
+}
+
+/** Of the root as it is, only the blocks stay that no environment has. */
+export function settleSnapshots(general: Snapshot, inferred: readonly Snapshot[]): Snapshot[] {
+  const blockOf = ({ owner }: ThingSnapshot): string => locationText(owner.location);
+  const live = new Set(inferred.flatMap(({ objects, releases }) => [...objects, ...releases].map(blockOf)));
+  const isOwn = (thing: ThingSnapshot): boolean => !live.has(blockOf(thing));
+  const skipped = general.skipped.filter(({ location }) => !live.has(locationText(location)));
+  return [
+    { ...general, objects: general.objects.filter(isOwn), releases: general.releases.filter(isOwn), skipped },
+    ...inferred,
+  ];
+}
