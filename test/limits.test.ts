@@ -142,10 +142,12 @@ const PAST: Record<Exclude<keyof typeof LIMITS, `download${string}` | "planBytes
 };
 
 const OF_DOWNLOADS = ["downloadSeconds", "downloadBytes", "downloadFiles", "downloads"];
+/** Past these, less is known, and the run is still complete. The tests of environments and states have them. */
+const OF_INFERENCE = ["environments", "stateDepth"];
 
 test("every limit has a case", () => {
   const tested = Object.entries(PAST).flatMap(([limit, cases]) => (Object.keys(cases).length > 0 ? limit : []));
-  expect([...tested, ...OF_DOWNLOADS, "planBytes"].sort()).toEqual(Object.keys(LIMITS).sort());
+  expect([...tested, ...OF_DOWNLOADS, ...OF_INFERENCE, "planBytes"].sort()).toEqual(Object.keys(LIMITS).sort());
 });
 
 describe.each(Object.entries(PAST))("past %s", (limit, cases) => {

@@ -131,6 +131,19 @@ export const SHAPES: readonly (readonly [name: string, size: number, shape: Shap
     (size) => ({ ...CHART, "main.tf": times(size, (n) => release(`app-${n}`)) }),
   ],
   [
+    "workspaces of a root with 50 applications",
+    20,
+    (size) => ({
+      "main.tf": `locals {\n  teams = {\n${times(size, (n) => `    stage-${n} = "team-${n}"`)}\n  }\n}\n${times(
+        50,
+        (n) => {
+          const labels = `{ team = local.teams[terraform.workspace], app = "pods-${n}" }`;
+          return `${workload(`pods-${n}`, labels)}\n${service(`front-${n}`, labels)}`;
+        },
+      )}`,
+    }),
+  ],
+  [
     "policies, each on 200 Deployments",
     20,
     (size) => ({

@@ -12,18 +12,26 @@ import type { Snapshot, ThingSnapshot } from "../snapshot/snapshot.js";
  * assume or not see gives way to what the environments show.
  */
 export function settleFindings(general: RootResult, inferred: readonly RootResult[]): RootResult[] {
-  const all = inferred.flatMap(({ findings }) => findings);
   const keyOf = (finding: RootFinding): string => `${finding.assumptions.length > 0} ${likenessOf(finding)}`;
-  const confirmed = new Set(all.map(keyOf));
+  const environments = inferred.map(({ findings, liveBlocks }) => ({
+    findings: new Set(findings.map(keyOf)),
+    resources: new Set(liveBlocks.map((key) => general.blocks?.addresses.get(key))),
+  }));
   const hasOtherCluster = inferred.some(({ kubernetes }) => kubernetes !== general.kubernetes);
-  const findings = general.findings.filter(
-    (finding) => confirmed.has(keyOf(finding)) || (finding.assumptions.length === 0 && !hasOtherCluster),
-  );
+  const findings = general.findings.filter((finding) => {
+    const { resource, assumptions } = finding;
+    const key = keyOf(finding);
+    const having = environments.filter(({ resources }) => resource === undefined || resources.has(resource));
+    const confirming = having.filter((environment) => environment.findings.has(key));
+    // A block that no environment has is for the workspaces that the code does not name.
+    if (confirming.length === having.length) return true;
+    return assumptions.length > 0 ? confirming.length > 0 : !hasOtherCluster;
+  });
+  const live = new Set(inferred.flatMap(({ liveBlocks }) => liveBlocks));
   const rank = ({ level }: RootFinding): number => LEVELS.indexOf(level);
   const known = new Map(findings.toSorted((a, b) => rank(b) - rank(a)).map((one) => [likenessOf(one), rank(one)]));
-  const live = new Set(inferred.flatMap(({ liveBlocks }) => liveBlocks));
   const isSeen = ({ kind, location }: Remark): boolean =>
-    kind !== undefined && live.has(general.blocksOfSkips?.get(locationText(location)) ?? "");
+    kind !== undefined && live.has(general.blocks?.ofSkips.get(locationText(location)) ?? "");
   return [
     {
       ...general,

@@ -60,6 +60,13 @@ function settingsOf(value: Value): Range[] {
     : [];
 }
 
+/** The entry of a map outside the block that gives a value. In a workspace, it may be the only one at fault. */
+function entryOf({ value, instance }: Field): Range[] {
+  if (instance?.module.configuration.workspace === undefined) return [];
+  const { at, key } = originOf(value);
+  return at && key && !contains(instance.resource.block, at) ? [at] : [];
+}
+
 /** How the bad value got here: the arguments of module calls, and the variable file that set it. */
 function sourcesOf(field: Field, calls: readonly ModuleCall[]): LabelledRange[] {
   const trail = trailOf(field.value);
@@ -67,7 +74,7 @@ function sourcesOf(field: Field, calls: readonly ModuleCall[]): LabelledRange[] 
     const range = trail.find((hop) => contains(call.block, hop));
     return range ? [{ range, label: `passed to module "${call.name}" here`, role: "argument" as const }] : [];
   });
-  return [...passed, ...settingsOf(field.value).map((range) => ({ range, label: "set here" }))];
+  return [...passed, ...[...settingsOf(field.value), ...entryOf(field)].map((range) => ({ range, label: "set here" }))];
 }
 
 function withAssumptions(message: string, assumptions: readonly Assumption[]): string {

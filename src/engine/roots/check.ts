@@ -25,10 +25,10 @@ export interface RootResult {
   readonly errors: readonly Remark[];
   readonly skipped: readonly Remark[];
   readonly inferred: readonly Remark[];
-  /** Where environments are inferred for it: the block of each of `skipped` that is about one, by its place. */
-  readonly blocksOfSkips?: ReadonlyMap<string, string>;
+  /** Where environments are inferred for it: the address of each live block, and the block that each place in `skipped` is about. */
+  readonly blocks?: { readonly addresses: ReadonlyMap<string, string>; readonly ofSkips: ReadonlyMap<string, string> };
   /** What is known of the cluster's version. */
-  readonly kubernetes: string | undefined;
+  readonly kubernetes: string;
   /** The blocks that have instances here, and those that have none, by a key of each. Another root may give them some. */
   readonly liveBlocks: readonly string[];
   readonly idleBlocks: readonly (readonly [key: string, remark: Remark])[];
@@ -100,8 +100,14 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
     errors: remarks([...limits, ...bugs]),
     skipped: remarks(skips),
     inferred: inferredIn(root, cwd),
-    blocksOfSkips: root.inference.environments.length > 0 ? blocksOf(skips, cwd) : undefined,
-    kubernetes: root.settings.kubernetesVersion ?? root.settings.oldestKubernetes,
+    blocks:
+      root.inference.environments.length > 0
+        ? {
+            addresses: new Map([...live].map(({ block, address }) => [startKey(block), address])),
+            ofSkips: blocksOf(skips, cwd),
+          }
+        : undefined,
+    kubernetes: [root.settings.kubernetesVersion, root.settings.oldestKubernetes].join(),
     files: [...modules.flatMap(({ files }) => files.map(({ file }) => file.path)), ...(root.unit?.files.keys() ?? [])],
     modules: modules.flatMap(({ directory, files }) => (files.length > 0 ? directory : [])),
     variables:

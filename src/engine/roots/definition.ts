@@ -76,8 +76,11 @@ function environmentsOf(project: Project, root: RootDefinition): RootDefinition[
   const configured = settings.environments(directory);
   const environments = paired(workspaces, configured ?? [], settings.hasGivenWorkspaces);
   const files = configured || unitAddress ? [] : filesToTry(project, directory);
-  const roots = environments.length > 0 ? environments.map((one) => rootAt(project, directory, unitAddress, one)) : [root];
-  return files.length > 0 ? roots.map((one) => ({ ...one, variableFiles: filesFor(one.environment?.workspace, files) })) : roots;
+  const roots =
+    environments.length > 0 ? environments.map((one) => rootAt(project, directory, unitAddress, one)) : [root];
+  return files.length > 0
+    ? roots.map((one) => ({ ...one, variableFiles: filesFor(one.environment?.workspace, files) }))
+    : roots;
 }
 
 /** The module of a folder or its units, in no particular environment. */

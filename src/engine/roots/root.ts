@@ -54,7 +54,13 @@ export function evaluateRoot(project: Project, definition: RootDefinition, { see
   const providers = kubernetesProviders(charts);
   const states = new RemoteStates(project, providers, [directory]);
   // A plan has what the other states hold now, which their code may not.
-  const options = { providers: plan ? providers : states, repository, assignments: inputs, workspace: environment?.workspace, plan };
+  const options = {
+    providers: plan ? providers : states,
+    repository,
+    assignments: inputs,
+    workspace: environment?.workspace,
+    plan,
+  };
   const unit = definition.unitAddress && unitAt(project, definition.unitAddress);
   const configuration =
     unit?.configuration(options) ??
