@@ -1,7 +1,6 @@
 /** Bounds on input, far above what real code brings. docs/limits.md lists them. */
 export const LIMITS = {
   fileBytes: 16 * 1024 * 1024,
-  /** JavaScript has no longer string. */
   planBytes: 500 * 1024 * 1024,
   nesting: 200,
   /** Expressions inside expressions, through references too. */

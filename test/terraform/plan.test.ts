@@ -54,6 +54,28 @@ test("another plan under the same name gives another result, on threads and with
   expect(["bad", "good", "bad", "bad"].map(errors)).toEqual([MARKED.length, 0, MARKED.length, MARKED.length]);
 });
 
+test("a plan may be indented, or saved as PowerShell does", async () => {
+  const text = `\ufeff${JSON.stringify(JSON.parse(read("terraform-bad.json")), null, 2)}\r\n`;
+  for (const encoding of ["utf8", "utf16le"] as const) {
+    const cwd = repositoryWith(ROOT);
+    fs.writeFileSync(path.join(cwd, "plan.json"), text, encoding);
+    expect((await lint({ cwd, ...PLAN })).findings).toHaveLength(MARKED.length);
+  }
+});
+
+test("a plan of 200 MB is linted with a heap of 200 MB", () => {
+  const plan = read("terraform-bad.json");
+  const [{ change }] = (JSON.parse(plan) as { resource_changes: [{ change: object }] }).resource_changes;
+  const entry = JSON.stringify({ mode: "managed", type: "a", name: "b", index: "KEY", change, text: '"}]\\' });
+  const entries = Array.from({ length: 2e8 / entry.length }, (_, index) => `${entry.replace("KEY", String(index))},`);
+  const cwd = repositoryWith({
+    ...ROOT,
+    "plan.json": plan.replace('"resource_changes":[', (start) => start + entries.join("")),
+  });
+  const { stdout } = run(cwd, ["--plan", "plan.json"], { NODE_OPTIONS: "--max-old-space-size=200" });
+  expect(stdout).toContain(`${MARKED.length} errors`);
+});
+
 describe("what is no plan of this root", () => {
   const plan = read("terraform-bad.json");
 

@@ -1,4 +1,6 @@
 import { fullDigestOf } from "../../support/digest.js";
+import { LIMITS } from "../../support/limits.js";
+import { JsonSlice } from "./json-slice.js";
 
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export interface JsonObject {
@@ -26,8 +28,8 @@ export interface Plan {
   readonly variables: JsonObject;
   /** The root module's code, as Terraform describes it. */
   readonly code: JsonObject;
-  /** By the address of the block, as `module.a["x"].aws_vpc.main`. */
-  readonly resources: ReadonlyMap<string, ReadonlyMap<InstanceKey, PlannedInstance>>;
+  /** By the address of the block, as `module.a["x"].aws_vpc.main`. Each is parsed when it is asked for. */
+  readonly resources: ReadonlyMap<string, ReadonlyMap<InstanceKey, () => PlannedInstance>>;
   /** By the address of the call. Only instances that hold a resource show in a plan. */
   readonly moduleKeys: ReadonlyMap<string, ReadonlySet<InstanceKey>>;
   /** Whether it lists every instance. OpenTofu and older releases of Terraform do not say. */
@@ -65,35 +67,49 @@ function keyInAddress(text: string): InstanceKey {
   }
 }
 
+function jsonOf(slice: JsonSlice | undefined): Json | undefined {
+  return slice?.parse() as Json | undefined;
+}
+
+function changeIn(entry: Json | undefined): PlannedInstance {
+  const change = at(entry, "change");
+  const [unknown, sensitive] = [at(change, "after_unknown"), at(change, "after_sensitive")];
+  return { value: at(change, "after"), unknown, sensitive, isNew: !isObject(at(change, "before")) };
+}
+
+function dataIn(entry: Json | undefined): PlannedInstance {
+  return { value: at(entry, "values"), sensitive: at(entry, "sensitive_values"), isNew: true };
+}
+
+/** Made apart from the parsed entry, so that it does not keep that in memory. */
+function later(slice: JsonSlice, read: typeof changeIn): () => PlannedInstance {
+  return () => read(jsonOf(slice));
+}
+
 class Index {
-  readonly resources = new Map<string, Map<InstanceKey, PlannedInstance>>();
+  readonly resources = new Map<string, Map<InstanceKey, () => PlannedInstance>>();
   readonly moduleKeys = new Map<string, Set<InstanceKey>>();
 
-  add(module: Json | undefined, entry: Json, instance: PlannedInstance): void {
+  /** The data sources that were read while planning are only in the state that the plan starts from. */
+  addDataSources(module: JsonSlice | undefined, depth = 0): void {
+    const members = depth <= LIMITS.moduleDepth ? module?.members() : undefined;
+    const address = jsonOf(members?.get("address"));
+    for (const slice of members?.get("resources")?.items() ?? [])
+      if (jsonOf(slice.members().get("mode")) === "data") this.add(address, jsonOf(slice), slice, dataIn);
+    for (const child of members?.get("child_modules")?.items() ?? []) this.addDataSources(child, depth + 1);
+  }
+
+  addChange(slice: JsonSlice): void {
+    const entry = jsonOf(slice);
+    if (isObject(changeIn(entry).value) && at(entry, "deposed") === undefined)
+      this.add(at(entry, "module_address"), entry, slice, changeIn);
+  }
+
+  private add(module: Json | undefined, entry: Json | undefined, slice: JsonSlice, read: typeof changeIn): void {
     const name = [at(entry, "mode") === "data" ? "data" : [], at(entry, "type"), at(entry, "name")].flat().join(".");
     const address = this.prefixOf(typeof module === "string" ? module : "") + name;
-    const instances = this.resources.get(address) ?? new Map<InstanceKey, PlannedInstance>();
-    this.resources.set(address, instances.set(keyOf(at(entry, "index")), instance));
-  }
-
-  /** The data sources that were read while planning are only in the state that the plan starts from. */
-  addDataSources(top: Json | undefined): void {
-    const modules = [top];
-    for (const module of modules) {
-      for (const child of itemsOf(at(module, "child_modules"))) modules.push(child);
-      for (const entry of itemsOf(at(module, "resources")).filter((each) => at(each, "mode") === "data")) {
-        const instance = { value: at(entry, "values"), sensitive: at(entry, "sensitive_values"), isNew: true };
-        this.add(at(module, "address"), entry, instance);
-      }
-    }
-  }
-
-  addChange(entry: Json): void {
-    const change = at(entry, "change");
-    const value = at(change, "after");
-    if (!isObject(value) || at(entry, "deposed") !== undefined) return;
-    const [unknown, sensitive] = [at(change, "after_unknown"), at(change, "after_sensitive")];
-    this.add(at(entry, "module_address"), entry, { value, unknown, sensitive, isNew: !isObject(at(change, "before")) });
+    const instances = this.resources.get(address) ?? new Map<InstanceKey, () => PlannedInstance>();
+    this.resources.set(address, instances.set(keyOf(at(entry, "index")), later(slice, read)));
   }
 
   /** A module's address as our instances spell it. */
@@ -108,43 +124,47 @@ class Index {
   }
 }
 
-function parsed(bytes: Uint8Array): Json {
-  const [first, second] = bytes;
-  if (first === 0x50 && second === 0x4b)
-    throw new PlanError('it is a binary plan; convert it with "terraform show -json FILE > plan.json"');
-  // PowerShell writes UTF-16 for `>`.
-  const text = new TextDecoder(first === 0xff && second === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    // The parser's message would quote the file.
-    if (text.startsWith('{"@level"')) throw new PlanError(`it is the log of "terraform plan -json"; ${SHOW}`);
-    throw new PlanError(`it is not JSON, or is cut short; ${SHOW}`);
-  }
+/** PowerShell writes UTF-16, or a byte order mark, for `>`. */
+function asUtf8(given: Uint8Array): Buffer {
+  const bytes = Buffer.from(given.buffer, given.byteOffset, given.length);
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return Buffer.from(bytes.toString("utf16le", 2));
+  return bytes.toString("hex", 0, 3) === "efbbbf" ? bytes.subarray(3) : bytes;
 }
 
-/** Throws a `PlanError`. */
-export function parsePlan(bytes: Uint8Array): Plan {
-  const json = parsed(bytes);
-  const [format, code] = [at(json, "format_version"), at(at(json, "configuration"), "root_module")];
-  if (at(json, "encrypted_data") !== undefined)
+function planIn(bytes: Buffer): Plan {
+  const top = new JsonSlice(bytes).members();
+  if (top.has("@level")) throw new PlanError(`it is the log of "terraform plan -json"; ${SHOW}`);
+  if (top.has("encrypted_data"))
     throw new PlanError('it is an encrypted plan or state; convert a plan with "tofu show -json FILE > plan.json"');
+  const [format, code] = [jsonOf(top.get("format_version")), at(jsonOf(top.get("configuration")), "root_module")];
   if (!isObject(code)) {
-    const isState = at(json, "lineage") !== undefined || (format !== undefined && !at(json, "planned_values"));
-    throw new PlanError(`it is ${isState ? "a state, and not a plan" : "not a plan"}; ${SHOW}`);
+    const isState = top.has("lineage") || (format !== undefined && !top.has("planned_values"));
+    throw new PlanError(`it is ${isState ? "a state, and not a plan" : "not a plan in JSON"}; ${SHOW}`);
   }
   if (typeof format !== "string" || !/^[01]\.\d+$/.test(format))
     throw new PlanError("its format_version is not 0.x or 1.x; upgrade tfkubelint");
   const index = new Index();
-  index.addDataSources(at(at(at(json, "prior_state"), "values"), "root_module"));
-  for (const entry of itemsOf(at(json, "resource_changes"))) index.addChange(entry);
-  const [variables, complete] = [at(json, "variables"), at(json, "complete")];
+  index.addDataSources(top.get("prior_state")?.members().get("values")?.members().get("root_module"));
+  for (const entry of top.get("resource_changes")?.items() ?? []) index.addChange(entry);
+  const [variables, complete, errored] = ["variables", "complete", "errored"].map((key) => jsonOf(top.get(key)));
   return {
     digest: fullDigestOf(bytes),
     variables: isObject(variables) ? variables : {},
     code,
     resources: index.resources,
     moduleKeys: index.moduleKeys,
-    isComplete: at(json, "errored") === true ? false : typeof complete === "boolean" ? complete : undefined,
+    isComplete: errored === true ? false : typeof complete === "boolean" ? complete : undefined,
   };
+}
+
+/** Throws a `PlanError`. */
+export function parsePlan(bytes: Uint8Array): Plan {
+  if (bytes[0] === 0x50 && bytes[1] === 0x4b)
+    throw new PlanError('it is a binary plan; convert it with "terraform show -json FILE > plan.json"');
+  try {
+    return planIn(asUtf8(bytes));
+  } catch (error) {
+    // The parser's message would quote the file.
+    throw error instanceof SyntaxError ? new PlanError(`it is not JSON, or is cut short; ${SHOW}`) : error;
+  }
 }

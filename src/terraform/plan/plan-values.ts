@@ -5,7 +5,15 @@ import { copyWith } from "../../values/copy.js";
 import { withCredentialsMarked } from "../../values/credentials.js";
 import { marked, SENSITIVE } from "../../values/marks.js";
 import { member } from "../../values/members.js";
-import { isPrimitive, number, object, type ObjectValue, string, type Value } from "../../values/value.js";
+import {
+  isPrimitive,
+  isWhollyKnown,
+  number,
+  object,
+  type ObjectValue,
+  string,
+  type Value,
+} from "../../values/value.js";
 import { isSet } from "../blocks.js";
 import { elementFor, type Expansion } from "../instances/expansion.js";
 import { stepName } from "../instances/names.js";
@@ -69,7 +77,7 @@ export class PlanValues implements Planned {
   }
 
   config(instance: ResourceInstance, own: ObjectValue): ObjectValue {
-    const planned = this.plannedFor(instance);
+    const planned = isWhollyKnown(own) ? undefined : this.plannedFor(instance);
     if (!planned) return own;
     const ignored = planned.isNew ? [] : ignoredIn(instance.resource.block);
     return orIfTooLarge(own, () => filledObject(own, planned, ignored));
@@ -97,6 +105,6 @@ export class PlanValues implements Planned {
 
   private plannedFor({ module, resource, placement: { key } }: ResourceInstance): PlannedInstance | undefined {
     if (key && key.kind !== "string" && key.kind !== "number") return undefined;
-    return this.plan.resources.get(module.prefix + resource.address)?.get(key?.value satisfies InstanceKey);
+    return this.plan.resources.get(module.prefix + resource.address)?.get(key?.value satisfies InstanceKey)?.();
   }
 }
