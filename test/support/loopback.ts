@@ -12,15 +12,20 @@ import { COMMAND, committed, git, repositoryWith } from "./command.js";
 export const has = (program: string) =>
   spawnSync(program, ["version"], { env: { PATH: process.env.PATH, CHECKPOINT_DISABLE: "1" } }).status === 0;
 
+/** As an answer: the request is left open. */
+export const NEVER = 0;
+
 /** A module registry, a git server and a chart repository on one port. It is also the proxy, and forwards nothing. */
 export async function loopback(program = "terraform") {
   const answers = new Map<string, string | Buffer | number | { get: string }>();
   const requests: string[] = [];
+  const waiting = new Set<http.ServerResponse>();
   const server = http.createServer(({ url = "", method, headers }, response) => {
     const address = decodeURIComponent(url.replace(/\?.*/, ""));
     if (method === "GET") requests.push(address);
     const answer = address.startsWith("/private/") && !headers.authorization ? 401 : (answers.get(address) ?? 404);
-    if (typeof answer === "number") response.writeHead(answer, { "WWW-Authenticate": 'Basic realm="a"' }).end();
+    if (answer === NEVER) waiting.add(response.on("close", () => waiting.delete(response)));
+    else if (typeof answer === "number") response.writeHead(answer, { "WWW-Authenticate": 'Basic realm="a"' }).end();
     else if (typeof answer === "object" && "get" in answer)
       response.writeHead(204, { "X-Terraform-Get": answer.get }).end();
     else response.end(answer);
@@ -62,6 +67,8 @@ export async function loopback(program = "terraform") {
     caches,
     answers,
     requests,
+    waiting,
+    env,
     run,
     /** Each finding as `file:line level: message; help`. */
     async lint(cwd: string, flags = ["--fetch"]) {

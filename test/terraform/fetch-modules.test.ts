@@ -1,9 +1,11 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { archive, chartYaml, configMap, release } from "../helm/support.js";
-import { committed, repositoryWith, writeFiles } from "../support/command.js";
-import { filesUnder, has, loopback } from "../support/loopback.js";
+import { COMMAND, committed, repositoryWith, writeFiles } from "../support/command.js";
+import { filesUnder, has, loopback, NEVER } from "../support/loopback.js";
 import { call, QUOTA } from "../support/modules.js";
 
 const BAD = 'memory = "16GB"';
@@ -160,6 +162,35 @@ describe.for(["terraform", "tofu"])("--fetch with %s, and servers on loopback", 
     writeFiles(cwd, at("1.1.0"));
     const { lines, since } = await servers.lint(cwd, ["--fetch", "--since", "HEAD"]);
     expect([lines, since?.matched]).toEqual([[expect.stringMatching(/^main.tf:1 error: .*"Bad"/)], 1]);
+  });
+
+  it("gets a module that the program itself could not load", async () => {
+    const servers = await loopback(program);
+    const demands = `terraform {\n  required_version = "< 0.12"\n}\n${call("team/gone/aws")}${QUOTA}`;
+    servers.publishModule("team/app/kubernetes", { "1.0.0": { "main.tf": "{", "inner/main.tf": demands } });
+    servers.publishRepository("repo", { "main.tf": demands }, ["v1.0.0"]);
+    for (const text of [
+      call("team/app/kubernetes//inner", `${BAD}\nversion = "1.0.0"`),
+      call(`git::${servers.url}/repo.git?ref=v1.0.0`, BAD),
+    ]) {
+      const { lines } = await servers.lint(repositoryWith({ "main.tf": text }));
+      expect(lines).toEqual([
+        expect.stringMatching(/^main.tf:1 error: the registry has no module team\/gone/),
+        NO_QUANTITY,
+      ]);
+    }
+  });
+
+  it("an interruption ends the download, and leaves neither the stub nor a part of the module", async () => {
+    const servers = await loopback(program);
+    servers.answers.set("/app.tgz", NEVER);
+    const cwd = repositoryWith({ "main.tf": call(`${servers.url}/app.tgz?token=hunter2`) });
+    const child = spawn(process.execPath, [COMMAND, "--fetch"], { cwd, env: servers.env });
+    await vi.waitUntil(() => servers.waiting.size > 0, { timeout: 60_000 });
+    child.kill("SIGINT");
+    expect(await once(child, "exit")).toEqual([null, "SIGINT"]);
+    await vi.waitUntil(() => servers.waiting.size === 0, { timeout: 60_000 });
+    expect([fs.readdirSync(servers.env.TMPDIR), filesUnder(servers.caches.moduleCache)]).toEqual([[".keep"], []]);
   });
 
   it("passes a source on as data", async () => {

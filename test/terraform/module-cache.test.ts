@@ -183,3 +183,18 @@ output "cluster_certificate_authority_data" { value = try(aws_eks_cluster.this[0
   const cached = { "../cache/registry.terraform.io/terraform-aws-modules/eks/aws@21.0.0/main.tf": eks };
   expect(await linesOf({ "main.tf": main, ...cached }, OPTIONS)).toEqual(before);
 });
+
+test.each([
+  "git::https://hunter2@git.test/repo.git?ref=v1",
+  "git::https://oauth2:hunter2@git.test/repo.git?ref=v1",
+  "git::ssh://git@git.test/repo.git?ref=v1&sshkey=hunter2",
+  "git::https://git.test/repo.git?private_token=hunter2&ref=v1",
+])("a finding on %s shows no login", async (source) => {
+  const absent = { "../cache/git.test/repo@v1.absent.json": '{"lacks":"version"}' };
+  const unit = `terraform {\n  source = "${source}"\n}\n`;
+  const result = await lintFiles({ "a/main.tf": call(source), "b/terragrunt.hcl": unit, ...absent }, OPTIONS);
+  expect(result.findings.map(({ location }) => location.excerpt)).toEqual(
+    Array(2).fill(expect.stringContaining("git.test")),
+  );
+  expect(JSON.stringify(result)).not.toContain("hunter2");
+});

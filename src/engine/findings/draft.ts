@@ -41,6 +41,8 @@ export interface MovedReport extends Report {
   readonly variant?: string;
 }
 
+const IN_MODULE = "\nthe code is in the downloaded module: look for an argument or a version of it that does this";
+
 function callsTo(node: ModuleNode | undefined): ModuleCall[] {
   return node?.caller ? [node.caller.call, ...callsTo(node.caller.node)] : [];
 }
@@ -119,7 +121,7 @@ export function draftOf(rule: RuleInfo, report: MovedReport, isOwn: IsOwn): Draf
   ];
   // A downloaded module is not the user's to edit, and code scanning refuses a file that is not in the repository.
   const moved = isOwn(range) ? undefined : placeInCaller(report, node, isOwn);
-  const main = moved ?? { range, label: report.label };
+  const main = moved ? { range: moved.range, label: moved.label } : { range, label: report.label };
   // Without a pinned version, `terraform init` may get other code than was read.
   const unpinned = unpinnedRead(node);
   const hedge = unpinned ? ` (the module has no pinned version, and ${unpinned} was read)` : "";
@@ -131,7 +133,7 @@ export function draftOf(rule: RuleInfo, report: MovedReport, isOwn: IsOwn): Draf
     rule: report.idSuffix === undefined ? rule.id : `${rule.idPrefix}${report.idSuffix}`,
     level: assumptions.length > 0 ? "note" : unpinned && level === "error" ? "warning" : level,
     message: withAssumptions(report.message + hedge, assumptions),
-    help: report.help,
+    help: report.help + (moved?.isCall ? IN_MODULE : ""),
     main,
     related: related.filter((other) => isNew(other.range)),
     resource: instance?.resource.address,

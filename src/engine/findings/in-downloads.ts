@@ -19,7 +19,7 @@ export function placeInCaller(
   report: Report,
   node: ModuleNode | undefined,
   isOwn: IsOwn,
-): { range: Range; label: string | undefined } | undefined {
+): { range: Range; label: string | undefined; isCall?: true } | undefined {
   const call = ownCallTo(node, isOwn);
   if (!call) return undefined;
   const own = report.at instanceof Field ? report.at.value : undefined;
@@ -28,7 +28,9 @@ export function placeInCaller(
   // What a collection is made from says little about a field that it lacks.
   const scalars = evidenceOf(report).filter(({ value }) => value.kind !== "object" && value.kind !== "list");
   const [input] = scalars.flatMap(({ value }) => inputsIn(value, isOwn));
-  return input ? { range: input, label: "the module uses this" } : { range: call, label: "in this module" };
+  return input
+    ? { range: input, label: "the module uses this" }
+    : { range: call, label: "in this module", isCall: true };
 }
 
 /** What was read of the nearest module that has no pinned version, on the way to this one. */
