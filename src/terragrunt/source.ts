@@ -105,7 +105,7 @@ function remoteSource({ context, directory }: Config, text: string, at: Range): 
     return { kind: "downloaded", at, folder };
   }
   const remote = remoteModule(text);
-  const found = findInCache(loader, moduleCache, () => remote);
+  const found = findInCache(loader, moduleCache, remote);
   return found?.kind === "cached"
     ? { kind: "downloaded", at, folder: found.directory, cached: found.package }
     : { kind: "not downloaded", at, remote, miss: found };

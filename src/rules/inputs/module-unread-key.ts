@@ -11,6 +11,7 @@ import {
   type ModuleNode,
   type Range,
   textOf,
+  type Value,
 } from "../api.js";
 
 function holdsAny(type: Expression | undefined): boolean {
@@ -28,6 +29,11 @@ function looseArguments({ module, caller }: ModuleNode): string[] {
         kind !== "literal" && kind !== "template" && isLoose(module.variables.get(name)),
     )
     .map(({ name }) => name);
+}
+
+/** Most such arguments are plain texts, and then the module's code need not be searched. */
+function mayHaveKeys(value: Value | undefined): boolean {
+  return !value || value.kind === "object" || (value.kind === "list" && value.items.some(mayHaveKeys));
 }
 
 function hasObjects({ module, children }: ModuleNode): boolean {
@@ -56,7 +62,8 @@ export default defineTerraformRule({
     for (const module of configuration.moduleInstances((node) => checked.has(node))) {
       const { node, caller } = module;
       if (!caller || !checked.has(node)) continue;
-      for (const { path, value, meant } of looseArguments(node).flatMap((name) => unreadKeys(module, name))) {
+      const names = looseArguments(node).filter((name) => mayHaveKeys(module.evaluatedVariable(name)));
+      for (const { path, value, meant } of names.flatMap((name) => unreadKeys(module, name))) {
         const { key: range } = value;
         if (!range || loader.isDownloaded(range.file.path) || mayServeOthers(caller, path.at(-1) ?? "", range))
           continue;

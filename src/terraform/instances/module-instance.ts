@@ -59,6 +59,11 @@ export class ModuleInstance {
     return block && this.once(`var.${name}`, block.header, () => variableValue(this, name, block));
   }
 
+  /** Nothing unless something has asked for it already. */
+  evaluatedVariable(name: string): Value | undefined {
+    return this.values.peek(`var.${name}`);
+  }
+
   local(name: string): Value | undefined {
     const local = this.declarations.locals.get(name);
     return local && this.once(`local.${name}`, local.nameRange, () => evaluate(local.expression, this.scope));

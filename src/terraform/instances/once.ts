@@ -8,6 +8,12 @@ const UNDER_WAY = Symbol("under way");
 export class Once<T> {
   private readonly results = new Map<unknown, T | typeof UNDER_WAY>();
 
+  /** Nothing unless it has been computed. */
+  peek(key: unknown): T | undefined {
+    const known = this.results.get(key);
+    return known === UNDER_WAY ? undefined : known;
+  }
+
   get(key: unknown, compute: () => T): T | undefined {
     const known = this.results.get(key);
     if (known !== undefined) return known === UNDER_WAY ? undefined : known;

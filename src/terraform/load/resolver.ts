@@ -33,9 +33,8 @@ export function remoteOf({ source, block }: ModuleCall): RemoteModule | undefine
 export function findInCache(
   loader: Loader,
   cache: string | undefined,
-  moduleOf: () => RemoteModule | undefined,
+  module: RemoteModule | undefined,
 ): Lookup | undefined {
-  const module = cache !== undefined && loader.files.kind(cache) === "directory" ? moduleOf() : undefined;
   if (cache === undefined || !module) return undefined;
   try {
     const found = lookUp(loader.files, cache, module);
@@ -49,6 +48,7 @@ export function findInCache(
 
 /** Finds the folders of the modules under one root: in the repository, in its `.terraform`, or else in our cache. */
 export class ModuleResolver {
+  private hasCache: boolean | undefined;
   private initialised: ReadonlyMap<string, Download> | undefined;
 
   /** `directory` is where `terraform init` runs. */
@@ -69,7 +69,8 @@ export class ModuleResolver {
     }
     if (download && isCurrent(download, call) && isInside(this.directory, download.directory))
       return { directory: download.directory, cached: undefined };
-    const found = findInCache(loader, this.cache, () => remoteOf(call));
+    this.hasCache ??= this.cache !== undefined && loader.files.kind(this.cache) === "directory";
+    const found = this.hasCache ? findInCache(loader, this.cache, remoteOf(call)) : undefined;
     if (found?.kind === "cached")
       return { directory: found.directory, cached: { ...found.package, mount: `.terraform/modules/${key}` } };
     if (found?.kind === "no folder") return { why: "its download has no such folder", miss: found };
@@ -77,7 +78,10 @@ export class ModuleResolver {
   }
 
   private get downloads(): ReadonlyMap<string, Download> {
-    if (!this.initialised) this.loader.noteDownloads(path.join(this.directory, ".terraform"));
-    return (this.initialised ??= downloadedModules(this.loader, this.directory));
+    if (!this.initialised) {
+      this.initialised = downloadedModules(this.loader, this.directory);
+      if (this.initialised.size > 0) this.loader.noteDownloads(path.join(this.directory, ".terraform"));
+    }
+    return this.initialised;
   }
 }
