@@ -211,12 +211,12 @@ describe("a chart bump", () => {
 });
 
 test.each([
-  [{ "a/main.tf": 'module "m" {\n  source = "a/b/c"\n  size = 2\n}\n' }, ["note unchecked-change a/main.tf"]],
+  [{ "a/main.tf": 'module "m" {\n  source = "a/b/helm"\n  size = 2\n}\n' }, ["note unchecked-change a/main.tf"]],
   [{ "a/more.tf": configMap('"a"') }, []],
   [{ "base/patch.yaml": "a: 1" }, ["note unchecked-change base/kustomization.yaml"]],
 ])("only a change to what is not checked gets a note (%#)", async (changes, lines) => {
   const cwd = committed({
-    "a/main.tf": 'module "m" {\n  source = "a/b/c"\n  size = 1\n}\n',
+    "a/main.tf": 'module "m" {\n  source = "a/b/helm"\n  size = 1\n}\n',
     "base/kustomization.yaml": "",
   });
   writeFiles(cwd, changes);
