@@ -41,7 +41,7 @@ function lintCapped(files: Record<string, string | Buffer>, prepare?: (folder: s
   const preload = "preload.cjs" in files ? ["--require", "./preload.cjs"] : [];
   const run = spawnSync(
     process.execPath,
-    ["--max-old-space-size=400", ...preload, COMMAND, "-f", "compact", ...flags],
+    ["--max-old-space-size=400", ...preload, COMMAND, "--no-cache", "-f", "compact", ...flags],
     {
       cwd,
       env: { PATH: path.join(cwd, "bin"), TFKUBELINT_CHART_CACHE: path.join(cwd, "cache") },

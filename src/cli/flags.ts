@@ -17,6 +17,7 @@ export interface Command {
 }
 
 export const COMMON_FLAGS: Command["flags"] = {
+  "no-cache": { type: "boolean", describe: "Neither read nor write the cache" },
   help: { type: "boolean", alias: "h", describe: "Show this help" },
   version: { type: "boolean", describe: "Show the version" },
 };
@@ -67,7 +68,6 @@ const SPEED_FLAGS: Command["flags"] = {
       "How many threads work at once [default: from 100 modules on, one for every 25, up to the number of cores]",
   },
   cache: { type: "boolean", describe: "Work only on the roots whose inputs changed since the last run [default]" },
-  "no-cache": { type: "boolean", describe: "Work on every root, and neither read nor write the cache" },
   "cache-dir": {
     type: "string",
     describe: "The folder of the cache, outside the repository [default: ~/.cache/tfkubelint/results]",

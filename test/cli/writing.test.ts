@@ -32,7 +32,7 @@ function contentsOf(cwd: string) {
 function runWith(fault: string, files: Record<string, string> = OLD, args = MIGRATE) {
   const cwd = repositoryWith(files);
   const preload = path.resolve("test/support/faulty-disk.cjs");
-  const result = spawnSync(process.execPath, ["-r", preload, COMMAND, ...args], {
+  const result = spawnSync(process.execPath, ["-r", preload, COMMAND, ...args, "--no-cache"], {
     cwd,
     env: { FAULT: fault },
     encoding: "utf8",
