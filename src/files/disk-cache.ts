@@ -63,7 +63,7 @@ export class DiskCache {
     const file = this.fileOf(name);
     const temporary = temporaryFor(file, Math.random().toString(36).slice(2));
     try {
-      fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      this.makeFolder();
       // A file that a crash has cut short fails its seal, so there is no need to wait for the disk.
       const bytes = Buffer.concat([Buffer.from(sealOf(name, identity, body)), body]);
       fs.writeFileSync(temporary, bytes, { flag: "wx", mode: 0o600 });
@@ -72,6 +72,10 @@ export class DiskCache {
       attempt(() => fs.unlinkSync(temporary));
     }
     attempt(() => this.evict());
+  }
+
+  makeFolder(): void {
+    attempt(() => fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 }));
   }
 
   private fileOf(name: string): string {

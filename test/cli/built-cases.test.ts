@@ -3,7 +3,7 @@ import type { Finding } from "../../src/index.js";
 import { RULES } from "../../src/rules/index.js";
 import { groupBy } from "../../src/support/group-by.js";
 import { inFolder } from "../helm/support.js";
-import { caseNames, caseOf } from "../support/cases.js";
+import { CACHES, caseNames, caseOf } from "../support/cases.js";
 import { repositoryWith, run } from "../support/command.js";
 import { lintFiles } from "../support/lint.js";
 
@@ -18,10 +18,22 @@ const lineOf = ({ location, level, rule, message }: Finding) =>
   `${location.file}:${location.line}:${location.column} ${level} ${rule}: ${message}`;
 
 test.each([...BY_VERSION])("the built command finds in the cases what the source finds: %j", async (version, cases) => {
-  const files = Object.fromEntries(cases.flatMap(({ folder, files }) => Object.entries(inFolder(folder, files))));
-  const { stdout } = run(repositoryWith(files), ["-f", "json", ...(version ? ["--kubernetes-version", version] : [])]);
+  // All cases share the caches of downloads.
+  const files = Object.fromEntries(
+    cases.flatMap(({ folder, files }) => [
+      ...Object.entries(inFolder(folder, files)).filter(([name]) => !name.startsWith(`${folder}/cache/`)),
+      ...Object.entries(files).filter(([name]) => name.startsWith("cache/")),
+    ]),
+  );
+  const flags = ["--chart-cache", CACHES.chartCache, "--module-cache", CACHES.moduleCache];
+  const { stdout } = run(repositoryWith(files), [
+    "-f",
+    "json",
+    ...flags,
+    ...(version ? ["--kubernetes-version", version] : []),
+  ]);
   const built = JSON.parse(stdout) as { findings: Finding[]; errors: unknown[] };
-  const { findings } = await lintFiles(files, { kubernetesVersion: version || undefined });
+  const { findings } = await lintFiles(files, { kubernetesVersion: version || undefined, ...CACHES });
   const isSilent = (folder: string) => !built.findings.some(({ location }) => location.file.startsWith(`${folder}/`));
   expect(built.errors).toEqual([]);
   expect(built.findings.map(lineOf)).toEqual(findings.map(lineOf));

@@ -262,3 +262,13 @@ test.each([
 ])("%i modules on %i cores with %i GB get %i threads", (modules, cores, gigabytes, threads) => {
   expect(threadCount(modules, cores, gigabytes * 2 ** 30)).toBe(threads);
 });
+
+test("the second run finds all results, also where the first had to make the user's cache folder", async () => {
+  const { cwd, outside } = setUp();
+  vi.stubEnv("XDG_CACHE_HOME", path.join(outside, "new/home"));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  let roots = 0;
+  await lint({ cwd, resultCache: true });
+  await lint({ cwd, resultCache: true, onProgress: () => (roots += 1) });
+  expect(roots).toBe(0);
+});

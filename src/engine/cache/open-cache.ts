@@ -11,7 +11,12 @@ import type { GivenPaths } from "../run/given-paths.js";
  */
 export function openCache(place: boolean | string | undefined, paths: GivenPaths): DiskCache | undefined {
   if (!place) return undefined;
-  if (place === true) return defaultCache([paths.repository]);
+  if (place === true) {
+    const cache = defaultCache([paths.repository]);
+    // Roots look for the folders of charts and modules beside it. If it came later, their results would not hold.
+    cache?.makeFolder();
+    return cache;
+  }
   const folder = path.resolve(paths.cwd, place);
   if (leadsThrough(paths.repository, folder))
     throw new UsageError(
