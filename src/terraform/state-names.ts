@@ -25,9 +25,10 @@ const ADDRESSES = new Map<string, Readonly<Record<string, string | undefined>>>(
   ["azurerm", { storage_account_name: undefined, container_name: undefined, key: undefined }],
   ["consul", { address: "", path: undefined }],
   ["http", { address: undefined }],
-  ["kubernetes", { secret_suffix: undefined, namespace: "default" }],
+  // Each cluster has its own Secret of that name.
+  ["kubernetes", { secret_suffix: undefined, namespace: "default", host: "", config_path: "", config_context: "" }],
   ["oss", { bucket: undefined, prefix: "env:", key: "terraform.tfstate" }],
-  ["cos", { bucket: undefined, prefix: "env:", key: "terraform.tfstate" }],
+  ["cos", { bucket: undefined, prefix: "", key: "terraform.tfstate" }],
 ]);
 const LOCAL_STATE = "terraform.tfstate";
 

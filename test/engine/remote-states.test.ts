@@ -16,6 +16,7 @@ async function memoryIn(files: Record<string, string>, options?: LintOptions) {
 
 const pair = (platform: string, teams: string) => ({ "platform/main.tf": platform, "teams/main.tf": teams });
 const ONE = output('"1Gi"');
+const IN_CLUSTER = backend("kubernetes", 'secret_suffix = "s"\nconfig_context = "dev"');
 const BY_WORKSPACE = SIZES + output("local.sizes[terraform.workspace]");
 
 test.each([
@@ -31,6 +32,9 @@ test.each([
     'storage_account_name = "a", container_name = "c", key = "k"',
     "1Gi",
   ],
+  [backend("cos", 'bucket = "b"'), "cos", 'bucket = "b", prefix = "env:"', "?"],
+  [IN_CLUSTER, "kubernetes", 'secret_suffix = "s", config_context = "dev"', "1Gi"],
+  [IN_CLUSTER, "kubernetes", 'secret_suffix = "s", config_context = "prod"', "?"],
   ["", "local", 'path = "${path.module}/../platform/terraform.tfstate"', "1Gi"],
   [S3, "local", 'path = "../platform/terraform.tfstate"', "?"],
   [backend("local", 'path = "../states/a"'), "local", 'path = "../states/a"', "1Gi"],
@@ -135,4 +139,9 @@ test.each([
     (_, index) => [`r${index}/main.tf`, index + 1 < length ? reads(index + 1) + passesOn : ONE] as const,
   );
   expect(await memoryIn({ "teams/main.tf": reads(0) + FROM_STATE, ...Object.fromEntries(chain) })).toBe(memory);
+});
+
+test("a set stays a set, whose keys are its members", async () => {
+  const reads = READS_S3.replace(/data\.\S+\.memory/, "[for key, _ in $& : key][0]");
+  expect(await memoryIn(pair(S3 + output('toset(["1Gi"])'), reads))).toBe("1Gi");
 });

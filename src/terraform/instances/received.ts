@@ -13,9 +13,15 @@ export function received(value: Value | undefined, symbol: string): Value {
     if (value.kind === "null") return NULL;
     if (isPrimitive(value)) return { kind: value.kind, value: value.value } as Value;
     if (value.kind === "list" && value.extent === "exact")
-      return list(value.items.map((item, index) => received(item, `${symbol}[${index}]`)));
+      return list(
+        value.items.map((item, index) => received(item, `${symbol}[${index}]`)),
+        value.flavor,
+      );
     if (value.kind === "object" && value.extent === "exact")
-      return object(new Map([...value.entries].map(([key, member]) => [key, received(member, `${symbol}.${key}`)])));
+      return object(
+        new Map([...value.entries].map(([key, member]) => [key, received(member, `${symbol}.${key}`)])),
+        value.flavor,
+      );
   }
   return marked(symbolic(symbol), deepMarks(value)?.sensitive ? SENSITIVE : undefined);
 }
