@@ -62,3 +62,13 @@ test("silent for an unknown value, for a key beside the right one, and for a val
   expect(await helpsFor("local.web", code, { root })).toEqual(["write web.replicas"]);
   expect(await helpsFor("local.web", code, { root: root + uses("local.web.replica") })).toEqual([]);
 });
+
+test("silent for a key that another argument of the call reads, or that is encoded elsewhere", async () => {
+  const code = uses("try(var.web.replicas, 1)");
+  const each = `each.value\nfor_each = { a = ${SLIP} }`;
+  expect(await helpsFor(each, code)).toEqual(["write web.replicas"]);
+  expect(await helpsFor(`${each}\nsize = each.value.replica`, `${code}variable "size" {}\n`)).toEqual([]);
+  const root = `locals {\n  web = ${SLIP}\n  all = { web = local.web }\n}\n`;
+  expect(await helpsFor("local.web", code, { root })).toEqual(["write web.replicas"]);
+  expect(await helpsFor("local.web", code, { root: root + uses("yamlencode(local.all)") })).toEqual([]);
+});

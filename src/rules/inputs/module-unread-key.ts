@@ -1,7 +1,7 @@
 import { isKubernetesResource } from "../../kubernetes/sources/terraform.js";
 import type { Caller } from "../../terraform/instances/module-instance.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
-import { namesKey, unreadKeys } from "../../terraform/reads/unread-keys.js";
+import { encodesPartOf, namesKey, unreadKeys } from "../../terraform/reads/unread-keys.js";
 import {
   attributeOf,
   type Block,
@@ -40,9 +40,14 @@ function hasObjects({ module, children }: ModuleNode): boolean {
   return module.resources.some(isKubernetesResource) || [...children.values()].some(hasObjects);
 }
 
-/** A value from a local or a file may serve other code too, which then names the key. */
-function mayServeOthers({ call, module }: Caller, key: string, at: Range): boolean {
-  return !contains(call.block, at) && modulesIn(module.configuration.tree).some((other) => namesKey(other, key));
+/** A value from `for_each`, a local or a file may serve other code too, which then names the key or takes all of them. */
+function mayServeOthers({ call, module }: Caller, name: string, key: string, at: Range): boolean {
+  const argument = attributeOf(call.block, name);
+  if (!argument || contains(argument, at)) return false;
+  return (
+    encodesPartOf(module.declarations, argument) ||
+    modulesIn(module.configuration.tree).some((other) => namesKey(other, key))
+  );
 }
 
 export default defineTerraformRule({
@@ -65,7 +70,11 @@ export default defineTerraformRule({
       const names = looseArguments(node).filter((name) => mayHaveKeys(module.evaluatedVariable(name)));
       for (const { path, value, meant } of names.flatMap((name) => unreadKeys(module, name))) {
         const { key: range } = value;
-        if (!range || loader.isDownloaded(range.file.path) || mayServeOthers(caller, path.at(-1) ?? "", range))
+        if (
+          !range ||
+          loader.isDownloaded(range.file.path) ||
+          mayServeOthers(caller, path[0] ?? "", path.at(-1) ?? "", range)
+        )
           continue;
         const isPlain = textOf(range) === path.at(-1) && /^[A-Za-z_][\w-]*$/.test(meant);
         report({

@@ -1,9 +1,9 @@
-import type { TemplatePart } from "../../hcl/ast.js";
-import { expressionsIn, flatSteps, literalString, walk } from "../../hcl/walk.js";
+import type { Expression, TemplatePart } from "../../hcl/ast.js";
+import { expressionsIn, flatSteps, literalString, referencesIn, walk } from "../../hcl/walk.js";
 import { slipOf } from "../../support/nearest.js";
 import type { Value } from "../../values/value.js";
 import type { ModuleInstance } from "../instances/module-instance.js";
-import { stepName } from "../instances/names.js";
+import { addressOf, stepName } from "../instances/names.js";
 import type { Module } from "../load/module.js";
 import { type Shape, withReceivers } from "./shape.js";
 import { namesAttributes, variableReads } from "./variable-reads.js";
@@ -54,4 +54,29 @@ export function namesKey({ files }: Module, key: string): boolean {
       : "steps" in node && flatSteps(node.steps).some((step) => stepName(step) === key);
   for (const expression of files.flatMap(expressionsIn)) walk(expression, (node) => (isFound ||= takesKey(node)));
   return isFound;
+}
+
+const ENCODERS = new Set(["jsonencode", "yamlencode", "templatefile", "templatestring"]);
+
+/** The locals and variables that some expressions are made from. */
+function namesBehind({ locals }: Module, start: readonly Expression[]): Set<string> {
+  const names = new Set<string>();
+  const expressions = new Set(start);
+  for (const expression of expressions)
+    for (const reference of referencesIn(expression)) {
+      if (reference.name !== "local" && reference.name !== "var") continue;
+      names.add(addressOf(reference).address);
+      const local = reference.name === "local" && locals.get(stepName(reference.steps[0]) ?? "");
+      if (local) expressions.add(local.expression);
+    }
+  return names;
+}
+
+/** Whether a module makes text of a local or variable that an argument is made from. */
+export function encodesPartOf(module: Module, argument: Expression): boolean {
+  const encoded: Expression[] = [];
+  for (const expression of module.files.flatMap(expressionsIn))
+    walk(expression, (node) => void (node.kind === "call" && ENCODERS.has(node.name) && encoded.push(...node.args)));
+  const whole = namesBehind(module, encoded);
+  return [...namesBehind(module, [argument])].some((name) => whole.has(name));
 }
