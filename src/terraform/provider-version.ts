@@ -16,6 +16,8 @@ export interface ProviderVersion {
   readonly exact: string | undefined;
   /** A call of a module that could not be read, whose own constraints may allow fewer. */
   readonly unreadCall?: ModuleCall;
+  /** The folder only calls downloaded modules and sets up no provider, so code that we do not see calls it. */
+  readonly hasUnseenCaller?: boolean;
   /** How many of them lie in the span. "none" too when they cannot be told, so that nothing is reported on a guess. */
   share(span: ReleaseSpan): Share;
 }
@@ -103,6 +105,17 @@ function hasCopyOf(module: Module, source: string): boolean {
   });
 }
 
+/** Nothing in it is of a root or a finished module: no `terraform` block, no provider, and no use of this one. */
+function leavesAllToCaller({ tree, loader }: Configuration, source: string): boolean {
+  const type = path.posix.basename(source);
+  const saysNothing = ({ files, resources }: Module): boolean =>
+    !files.some(({ blocks }) => blocks.some((block) => block.type === "terraform")) &&
+    !resources.some((resource) => resource.type.startsWith(`${type}_`));
+  return modulesIn(tree).every(
+    (module) => module.providers.size === 0 && (loader.isDownloaded(module.directory) || saysNothing(module)),
+  );
+}
+
 /** From the user's option, else the lock file, else the constraints of the whole module tree. */
 export function providerVersion(configuration: Configuration, source: string, option?: string): ProviderVersion {
   if (option !== undefined) return versionOf("option", [], [option]);
@@ -123,6 +136,6 @@ export function providerVersion(configuration: Configuration, source: string, op
   const isFragment = resources.length + calls.size === 0;
   // The rest of it, or a broken file, may hold a constraint, which can only narrow what the others allow.
   return configuration.isWhole && !isFragment
-    ? { ...version, unreadCall }
+    ? { ...version, unreadCall, hasUnseenCaller: leavesAllToCaller(configuration, source) }
     : { ...version, share: (span) => (version.share(span) === "all" ? "all" : "none") };
 }

@@ -27,6 +27,21 @@ describe("constraints that are not in sight", () => {
     expect(await levelsOf("helm-set-syntax", requiring("~> 3.0", "helm") + PROVIDER + REMOTE)).toEqual(["error"]);
   });
 
+  test("a folder that only calls downloaded modules leaves the provider to its caller", async () => {
+    const Modules = [
+      { Key: "addons", Source: "example/addons/aws", Version: "1.0.0", Dir: ".terraform/modules/addons" },
+    ];
+    const levels = (main: string) =>
+      levelsOf("helm-set-syntax", {
+        "main.tf": main,
+        ".terraform/modules/modules.json": JSON.stringify({ Modules }),
+        ".terraform/modules/addons/main.tf": release("set {}"),
+      });
+    expect(await levels(REMOTE)).toEqual(["note"]);
+    expect(await levels(`${REMOTE}provider "helm" {}\n`)).toEqual(["warning"]);
+    expect(await levels(REMOTE + requiring(">= 2.9", "helm"))).toEqual(["warning"]);
+  });
+
   test("a shared module has one finding, at the gravest level of its roots", async () => {
     const call = 'module "m" {\nsource = "../m"\n}\n';
     const files = { "a/main.tf": call + REMOTE, "b/main.tf": call, "m/main.tf": release("set {}") };
