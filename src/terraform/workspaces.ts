@@ -1,6 +1,6 @@
 import type { Range } from "../files/source.js";
 import { deepMarks } from "../values/marks.js";
-import type { Value } from "../values/value.js";
+import { isPrimitive, type Value } from "../values/value.js";
 import type { Run } from "./evaluate/run.js";
 
 export const WORKSPACE_SYMBOL = "terraform.workspace";
@@ -22,7 +22,8 @@ function textOf(value: Value | undefined): string | undefined {
 
 /** What a function would have to be given, to give `result`. */
 function argumentFor(name: string, [, second, third]: readonly Value[], result: string): string | undefined {
-  if (name === "lower" || name === "tostring" || name === "trimspace") return result;
+  if (name === "lower") return result === result.toLowerCase() ? result : undefined;
+  if (name === "tostring" || name === "trimspace") return result;
   const affix = textOf(second);
   if (affix === undefined) return undefined;
   const isRemoved = name === "replace" && textOf(third) === "";
@@ -49,7 +50,12 @@ function workspaceFor(value: Value | undefined, text: string): string | undefine
 /** The keys of a map, the items of a list, or one text, each with its place. */
 function textsIn(value: Value, at: Range): [text: string, at: Range][] {
   if (value.marks?.sensitive) return [];
-  if (value.kind === "object") return [...value.entries].map(([key, member]) => [key, member.key ?? at]);
+  if (value.kind === "object") {
+    const entries = [...value.entries];
+    // Beside the settings of each workspace, a plain value is one that all of them share.
+    const hasSettings = entries.some(([, { kind }]) => kind === "object");
+    return entries.flatMap(([key, member]) => (hasSettings && isPrimitive(member) ? [] : [[key, member.key ?? at]]));
+  }
   if (value.kind === "list") return deepMarks(value)?.sensitive ? [] : value.items.flatMap((item) => textsIn(item, at));
   return value.kind === "string" ? [[value.value, at]] : [];
 }

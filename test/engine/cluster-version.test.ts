@@ -18,6 +18,7 @@ const block = (header: string, ...lines: string[]) => `${header} {\n${lines.join
 const talksTo = (host: string) => block('provider "kubectl"', `host = ${host}`) + FLOW;
 const eks = (version: string) => block('resource "aws_eks_cluster" "c"', `version = ${version}`);
 const ON_EKS = talksTo("aws_eks_cluster.c.endpoint");
+const HOSTS = eks('"1.31"') + block("locals", 'hosts = { own = aws_eks_cluster.c.endpoint, hub = "https://a" }');
 
 async function verdict(files: Files, options?: LintOptions) {
   const { findings, inferred = [] } = await lintFiles(files, options);
@@ -44,6 +45,17 @@ test.each([
     eks('"1.31"') + block("locals", 'host = "https://a"') + talksTo("local.host"),
     REMOVED,
   ],
+  [
+    "a version whose changes are ignored",
+    eks('"1.31"\nlifecycle { ignore_changes = [version] }') + ON_EKS,
+    MAY_BE_NEWER,
+  ],
+  ["other changes that are ignored", eks('"1.31"\nlifecycle { ignore_changes = [tags] }') + ON_EKS, SERVED],
+  ["its entry in a map", HOSTS + talksTo("local.hosts.own"), SERVED],
+  ["another entry of that map", HOSTS + talksTo("local.hosts.hub"), REMOVED],
+  ["any entry of that map", HOSTS + talksTo("local.hosts[timestamp()]"), MAY_BE_NEWER],
+  ["one of two addresses", HOSTS + talksTo("coalesce(local.hosts.hub, local.hosts.own)"), MAY_BE_NEWER],
+  ["an address or none", HOSTS + talksTo('try(local.hosts.own, "")'), SERVED],
   ["AKS", aks('automatic_upgrade_channel = "patch"'), SERVED],
   ["AKS that upgrades itself", aks('automatic_upgrade_channel = "stable"'), MAY_BE_NEWER],
   [

@@ -44,6 +44,7 @@ describe("workspaces", () => {
     'local.sizes[split("-", terraform.workspace)[1]]',
     "local.sizes[var.other]",
     '{ common = "1GB", _hidden = "1GB" }[terraform.workspace]',
+    '{ Prod = "1GB" }[lower(terraform.workspace)]',
     'sensitive({ prod = "1GB" })[terraform.workspace]',
   ])("%s names none", async (memory) => {
     expect(await inferred(`variable "other" {}\n${SIZES}${quota(memory)}`)).toEqual([]);
@@ -256,3 +257,24 @@ describe("layers in the config", () => {
     expect(findings.map(({ rule }) => rule)).toEqual(["unused-setting"]);
   });
 });
+
+test("a plain value beside the settings of each workspace is no workspace", async () => {
+  const memory = '{ cluster_name = "a", dev = { memory = "1Gi" } }[terraform.workspace].memory';
+  expect(await inferred(quota(memory))).toEqual(["in the workspace dev"]);
+});
+
+test("a workspace takes the file that spells its name another way", async () => {
+  const main = `variable "memory" {}\n${quota('terraform.workspace == "production" ? var.memory : "1Gi"')}`;
+  const files = { "main.tf": main, "terraform.tfvars": 'memory = ""', "env/prod.tfvars": GOOD };
+  expect(await inferred(files)).toEqual(["in the workspace production with env/prod.tfvars"]);
+  expect(await found(files)).toEqual([]);
+});
+
+test.each(["#{memory}#Gi", "__MEMORY__", "{{ memory }}", "$(memory)", "$MEMORY", "<memory>"])(
+  "a file with the placeholder %s is listed as not checked",
+  async (token) => {
+    const { findings, skipped } = await lintFiles({ "main.tf": BY_VARIABLE, "env/prod.tfvars": `memory = "${token}"` });
+    expect(findings).toEqual([]);
+    expect(JSON.stringify(skipped)).toContain("has placeholders");
+  },
+);

@@ -1,4 +1,6 @@
 import { relativePath } from "../../files/paths.js";
+import type { Attribute } from "../../hcl/ast.js";
+import { walk } from "../../hcl/walk.js";
 import type { TerraformCluster } from "../../kubernetes/sources/terraform.js";
 import { LIMITS } from "../../support/limits.js";
 import { startOf } from "../../terraform/load/loader.js";
@@ -20,8 +22,36 @@ export interface Inference {
 
 const NOTHING: Inference = { environments: [], notices: [], skips: [] };
 
+const SPELLINGS = [
+  ["dev", "develop", "development"],
+  ["test", "testing"],
+  ["stage", "staging", "stg"],
+  ["prod", "production", "prd"],
+];
+/** What a pipeline replaces before Terraform reads the file. The later forms have other uses inside a text. */
+const TOKEN = /#\{[\w.-]+\}#|__[A-Z][A-Z\d_]{0,80}__|^(\{\{ ?[\w-]+ ?\}\}|\$\([\w.-]+\)|\$[A-Z_]+|<[\w -]+>)$/;
+
 function isNamed({ name, written }: NamedWorkspace, wanted: string): boolean {
   return name === wanted || written === wanted;
+}
+
+/** The files of a workspace's name, or else of another spelling of it that no other workspace has. */
+function filesOf(
+  workspace: NamedWorkspace,
+  all: readonly NamedWorkspace[],
+  files: readonly VariableFiles[],
+): VariableFiles[] {
+  const own = files.filter(({ name }) => isNamed(workspace, name));
+  const spellings = own.length > 0 ? undefined : SPELLINGS.find((names) => names.includes(workspace.written));
+  return spellings
+    ? files.filter(({ name }) => spellings.includes(name) && !all.some((one) => isNamed(one, name)))
+    : own;
+}
+
+function hasToken({ expression }: Attribute): boolean {
+  let isFound = false;
+  walk(expression, (node) => (isFound ||= node.kind === "literal" && TOKEN.test(String(node.value))));
+  return isFound;
 }
 
 function workspacesOf(
@@ -51,9 +81,12 @@ function usable(
     const parsed = varFiles.map((file) => reader.shared(file));
     // Nobody asked for this file, so it must not fail the run.
     const broken = varFiles.find((_, index) => parsed[index]?.problems.length !== 0);
-    if (broken === undefined) return parsed.some((file) => file?.attributes.some(({ name }) => variables.has(name)));
-    const cause = `the environment of ${relativePath(cwd, broken)} is not checked: the file is encrypted, or does not parse`;
-    skips.push({ ...unchecked("broken-environment", cause), at: startOf(broken) });
+    const used = parsed.map((file) => file?.attributes.filter(({ name }) => variables.has(name)) ?? []);
+    const file = broken ?? varFiles.find((_, index) => used[index]?.some(hasToken));
+    if (file === undefined) return used.some(({ length }) => length > 0);
+    const why = broken ? "is encrypted, or does not parse" : "has placeholders that something else fills in";
+    const cause = `the environment of ${relativePath(cwd, file)} is not checked: the file ${why}`;
+    skips.push({ ...unchecked("broken-environment", cause), at: startOf(file) });
     return false;
   });
   return { files, skips };
@@ -70,15 +103,17 @@ export function inferEnvironments(project: Project, root: RootDefinition, cluste
   if (workspaces.length + candidates.length === 0) return NOTHING;
   const { files, skips } = usable(project, cluster, candidates);
 
+  const taken = new Set<VariableFiles>();
   const inWorkspaces = workspaces.flatMap((workspace) => {
-    const own = files.filter(({ name }) => isNamed(workspace, name));
+    const own = filesOf(workspace, workspaces, files);
+    for (const one of own) taken.add(one);
     return (own.length > 0 ? own : [environment]).map((one) => ({
       at: workspace.at,
       environment: { name: workspace.name, workspace: workspace.name, varFiles: one?.varFiles ?? [], isInferred: true },
     }));
   });
   const others = files
-    .filter(({ name }) => !workspaces.some((workspace) => isNamed(workspace, name)))
+    .filter((one) => !taken.has(one))
     .map(({ name, varFiles }) => ({
       at: startOf(varFiles.at(-1) ?? root.directory),
       environment: { name, workspace: environment?.workspace, varFiles, isInferred: true },

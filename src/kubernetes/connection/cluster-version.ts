@@ -1,6 +1,6 @@
 import type { Range } from "../../files/source.js";
 import type { Block, Expression, Reference } from "../../hcl/ast.js";
-import { attributeOf, itemOf, referencesIn } from "../../hcl/walk.js";
+import { attributeOf, itemOf, literalString, referencesIn } from "../../hcl/walk.js";
 import { settledValue } from "../../terraform/evaluate/evaluate.js";
 import type { Scope } from "../../terraform/evaluate/scope.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
@@ -16,7 +16,7 @@ export interface ClusterVersion {
   /** As `1.31`. */
   readonly version: string;
   readonly patch: string | undefined;
-  /** The cluster may be newer: it upgrades itself, or this is only a variable's default. */
+  /** The cluster may be newer: it upgrades itself, this is only a variable's default, or it may be another cluster. */
   readonly isLowerBound: boolean;
   /** The cluster's block, or the call of its module. */
   readonly at: Range;
@@ -47,70 +47,126 @@ const UPGRADE_CHANNELS = ["automatic_upgrade_channel", "automatic_channel_upgrad
 const ADDRESS_SETTINGS = ["host", "config_path"];
 const VERSION = /^v?(1\.\d{2,3})(?:\.(\d+))?(?![\d.])/;
 
-/** Follows a provider's address back to the clusters that it comes from. It evaluates only their versions. */
+/** Their result is one of their arguments. */
+const CHOOSERS = new Set(["try", "coalesce"]);
+const MOST_STEPS = 4;
+
+/** The members that are taken of a value. Nothing stands for a key that is computed. */
+type Path = readonly (string | undefined)[];
+
+function isEmpty(expression: Expression): boolean {
+  return expression.kind === "literal" && !expression.value;
+}
+
+/** The expressions of which this one gives one, if it makes a choice. */
+function alternativesOf(expression: Expression): readonly Expression[] | undefined {
+  if (expression.kind === "conditional") return [expression.whenTrue, expression.whenFalse];
+  return expression.kind === "call" && CHOOSERS.has(expression.name) ? expression.args : undefined;
+}
+
+/**
+ * Follows a provider's address back to the clusters that it comes from. It evaluates only their versions. Each step
+ * tells whether it has led to a cluster.
+ */
 class Search {
   /** Nothing stands for a cluster whose version is not known. */
   readonly found: (ClusterVersion | undefined)[] = [];
-  private readonly visited = new Map<ModuleInstance, Set<Expression>>();
+  /** The address may also be one that leads to no cluster of the code. */
+  mayLeadElsewhere = false;
+  private readonly visited = new Map<ModuleInstance, Map<Expression, Map<string, boolean>>>();
 
   constructor(private readonly rootOfState: (instance: ResourceInstance) => ModuleInstance | undefined) {}
 
-  follow(module: ModuleInstance, expression: Expression | undefined): void {
-    const visited = this.visited.get(module) ?? new Set<Expression>();
-    if (!expression || visited.has(expression)) return;
-    this.visited.set(module, visited.add(expression));
-    for (const reference of referencesIn(expression)) this.reference(module, reference);
+  follow(module: ModuleInstance, expression: Expression | undefined, path: Path = []): boolean {
+    if (!expression) return false;
+    const visited = this.visited.get(module) ?? new Map<Expression, Map<string, boolean>>();
+    const answers = visited.get(expression) ?? new Map<string, boolean>();
+    this.visited.set(module, visited.set(expression, answers));
+    const key = JSON.stringify(path);
+    if (!answers.has(key)) answers.set(key, false).set(key, this.expression(module, expression, path));
+    return answers.get(key) === true;
   }
 
-  private reference(module: ModuleInstance, reference: Reference): void {
+  private expression(module: ModuleInstance, expression: Expression, path: Path): boolean {
+    if (expression.kind === "wrapped") return this.follow(module, expression.inner, path);
+    if (expression.kind === "reference") return this.reference(module, expression, path);
+    if (expression.kind === "object" && path.length > 0) {
+      const [key, ...rest] = path;
+      const member = key === undefined ? undefined : itemOf(expression, key);
+      return this.oneOf(module, member ? [member] : expression.items.map(({ value }) => value), rest);
+    }
+    const alternatives = alternativesOf(expression);
+    if (alternatives) return this.oneOf(module, alternatives, path);
+    const leads = referencesIn(expression).map((reference) => this.reference(module, reference, []));
+    return leads.includes(true);
+  }
+
+  private oneOf(module: ModuleInstance, alternatives: readonly Expression[], path: Path): boolean {
+    const leads = alternatives.filter((one) => !isEmpty(one)).map((one) => this.follow(module, one, path));
+    this.mayLeadElsewhere ||= leads.includes(true) && leads.includes(false);
+    return leads.includes(true);
+  }
+
+  private reference(module: ModuleInstance, reference: Reference, path: Path): boolean {
     const { declarations, caller } = module;
     const { address, length } = addressOf(reference);
     const name = stepName(reference.steps[0]) ?? "";
-    const after = reference.steps.slice(length).flatMap((step) => stepName(step) ?? []);
-    if (reference.name === "local") return this.follow(module, declarations.locals.get(name)?.expression);
-    if (reference.name === "var") return caller && this.follow(caller.module, attributeOf(caller.call.block, name));
+    const after = [...reference.steps.slice(length).map(stepName), ...path].slice(0, MOST_STEPS);
+    if (reference.name === "local") return this.follow(module, declarations.locals.get(name)?.expression, after);
+    if (reference.name === "var")
+      return caller !== undefined && this.follow(caller.module, attributeOf(caller.call.block, name), after);
     if (reference.name === "module") return this.call(module, name, after);
     const resource = declarations.resource(address);
-    if (resource) this.resource(module, resource, after);
+    return resource !== undefined && this.resource(module, resource, after);
   }
 
-  private output(module: ModuleInstance, names: readonly string[]): void {
-    const block = names.map((name) => module.declarations.outputs.get(name)).find(Boolean);
-    this.follow(module, block && attributeOf(block, "value"));
+  private output(module: ModuleInstance, path: Path): boolean {
+    const { outputs } = module.declarations;
+    const index = path.findIndex((name) => name !== undefined && outputs.has(name));
+    const block = outputs.get(path[index] ?? "");
+    return this.follow(module, block && attributeOf(block, "value"), path.slice(index + 1));
   }
 
-  private call(module: ModuleInstance, name: string, after: readonly string[]): void {
+  private call(module: ModuleInstance, name: string, after: Path): boolean {
     const call = module.declarations.calls.get(name);
-    if (!call) return;
+    if (!call) return false;
     const source = call.source?.toLowerCase().replace(/^registry\.(terraform\.io|opentofu\.org)\//, "") ?? "";
     const [, versioned] = MODULES.find(([pattern]) => pattern.test(source)) ?? [];
-    if (versioned) this.cluster(module, call.block, versioned);
-    else for (const child of module.children(call)?.all ?? []) this.output(child, after);
+    if (versioned) return this.cluster(module, call.block, versioned);
+    return (module.children(call)?.all ?? []).map((child) => this.output(child, after)).includes(true);
   }
 
-  private resource(module: ModuleInstance, resource: Resource, after: readonly string[]): void {
+  private resource(module: ModuleInstance, resource: Resource, after: Path): boolean {
     const { mode, type, block } = resource;
     const versioned = RESOURCES.get(type);
-    if (versioned && mode === "resource") this.cluster(module, block, versioned);
-    else if (versioned) this.follow(module, attributeOf(block, "name"));
-    else if (type === "talos_cluster_kubeconfig") {
-      for (const other of module.declarations.resources)
-        if (other.type === "talos_machine_configuration") this.cluster(module, other.block, KUBERNETES_VERSION);
-    } else if (type === "local_file" || type === "local_sensitive_file")
-      this.follow(module, attributeOf(block, "content"));
-    else if (type === "terraform_remote_state" || type === "tfe_outputs") {
-      for (const instance of module.instances(resource)?.all ?? []) {
-        const root = this.rootOfState(instance);
-        if (root) this.output(root, after.slice(1));
-      }
+    if (versioned && mode === "resource") return this.cluster(module, block, versioned);
+    if (versioned) return this.follow(module, attributeOf(block, "name"));
+    if (type === "talos_cluster_kubeconfig") {
+      const machines = module.declarations.resources.filter((other) => other.type === "talos_machine_configuration");
+      return machines.map((other) => this.cluster(module, other.block, KUBERNETES_VERSION)).includes(true);
     }
+    if (type === "local_file" || type === "local_sensitive_file")
+      return this.follow(module, attributeOf(block, "content"));
+    if (type !== "terraform_remote_state" && type !== "tfe_outputs") return false;
+    const roots = (module.instances(resource)?.all ?? []).flatMap((instance) => this.rootOfState(instance) ?? []);
+    const outputs = after.slice(after.findIndex((name) => name !== undefined) + 1);
+    return roots.map((root) => this.output(root, outputs)).includes(true);
   }
 
-  private cluster(module: ModuleInstance, block: Block, versioned: Versioned): void {
+  private cluster(module: ModuleInstance, block: Block, versioned: Versioned): boolean {
     const expansion = expand(block, module.scope, module.prefix);
     const scopes = expansion?.elements.map((element) => instanceScope(module.scope, expansion, element));
     for (const scope of scopes ?? [module.scope]) this.found.push(versionIn(block, scope, versioned));
+    return scopes?.length !== 0;
   }
+}
+
+/** Then something else upgrades the cluster, and the code keeps the version that it began with. */
+function ignoresChanges({ blocks }: Block, names: readonly string[]): boolean {
+  return blocks
+    .flatMap((block) => (block.type === "lifecycle" && attributeOf(block, "ignore_changes")) || [])
+    .flatMap((changes) => (changes.kind === "tuple" ? changes.items : [changes]))
+    .some((one) => ["all", ...names].includes(one.kind === "reference" ? one.name : (literalString(one) ?? "")));
 }
 
 function versionIn(block: Block, scope: Scope, { names, isLowerBound = false }: Versioned): ClusterVersion | undefined {
@@ -123,7 +179,8 @@ function versionIn(block: Block, scope: Scope, { names, isLowerBound = false }: 
   const upgrades =
     channel?.kind === "unknown" || (channel?.kind === "string" && /^(stable|rapid)$/.test(channel.value));
   if (version === undefined) return undefined;
-  return { version, patch, isLowerBound: isLowerBound || upgrades || isAssumed(value.marks), at: block.header };
+  const mayBeNewer = isLowerBound || upgrades || isAssumed(value.marks) || ignoresChanges(block, names);
+  return { version, patch, isLowerBound: mayBeNewer, at: block.header };
 }
 
 /** Helm has them under `kubernetes`: a block in provider 2, an object in provider 3. */
@@ -154,7 +211,8 @@ export function clusterVersionOf(
     [...blocks].flatMap((block) => {
       const search = new Search(rootOfState);
       for (const address of block ? addressesIn(block) : []) search.follow(module, address);
-      return search.found.length > 0 ? search.found : [undefined];
+      if (search.found.length === 0) return [undefined];
+      return search.mayLeadElsewhere ? search.found.map((one) => one && { ...one, isLowerBound: true }) : search.found;
     }),
   );
   const [first] = found;
