@@ -48,6 +48,11 @@ describe("discovery", () => {
     expect(await filesWithFindings(files)).toEqual(["a/main.tf", "b/tmp-kept/main.tf"]);
   });
 
+  test("as in git, a byte order mark on a later line of .gitignore is part of the pattern", async () => {
+    const files = { ".gitignore": "\uFEFFa\n\uFEFFb\n", "a/main.tf": OLD, "b/main.tf": OLD };
+    expect(await filesWithFindings(files)).toEqual(["b/main.tf"]);
+  });
+
   test("searches an ignored folder that is asked for", async () => {
     expect(
       await findingsOf(

@@ -31,7 +31,8 @@ class IgnoreRules {
     let lines = "";
     for (const { line, literal } of this.lines) if (file.includes(literal)) lines += `${line}\n`;
     if (lines === "") return { ignored: false, unignored: false };
-    const rules = this.byLines.get(lines) ?? ignore({ ignorecase: false, allowRelativePaths: true }).add(lines);
+    // Git drops a byte order mark only from the file's first line, so no other line may come first.
+    const rules = this.byLines.get(lines) ?? ignore({ ignorecase: false, allowRelativePaths: true }).add(`\n${lines}`);
     this.byLines.set(lines, rules);
     return rules.test(file);
   }
