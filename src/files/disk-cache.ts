@@ -23,6 +23,12 @@ function isPrivate(folder: string): boolean {
   return !stats || !process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o002) === 0);
 }
 
+/** Those above it stay open: downloads are kept there, which an image's builder may fetch for another user. */
+export function makePrivateFolder(folder: string): void {
+  fs.mkdirSync(path.dirname(folder), { recursive: true });
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+}
+
 /** The cache in the user's home. Nothing if another user, or one of the repositories, could put files there. */
 export function defaultCache(repositories: readonly string[]): DiskCache | undefined {
   try {
@@ -75,7 +81,7 @@ export class DiskCache {
   }
 
   makeFolder(): void {
-    attempt(() => fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 }));
+    attempt(() => makePrivateFolder(this.folder));
   }
 
   private fileOf(name: string): string {

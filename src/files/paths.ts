@@ -27,9 +27,18 @@ export function repositoryOf(files: FileSystem, directory: string, cwd: string):
   return top ?? (isInside(cwd, directory) ? cwd : directory);
 }
 
+/** A container may run as a user who has no home. Docker gives such a user the top folder. */
+function homeFolder(): string {
+  try {
+    return os.homedir() || path.sep;
+  } catch {
+    return path.sep;
+  }
+}
+
 /** One of our folders among the user's caches. */
 export function userCacheFolder(name: string): string {
-  return path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache"), "tfkubelint", name);
+  return path.join(process.env.XDG_CACHE_HOME || path.join(homeFolder(), ".cache"), "tfkubelint", name);
 }
 
 /** As one step of a path in a cache, so that no name in a configuration can lead out of it. */

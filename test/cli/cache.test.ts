@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -8,6 +9,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { threadCount } from "../../src/cli/threads.js";
 import { CACHE_LIMITS, DiskCache } from "../../src/files/disk-cache.js";
 import { disk } from "../../src/files/file-system.js";
+import { userCacheFolder } from "../../src/files/paths.js";
 import { lint, type LintOptions } from "../../src/index.js";
 import * as version from "../../src/support/version.js";
 import { manifest, VARIANTS } from "../support/changing-repository.js";
@@ -271,4 +273,29 @@ test("the second run finds all results, also where the first had to make the use
   await lint({ cwd, resultCache: true });
   await lint({ cwd, resultCache: true, onProgress: () => (roots += 1) });
   expect(roots).toBe(0);
+});
+
+test.skipIf(process.platform === "win32")("the cache's folder is private, but not those above it", () => {
+  const top = repositoryWith({});
+  const modeOf = (name: string): number => fs.statSync(path.join(top, name)).mode & 0o777;
+  fs.mkdirSync(path.join(top, "plain"));
+  new DiskCache(path.join(top, "tfkubelint", "results")).makeFolder();
+  expect([modeOf("tfkubelint"), modeOf("tfkubelint/results")]).toEqual([modeOf("plain"), 0o700]);
+});
+
+test("a user without a home gets the same findings", async () => {
+  const { cwd } = setUp();
+  const expected = await lint({ cwd });
+  vi.stubEnv("XDG_CACHE_HOME", "");
+  const homedir = vi.spyOn(os, "homedir").mockImplementation(() => {
+    throw new Error("uv_os_homedir returned ENOENT");
+  });
+  onTestFinished(() => {
+    homedir.mockRestore();
+    vi.unstubAllEnvs();
+  });
+  expect(await lint({ cwd })).toEqual(expected);
+  // An empty HOME must not put the cache in the working directory.
+  homedir.mockReturnValue("");
+  expect(path.isAbsolute(userCacheFolder("results"))).toBe(true);
 });

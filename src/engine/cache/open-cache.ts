@@ -1,6 +1,5 @@
-import fs from "node:fs";
 import path from "node:path";
-import { defaultCache, DiskCache, leadsThrough } from "../../files/disk-cache.js";
+import { defaultCache, DiskCache, leadsThrough, makePrivateFolder } from "../../files/disk-cache.js";
 import { causeOf } from "../../files/file-system.js";
 import { UsageError } from "../result.js";
 import type { GivenPaths } from "../run/given-paths.js";
@@ -23,7 +22,7 @@ export function openCache(place: boolean | string | undefined, paths: GivenPaths
       `${folder}: the cache must be outside the repository, so that a pull request cannot bring its own. Name another folder with --cache-dir`,
     );
   try {
-    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makePrivateFolder(folder);
   } catch (error) {
     throw new UsageError(`${folder}: the folder for the cache cannot be made: ${causeOf(error)}`);
   }
