@@ -26,17 +26,24 @@ add_lines --chart-cache= "${INPUT_CHART_CACHE:-}"
 add_lines --module-cache= "${INPUT_MODULE_CACHE:-}"
 add_lines --cache-dir= "${INPUT_CACHE_DIR:-}"
 if [ "${INPUT_FETCH:-}" = true ]; then arguments+=(--fetch); fi
-if [ "${INPUT_FAIL_ON_UNCHECKED:-}" = true ]; then arguments+=(--fail-on-unchecked); fi
+only_for_lint=()
+if [ "${INPUT_FAIL_ON_UNCHECKED:-}" = true ]; then only_for_lint+=(--fail-on-unchecked); fi
+options=${#arguments[@]}
 arguments+=(--)
 add_lines "" "${INPUT_PATHS:-}"
 
 status=0
-lint() { node "$(dirname "$0")/../dist/tfkubelint.cjs" lint "$@" "${arguments[@]}"; }
+command="$(dirname "$0")/../dist/tfkubelint.cjs"
+lint() { node "$command" lint ${only_for_lint[@]+"${only_for_lint[@]}"} "$@" "${arguments[@]}"; }
 shown=(--format=github "--format=markdown=$reports/summary")
 if [ -n "${INPUT_SINCE:-}" ]; then
   lint "--since=$INPUT_SINCE" "${shown[@]}" || status=$?
   # Code scanning closes every alert that a report lacks, so SARIF comes from a run over everything.
-  if [ -f "$reports/summary" ]; then lint "--format=sarif=$reports/sarif" || true; fi
+  if [ -f "$reports/summary" ]; then
+    lint "--format=sarif=$reports/sarif" || true
+    echo >>"$reports/summary"
+    node "$command" diff --format=markdown "${arguments[@]:0:options}" -- "$INPUT_SINCE" "${arguments[@]:options+1}" >>"$reports/summary" || true
+  fi
 else
   lint "${shown[@]}" "--format=sarif=$reports/sarif" || status=$?
 fi

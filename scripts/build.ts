@@ -14,10 +14,13 @@ import { sourceDigest } from "./package/source-digest.js";
 const libraries = new Set<string>();
 const firstUse = loadOnFirstUse({
   folders: [
+    "src/changes",
+    "src/engine/changes",
     "src/helm",
     "src/kubernetes/cel",
     "src/lsp",
     "src/migrate",
+    "src/report/diff.ts",
     "src/terragrunt",
     "src/engine/plan",
     "src/terraform/plan",

@@ -1,3 +1,5 @@
+import type { DiffResult } from "./engine/changes/diff-result.js";
+import { diffProject } from "./engine/changes/diff.js";
 import type { LintOptions } from "./engine/options.js";
 import { withOwnRules } from "./engine/own-rules.js";
 import { type RenderOptions, renderProject, type RenderResult } from "./engine/render.js";
@@ -7,6 +9,7 @@ import { lintProject } from "./engine/run/lint.js";
 import { RULES } from "./rules/index.js";
 
 export { baselineOf } from "./engine/baseline/baseline-file.js";
+export type { DefinitionDiff, DiffResult, FieldDiff, ObjectDiff } from "./engine/changes/diff-result.js";
 export type { Notation } from "./engine/snapshot/fields.js";
 export type { LintOptions } from "./engine/options.js";
 export type { RenderedObject, RenderedRelease, RenderResult } from "./engine/render.js";
@@ -30,4 +33,9 @@ export function lint(options: LintOptions = {}): Promise<LintResult> {
 /** The Kubernetes objects that the Terraform under some paths would make, as far as they can be known. */
 export function render(options: RenderOptions = {}): Promise<RenderResult> {
   return renderProject(options, RULES);
+}
+
+/** What the working tree adds, updates, replaces or deletes, against the commit in `since`. Default: `HEAD`. */
+export function diff(options: LintOptions = {}): Promise<DiffResult> {
+  return diffProject(options, RULES);
 }

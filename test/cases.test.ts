@@ -9,7 +9,8 @@ import { lintFiles } from "./support/lint.js";
 
 const PLAIN = { rules, colour: false, warn: () => undefined };
 
-describe.each(RULES)("$id", ({ id }) => {
+// test/changes has the cases of the rules on changes.
+describe.each(RULES.filter(({ isOnChanges }) => !isOnChanges))("$id", ({ id }) => {
   const folder = path.join(CASES, id);
   const names = caseNames(id);
 

@@ -20,7 +20,7 @@ function example(page: string, heading: string) {
 function lintExample(id: string, heading: string) {
   const [files, earlier] = [example(rulePage(id), heading), filesUnder(rulePage(id), "The earlier commit")];
   if (Object.keys(earlier).length === 0) return lintFiles(files, CACHES);
-  const cwd = committed(earlier);
+  const cwd = committed({ ...filesUnder(rulePage(id), "The chart in the examples"), ...earlier });
   writeFiles(cwd, files);
   return lint({ cwd, since: "HEAD" });
 }

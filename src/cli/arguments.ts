@@ -55,11 +55,12 @@ export class Arguments {
   }
 
   get lintOptions(): LintOptions {
+    const isDiff = this.command === "diff";
     return {
-      paths: this.positionals,
+      paths: this.positionals.slice(isDiff ? 1 : 0),
       config: this.get("config"),
       baseline: "write-baseline" in this.values ? false : this.get("baseline"),
-      since: this.get("since"),
+      since: isDiff ? (this.positionals[0] ?? "HEAD") : this.get("since"),
       plan: this.get("plan"),
       rules: this.all("rule").flatMap((ids) => ids.split(",")),
       quiet: this.has("quiet"),

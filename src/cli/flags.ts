@@ -76,6 +76,17 @@ const SPEED_FLAGS: Command["flags"] = {
 
 const PLAN: Flag = { type: "string", describe: "Take unknown values from this output of terraform show -json" };
 
+const FAIL_ON: Flag = {
+  type: "string",
+  choices: ["error", "warning", "note", "never"],
+  describe: "The lowest level that makes the exit code 1 [default: warning]",
+};
+
+const BASELINE: Flag = {
+  type: "string",
+  describe: "Leave out the findings that this file lists [default: from the config]",
+};
+
 const OUTPUT: Flag = { type: "string", alias: "o", describe: "Write to a file instead of standard output" };
 
 /** `lint` is what runs when no command is named. */
@@ -91,11 +102,7 @@ export const COMMANDS = {
         describe: `${[...FORMATS.keys()].join(", ")} [default: pretty]. NAME=FILE writes that format to a file. Can be repeated`,
       },
       output: OUTPUT,
-      "fail-on": {
-        type: "string",
-        choices: ["error", "warning", "note", "never"],
-        describe: "The lowest level that makes the exit code 1 [default: warning]",
-      },
+      "fail-on": FAIL_ON,
       "fail-on-unchecked": {
         type: "boolean",
         describe: "Exit with 2 if anything could not be checked, such as a chart that is not downloaded",
@@ -106,12 +113,25 @@ export const COMMANDS = {
       since: { type: "string", describe: "Show only the findings that this git commit or branch does not have" },
       rule: { type: "string", repeats: true, describe: "Run only this rule. Can be repeated" },
       quiet: { type: "boolean", alias: "q", describe: "Show only errors" },
-      baseline: { type: "string", describe: "Leave out the findings that this file lists [default: from the config]" },
+      baseline: BASELINE,
       "write-baseline": { type: "string", describe: "Accept today's findings: list them in this file" },
       ...SPEED_FLAGS,
       watch: { type: "boolean", alias: "w", describe: "Lint again whenever a file changes" },
       ...CHART_FLAGS,
       plan: PLAN,
+      ...INPUT_FLAGS,
+    },
+  },
+  diff: {
+    positionals: "[commit] [paths..]",
+    describe: "Say which objects the working tree adds, updates, replaces or deletes [default: against HEAD]",
+    flags: {
+      format: { type: "string", alias: "f", choices: ["pretty", "markdown", "json"], describe: "[default: pretty]" },
+      output: OUTPUT,
+      "fail-on": FAIL_ON,
+      baseline: BASELINE,
+      ...SPEED_FLAGS,
+      ...CHART_FLAGS,
       ...INPUT_FLAGS,
     },
   },

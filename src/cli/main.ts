@@ -5,6 +5,7 @@ import { nearest } from "../support/nearest.js";
 import { version } from "../support/version.js";
 import { Arguments } from "./arguments.js";
 import { completionCommand } from "./commands/completion.js";
+import { diffCommand } from "./commands/diff.js";
 import { lintCommand } from "./commands/lint.js";
 import { lspCommand } from "./commands/lsp.js";
 import { migrateCommand } from "./commands/migrate.js";
@@ -19,6 +20,7 @@ import { EXIT, type Terminal } from "./terminal.js";
 
 const HANDLERS: Readonly<Record<CommandName, (args: Arguments, terminal: Terminal) => number | Promise<number>>> = {
   lint: (args, terminal) => (args.has("watch") ? watchCommand : lintCommand)(args, terminal),
+  diff: diffCommand,
   render: renderCommand,
   migrate: migrateCommand,
   explain: explainCommand,

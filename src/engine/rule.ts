@@ -1,3 +1,4 @@
+import { type RootChanges } from "../changes/compare.js";
 import type { Range } from "../files/source.js";
 import type { ProviderVersions, Versions } from "../kubernetes/api/versions.js";
 import type { Cluster } from "../kubernetes/model/cluster.js";
@@ -103,6 +104,7 @@ export interface RuleContext<Options = object> {
   readonly report: (report: Report) => void;
   /** For a rule that has a part for Terraform alone. Nothing where the root has none. */
   readonly terraform?: TerraformContext<Options>;
+  readonly changes?: RootChanges;
 }
 
 /** What a rule that needs Terraform sees: only Terraform's objects, each with its resource. */
@@ -111,6 +113,11 @@ export interface TerraformContext<Options = object> extends RuleContext<Options>
   readonly versions: ProviderVersions;
   /** Where the root is a Terragrunt unit. */
   readonly unit?: Unit;
+}
+
+/** What a rule on changes sees: the working tree, and how it differs from a commit. */
+export interface ChangeContext extends TerraformContext {
+  readonly changes: RootChanges;
 }
 
 export interface RuleInfo {
@@ -124,6 +131,8 @@ export interface RuleInfo {
   readonly fixable?: boolean;
   /** Its findings say that a text does not parse. No fix or migration may cause one. */
   readonly reportsSyntax?: boolean;
+  /** It compares with a commit, and so finds nothing in a plain run. */
+  readonly isOnChanges?: boolean;
   /** Its subject, and the name of its folder. */
   readonly group?: string;
   /** Its findings may have ids of their own that start with this. Its page and its settings hold for them too. */
@@ -152,6 +161,14 @@ export function defineRule<Options = object>(rule: Rule<RuleContext<Options>>): 
 /** For a rule that needs Terraform. It does not run on a root without any. */
 export function defineTerraformRule<Options = object>(rule: Rule<TerraformContext<Options>>): Rule {
   return { ...rule, check: ({ terraform }: RuleContext<Options>) => terraform && rule.check(terraform) };
+}
+
+export function defineChangeRule(rule: Rule<ChangeContext>): Rule {
+  return {
+    ...rule,
+    isOnChanges: true,
+    check: ({ terraform, changes }: RuleContext) => terraform && changes && rule.check({ ...terraform, changes }),
+  };
 }
 
 /** Where an owner is declared: for a resource, the header of its block. */

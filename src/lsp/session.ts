@@ -2,9 +2,10 @@ import path from "node:path";
 import { ConfigError } from "../engine/config/config-file.js";
 import type { Finding, Remark } from "../engine/result.js";
 import { NoTerraformFiles } from "../engine/run/project.js";
+import { Head } from "../engine/workspace/head.js";
 import { Workspace } from "../engine/workspace/workspace.js";
 import { disk } from "../files/file-system.js";
-import { isInside } from "../files/paths.js";
+import { isInside, repositoryOf } from "../files/paths.js";
 import { notCheckedThings } from "../report/not-checked.js";
 import { failureText } from "../report/text.js";
 import { RULES } from "../rules/index.js";
@@ -180,7 +181,12 @@ export class Session {
       const isFolder = folders.includes(target);
       const cwd = isFolder ? target : path.dirname(target);
       const { fileSystem, cache } = this.buffers;
-      const workspace = new Workspace({ cwd, paths: [target], fileSystem, cache, failOnUnchecked: false }, RULES, true);
+      const workspace = new Workspace(
+        { cwd, paths: [target], fileSystem, cache, failOnUnchecked: false },
+        RULES,
+        true,
+        new Head(repositoryOf(fileSystem, cwd, cwd)),
+      );
       this.targets.set(target, {
         cwd,
         isFolder,

@@ -3,6 +3,7 @@
 // Declaring a rule, and reporting
 export type { Level } from "../engine/result.js";
 export {
+  defineChangeRule,
   defineRule,
   defineTerraformRule,
   missing,

@@ -1,4 +1,5 @@
 import type { Rule, RuleGroup } from "../engine/rule.js";
+import { CHANGES } from "./changes/index.js";
 import { HELM } from "./helm/index.js";
 import { INGRESS } from "./ingress/index.js";
 import { INPUTS } from "./inputs/index.js";
@@ -23,6 +24,7 @@ export const GROUPS: readonly RuleGroup[] = [
   INPUTS,
   HELM,
   POLICIES,
+  CHANGES,
 ];
 
 /** In the order of their ids, which is the order that they run in. */

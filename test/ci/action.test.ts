@@ -97,3 +97,12 @@ test("what was not checked fails the step only with fail-on-unchecked", () => {
   const statusWith = (inputs: Record<string, string>) => step(files, { "chart-cache": "cache", ...inputs }).status;
   expect([statusWith({}), statusWith({ "fail-on-unchecked": "true" })]).toEqual([0, 2]);
 });
+
+test("with since, the job summary also says what the change does to the cluster", () => {
+  const { read } = step(
+    { "new/main.tf": configMap('"fresh"') },
+    { since: "HEAD", paths: "new" },
+    committed({ "a.txt": "" }),
+  );
+  expect(read(".summary")).toMatch(/What this change does to the cluster[^]*ConfigMap default\/fresh/);
+});

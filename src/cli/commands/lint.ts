@@ -1,24 +1,19 @@
 import { renewedBaseline } from "../../engine/baseline/baseline-file.js";
 import type { LintOptions } from "../../engine/options.js";
-import { type Level, LEVELS, type LintResult, UsageError } from "../../engine/result.js";
+import { type LintResult, UsageError } from "../../engine/result.js";
 import { lintProject } from "../../engine/run/lint.js";
 import { openGivenPaths } from "../../engine/run/project.js";
 import { logLine } from "../../report/escape.js";
 import { count } from "../../report/text.js";
 import { RULES } from "../../rules/index.js";
 import type { Arguments } from "../arguments.js";
+import { exitCodeOf } from "../exit-code.js";
 import { applyFixes, showFixes } from "../fixes.js";
 import { OutputFiles } from "../output-files.js";
 import { destinationsOf, emit, tellRemarks, tellStaleEntries, writeReports } from "../output.js";
 import { withProgress } from "../progress.js";
 import { EXIT, type Terminal } from "../terminal.js";
 import { threadsFor } from "../threads.js";
-
-function exitCodeOf({ errors, findings }: LintResult, failOn: string): number {
-  if (errors.length > 0) return EXIT.incomplete;
-  const failing = LEVELS.slice(0, LEVELS.indexOf(failOn as Level) + 1);
-  return findings.some(({ level }) => failing.includes(level)) ? EXIT.findings : EXIT.clean;
-}
 
 function writeBaseline(result: LintResult, file: string, options: LintOptions, terminal: Terminal): number {
   // The baseline would lose the entries of the files that were not linted.

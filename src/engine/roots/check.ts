@@ -75,6 +75,7 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
   // It cannot be told whether a rule that is off would have needed it. An empty id stands for every rule.
   const isOff = (id: string, file: string): boolean =>
     rules.some((rule) => (id === "" || ruleOf(id, [rule])) && settings.rule(id || rule.id, file).level === "off");
+  const isForChanges = (id: string): boolean => id === UNCHECKED_CHANGE.id || ruleOf(id, rules)?.isOnChanges === true;
   const live = new Set(cluster.instances.map(({ resource }) => resource));
   // Past a limit, a block may have no instances only because they were not worked out.
   const idle = (limits.length > 0 ? [] : modules)
@@ -95,7 +96,7 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
     suppressions: suppressions.uses(cluster.loader).map(({ comment, scope, rule, isUsed }) => ({
       location: annotationOf({ range: comment, label: undefined }, cluster, cwd),
       rule,
-      isUsed: isUsed || rule === UNCHECKED_CHANGE.id || mayBeNeeded(scope) || isOff(rule, comment.file.path),
+      isUsed: isUsed || isForChanges(rule) || mayBeNeeded(scope) || isOff(rule, comment.file.path),
     })),
     errors: remarks([...limits, ...bugs]),
     skipped: remarks(skips),

@@ -11,22 +11,33 @@ import type { Root } from "./root.js";
  * given file. Any other root is there only because it uses a given path,
  * so it shows the findings in that path, and in the YAML and variable files read from there.
  */
-export function narrowed(project: Project, { directory, unit, environment }: Root, result: RootResult): RootResult {
-  const isAsked = ({ file }: Location): boolean => isGiven(project, path.resolve(project.cwd, file));
-  const isPlaced = ({ location }: { location: Location }): boolean => isAsked(location);
+export function narrowed(project: Project, root: Root, result: RootResult): RootResult {
+  const isPlaced = ({ location }: { location: Location }): boolean => isAsked(project, location);
   // A comment in a module elsewhere may be there for a root that this run does not lint.
   const suppressions = result.suppressions.filter(isPlaced);
-  const isUnitAsked = project.files.size > 0 && unit?.filesUsed().some((file) => project.files.has(file));
-  const isEnvironmentAsked = environment?.varFiles.some((file) => project.files.has(file));
-  if (isInFolders(project, directory) || isUnitAsked || isEnvironmentAsked) return { ...result, suppressions };
-  const isShown = ({ location, related }: Finding): boolean =>
-    isAsked(location) || (!isConfigurationFile(path.basename(location.file)) && related.some(isAsked));
+  if (isAskedWhole(project, root)) return { ...result, suppressions };
   return {
     ...result,
-    findings: result.findings.filter(isShown),
-    suppressed: result.suppressed.filter(isShown),
+    findings: narrowedFindings(project, root, result.findings),
+    suppressed: narrowedFindings(project, root, result.suppressed),
     suppressions,
     skipped: result.skipped.filter(isPlaced),
     idleBlocks: result.idleBlocks.filter(([, remark]) => isPlaced(remark)),
   };
+}
+
+export function narrowedFindings<T extends Finding>(project: Project, root: Root, findings: readonly T[]): T[] {
+  const isShown = ({ location, related }: Finding): boolean =>
+    isAsked(project, location) ||
+    (!isConfigurationFile(path.basename(location.file)) && related.some((other) => isAsked(project, other)));
+  return isAskedWhole(project, root) ? [...findings] : findings.filter(isShown);
+}
+
+function isAsked(project: Project, { file }: Location): boolean {
+  return isGiven(project, path.resolve(project.cwd, file));
+}
+
+function isAskedWhole(project: Project, { directory, unit, environment }: Root): boolean {
+  const read = project.files.size > 0 ? [...(unit?.filesUsed() ?? []), ...(environment?.varFiles ?? [])] : [];
+  return isInFolders(project, directory) || read.some((file) => project.files.has(file));
 }

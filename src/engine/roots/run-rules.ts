@@ -1,3 +1,4 @@
+import { type RootChanges } from "../../changes/compare.js";
 import { causeOf } from "../../files/file-system.js";
 import { ProviderVersions, Versions } from "../../kubernetes/api/versions.js";
 import type { Cluster } from "../../kubernetes/model/cluster.js";
@@ -31,6 +32,7 @@ export function runRules(
   project: Project,
   root: Checked,
   rules: readonly Rule[],
+  changes?: RootChanges,
 ): { drafts: readonly Draft[]; bugs: Notice[] } {
   const { cluster, directory, settings, unit } = root;
   const { kubernetesVersion, oldestKubernetes, providerVersion, helmProviderVersion } = settings;
@@ -52,7 +54,7 @@ export function runRules(
     };
     const terraform = own && providers && { cluster: own, unit, versions: providers, options, report };
     try {
-      rule.check({ cluster, versions, options, report, terraform });
+      rule.check({ cluster, versions, options, report, terraform, changes });
     } catch (error) {
       const message = `the rule ${rule.id} failed on this module, which is a bug in tfkubelint: ${causeOf(error)}`;
       bugs.push({ at: startOf(directory), message });

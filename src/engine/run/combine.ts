@@ -11,7 +11,8 @@ import { unusedSuppression } from "../suppress/unused.js";
 import { loadProblems } from "./load-problems.js";
 import type { Project } from "./project.js";
 
-function included<T extends { location: Location }>({ settings, cwd }: Project, items: readonly T[]): T[] {
+/** Without those in files that the config excludes. */
+export function includedIn<T extends { location: Location }>({ settings, cwd }: Project, items: readonly T[]): T[] {
   return items.filter(
     ({ location }) => !settings.excludesAnything || !settings.isExcluded(path.resolve(cwd, location.file)),
   );
@@ -45,7 +46,7 @@ function blocksWithoutInstances(results: readonly RootResult[]): Remark[] {
 export function findingsOf(project: Project, results: readonly RootResult[], everyResult = results): RootFinding[] {
   const suppressions = unusedSuppressions(project, results, everyResult);
   return [
-    ...included(project, [...results.flatMap(({ findings }) => findings), ...suppressions]),
+    ...includedIn(project, [...results.flatMap(({ findings }) => findings), ...suppressions]),
     ...unusedSettings(project, results),
   ];
 }
@@ -70,7 +71,7 @@ export async function combineRoots(
   const configsPassedOver = project.configsPassedOver.map((file) => relativePath(cwd, file));
   const errors = [
     ...(await loadProblems(project, options.confirmSyntaxErrors ?? true)),
-    ...included(
+    ...includedIn(
       project,
       results.flatMap((result) => result.errors),
     ),
@@ -84,7 +85,7 @@ export async function combineRoots(
     skipped: mergeRemarks([
       ...project.passedOver,
       ...errors.filter((error) => !concernsRun(error)),
-      ...included(project, [...blocksWithoutInstances(results), ...results.flatMap(({ skipped }) => skipped)]),
+      ...includedIn(project, [...blocksWithoutInstances(results), ...results.flatMap(({ skipped }) => skipped)]),
     ]),
     ...(inferred.length > 0 && { inferred }),
     summary: {

@@ -25,15 +25,15 @@ function idOf(repository: string, ref: string): string {
       .trim();
   const id = answer("--verify", "--quiet", "--end-of-options", `${ref}^{commit}`);
   if (id) return id;
-  if (!git(repository, "--version")) throw new UsageError("--since needs git, which cannot be run");
+  if (!git(repository, "--version")) throw new UsageError("to compare with a commit takes git, which cannot be run");
   const isShallow = answer("--is-shallow-repository");
   if (isShallow === undefined)
-    throw new UsageError(`--since needs a git repository, and git finds none at ${repository}`);
+    throw new UsageError(`to compare with a commit takes a git repository, and git finds none at ${repository}`);
   throw new UsageError(
     isShallow === "true"
-      ? `--since ${ref}: this clone is shallow, and does not have that commit. Run "git fetch --unshallow", ` +
+      ? `${ref}: this clone is shallow, and does not have that commit. Run "git fetch --unshallow", ` +
           "or set fetch-depth: 0 for actions/checkout, or GIT_DEPTH: 0 in GitLab"
-      : `--since ${ref}: git knows no such commit. If it is a branch of the remote, fetch it and write origin/NAME`,
+      : `${ref}: git knows no such commit. If it is a branch of the remote, fetch it and write origin/NAME`,
   );
 }
 
@@ -47,7 +47,7 @@ function inSubmodule(folder: string, id: string): Difference[] {
 
 function fieldsOf(repository: string, command: readonly string[], options: readonly string[] = []): string[] {
   const output = gitFields(repository, ...options, ...command);
-  if (!output) throw new UsageError(`--since: "git ${command[0]}" fails in ${repository}`);
+  if (!output) throw new UsageError(`"git ${command[0]}" fails in ${repository}`);
   return output;
 }
 
@@ -97,7 +97,7 @@ function unwatchedFiles(repository: string): string[] {
 }
 
 /** What the commit has at each path where the working tree has something else. */
-function differences(repository: string, id: string): Difference[] {
+function differences(repository: string, id: string, edited: ReadonlySet<string> = new Set()): Difference[] {
   const untracked = fieldsOf(repository, ["ls-files", "-z", "--others", "--exclude-standard"]);
   const found = untracked.map((file): Difference => [path.resolve(repository, file), { kind: "absent" }]);
   // Git would look into a submodule with that one's filters, so each is compared by a call of its own.
@@ -114,12 +114,14 @@ function differences(repository: string, id: string): Difference[] {
     entry.mode === SUBMODULE_MODE
       ? disk.kind(path.join(entry.file, ".git")) !== undefined
       : unwatched.has(entry.file) && !isOnDisk(entry);
-  const differing = treeOf(repository, id).filter((entry) => changed.has(entry.file) || mayDiffer(entry));
+  const differing = treeOf(repository, id).filter(
+    (entry) => changed.has(entry.file) || edited.has(entry.file) || mayDiffer(entry),
+  );
   return [...found, ...differing.flatMap((entry) => restored(repository, entry))];
 }
 
-/** Throws a `UsageError` that says what to do if git does not have the commit. */
-export function readCommit(repository: string, ref: string): Commit {
-  const entries = new Map(differences(repository, idOf(repository, ref)));
+/** `edited` are files that may differ although git does not see it yet. Throws a `UsageError` that says what to do if git does not have the commit. */
+export function readCommit(repository: string, ref: string, edited?: ReadonlySet<string>): Commit {
+  const entries = new Map(differences(repository, idOf(repository, ref), edited));
   return { changed: [...entries.keys()], files: new EarlierFiles(entries) };
 }

@@ -1,12 +1,13 @@
 import path from "node:path";
 import { Recorder } from "../cache/recorder.js";
+import { compareWithCommit } from "../changes/compare-roots.js";
 import { mergeFindings, mergeRemarks, type RootFinding } from "../findings/merge.js";
 import type { LintOptions } from "../options.js";
 import type { Finding, LintResult } from "../result.js";
 import type { RootResult } from "../roots/check.js";
 import { LINT } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
-import { combineRoots, findingsOf } from "../run/combine.js";
+import { combineRoots, findingsOf, includedIn } from "../run/combine.js";
 import { checkPolicyIds } from "../run/policy-names.js";
 import type { Project } from "../run/project.js";
 import { type WorkedRoot, workOnRoots } from "../run/schedule.js";
@@ -80,12 +81,25 @@ export async function lintSince(
     for (const file of brokenFiles) if (!stillMatter.has(file)) loader.problems.delete(file);
   const unchecked = uncheckedChanges(project, reached, side, earlier?.roots ?? [], added, options);
   const passedOver = project.passedOver.filter((remark) => remark.kind === "file" || isChanged(project, side, remark));
-  const findings = [...added, ...unchecked.findings];
+  const onChanges =
+    side.project &&
+    compareWithCommit(
+      project,
+      side.project,
+      reached.map(({ definition }) => definition),
+      rules,
+    );
+  const findings = [...added, ...unchecked.findings, ...includedIn(project, onChanges?.findings ?? [])];
   const combined = await combineRoots({ ...project, passedOver }, resultsOf(reached), findings, options);
   const matched = mergeFindings(reached.flatMap(({ value }) => value.result.findings).filter((one) => !added.has(one)));
   return {
     result: {
       ...combined,
+      errors: mergeRemarks([...combined.errors, ...(onChanges?.errors ?? [])]),
+      summary: {
+        ...combined.summary,
+        suppressed: combined.summary.suppressed + mergeFindings(onChanges?.suppressed ?? []).length,
+      },
       skipped: mergeRemarks([...combined.skipped, ...unchecked.skipped]),
       since: { ref, matched: matched.length },
     },

@@ -24,6 +24,11 @@ export class RecordingFileSystem implements FileSystem {
     }
   }
 
+  /** Whether the value that is being computed has looked at a path so far. */
+  hasSeen(path: string): boolean {
+    return this.paths?.has(path) === true;
+  }
+
   read(path: string): Uint8Array {
     return this.base.read(this.noted(path));
   }

@@ -24,6 +24,7 @@ import { openProject, type Project } from "../run/project.js";
 import { shown } from "../run/shown.js";
 import { type StateIndex, stateIndexOf, type States } from "../states/state-index.js";
 import { ChartCacheWatch } from "./chart-cache-watch.js";
+import type { Head } from "./head.js";
 import { mostTellingFirst } from "./most-telling.js";
 import { NearestConfigs } from "./nearest-config.js";
 import { type Recorded, RecordedValues, RecordingFileSystem } from "./recording.js";
@@ -82,6 +83,8 @@ export class Workspace {
     private readonly rules: readonly Rule[],
     /** Each root gets the config nearest to it, where a run has one for all. */
     private readonly usesNearestConfigs = false,
+    /** With it, the rules on changes run too. */
+    private readonly head?: Head,
   ) {
     this.charts = new ChartCacheWatch(
       chartCacheOf(options, options.cwd ?? "."),
@@ -103,6 +106,7 @@ export class Workspace {
 
   /** A file's text changed. Tells whether the result may have. */
   edited(file: string): boolean {
+    this.head?.noteEdit(file);
     const name = path.basename(file);
     if (CONFIG_NAMES.includes(name) || this.isGiven(this.options.config, file)) {
       this.definitions.clear();
@@ -134,8 +138,12 @@ export class Workspace {
     return affectsModules || this.configs?.mistakes.length ? this.close() : hasChanged;
   }
 
-  /** Looks whether charts or modules have come to their caches or left them. Tells whether the result may have changed. */
+  /** Looks whether charts or modules have come to their caches or left them, and for a new commit. Tells whether the result may have changed. */
   pollCharts(): boolean {
+    if (this.head?.hasMoved()) {
+      this.outcomes.clear();
+      return true;
+    }
     const folders = this.charts.changed();
     const reads = folders.length > 0 ? this.pathsRead : [];
     return reads.filter((read) => folders.some((folder) => isInside(folder, read)) && this.forget(read)).length > 0;
@@ -349,7 +357,8 @@ export class Workspace {
     const settings = this.settingsFor(folder);
     return this.outcomes.get(key, () => {
       const project = { ...this.fresh(settings), states: this.statesFor(key) };
-      return { ...outcomeOf(project, definition, LINT, this.rules), problems: project.loader.problems };
+      const task = this.head?.task((file) => this.files.hasSeen(file)) ?? LINT;
+      return { ...outcomeOf(project, definition, task, this.rules), problems: project.loader.problems };
     });
   }
 }

@@ -63,7 +63,8 @@ function checksIn(node: ObjectValue): Checks {
     not: not?.kind === "object" && isWhollyKnown(not) ? converted(not) : undefined,
     rules: itemsAt(node, "x-kubernetes-validations").flatMap((item) => {
       const rule = textAt(item, "rule");
-      return rule === undefined ? [] : [{ rule, message: textAt(item, "message"), at: item.at }];
+      const takesOptional = item.kind === "object" && item.entries.has("optionalOldSelf");
+      return rule === undefined ? [] : [{ rule, message: textAt(item, "message"), takesOptional, at: item.at }];
     }),
   };
 }

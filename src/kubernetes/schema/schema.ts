@@ -26,6 +26,8 @@ export interface Schema {
 export interface ValidationRule {
   readonly rule: string;
   readonly message: string | undefined;
+  /** With `optionalOldSelf`, `oldSelf` is an optional value. */
+  readonly takesOptional?: boolean;
   readonly at: Range | undefined;
 }
 

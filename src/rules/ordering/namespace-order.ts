@@ -1,5 +1,6 @@
 import { normalText } from "../../hcl/print.js";
 import { resourceVertex, type Vertex } from "../../terraform/graph.js";
+import { isImported } from "../../terraform/imports.js";
 import { isHiddenKey } from "../../terraform/instances/expansion.js";
 import { followFrom } from "../../values/conditions.js";
 import {
@@ -15,7 +16,6 @@ import {
   type TerraformObject,
   textOf,
 } from "../api.js";
-import { isImported } from "../shared/imports.js";
 import { comesFrom, isGatedOnInput } from "./dependence.js";
 
 const IN_EVERY_CLUSTER = new Set(["default", "kube-system", "kube-public", "kube-node-lease"]);

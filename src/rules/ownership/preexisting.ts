@@ -1,6 +1,6 @@
+import { isImported } from "../../terraform/imports.js";
 import { followFrom } from "../../values/conditions.js";
 import { attributeOf, type Block, type KubeObject, type ResourceInstance } from "../api.js";
-import { isImported } from "../shared/imports.js";
 
 /** What makes an object by itself, so that a resource cannot create it. */
 export interface Maker {

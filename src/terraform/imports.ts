@@ -1,5 +1,5 @@
-import { flatSteps } from "../../hcl/walk.js";
-import { attributeOf, type ResourceInstance } from "../api.js";
+import { attributeOf, flatSteps } from "../hcl/walk.js";
+import type { ResourceInstance } from "./instances/resource-instance.js";
 
 /** Whether an `import` block names the resource, and so says that its object is there before the apply. */
 export function isImported({ module, resource, placement }: ResourceInstance): boolean {

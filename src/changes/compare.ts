@@ -1,0 +1,40 @@
+import type { TerraformCluster, TerraformObject } from "../kubernetes/sources/terraform.js";
+import type { ProviderVersion } from "../terraform/provider-version.js";
+import type { ObjectChange, ReleaseChange, Uncompared } from "./change.js";
+import { ObjectChanges } from "./objects.js";
+import { releaseChanges } from "./releases.js";
+import { Sides } from "./sides.js";
+
+/** An object that another root gives up in the same change. */
+export interface Departure {
+  readonly root: string;
+  /** That root leaves it in the cluster. */
+  readonly isKept: boolean;
+}
+
+/** What an apply of one root does to what the earlier commit has made. */
+export interface RootChanges {
+  readonly objects: readonly ObjectChange[];
+  /** Those with no change too. */
+  readonly releases: readonly ReleaseChange[];
+  readonly uncompared: readonly Uncompared[];
+  /** For an object that is added. */
+  readonly departureOf?: (object: TerraformObject) => Departure | undefined;
+}
+
+export function compareRoots(
+  before: TerraformCluster,
+  after: TerraformCluster,
+  provider: ProviderVersion,
+): RootChanges {
+  const sides = new Sides(before, after);
+  const releases = releaseChanges(sides);
+  const objects = new ObjectChanges(sides, releases, provider).all();
+  for (const { before: old, after: now, isPlanned } of releases) {
+    // With no chart on either side, there is no object that would show it.
+    const cause =
+      old && now && isPlanned && !now.chart?.isSeenInFull ? sides.after.whyUnseen(sides.addressOf(now)) : undefined;
+    if (now && cause) sides.uncompared.push({ thing: now, isEarlier: false, cause });
+  }
+  return { objects, releases, uncompared: sides.uncompared };
+}

@@ -1,0 +1,201 @@
+import type { Field } from "../kubernetes/model/field.js";
+import { layoutOf } from "../kubernetes/model/parts.js";
+import { roleOf } from "../kubernetes/releases/hooks.js";
+import type { TerraformObject } from "../kubernetes/sources/terraform.js";
+import { spelledPath } from "../kubernetes/typed/schema.js";
+import { isImported } from "../terraform/imports.js";
+import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
+import type { ProviderVersion } from "../terraform/provider-version.js";
+import { withCredentialsMarked } from "../values/credentials.js";
+import { addressOfInstance } from "./addresses.js";
+import type { ObjectChange, ReleaseChange } from "./change.js";
+import { type Difference, differencesOf, namesIn } from "./differences.js";
+import { type Pair, paired } from "./match.js";
+import { isAsBefore, mayUpgradeUnseen } from "./releases.js";
+import { forcesReplacement, isLeftAsItIs } from "./replacements.js";
+import { nameKey, type Sides } from "./sides.js";
+
+type Fate = Pick<ObjectChange, "action" | "cause" | "forcing">;
+
+export function identityInCluster(object: TerraformObject): string | undefined {
+  const key = nameKey(object.name, object.isNamespaced === false ? undefined : object.namespace);
+  return key && `${object.qualifiedKind} ${key}`;
+}
+
+/** Helm makes a hook anew for each run, and installs what is in `crds` only once. Neither is part of the release. */
+function roleInChart({ origin: { template } }: TerraformObject): "hook" | "definition" | undefined {
+  if (template?.document.isDefinitionFile) return "definition";
+  return template && roleOf(template.chart, template.document) !== "object" ? "hook" : undefined;
+}
+
+function isKeptByHelm(object: TerraformObject): boolean {
+  const policy = object.get("metadata", "annotations", "helm.sh/resource-policy");
+  return (
+    object.origin.template !== undefined &&
+    (roleInChart(object) !== undefined || policy.or("").compare("keep") !== "different")
+  );
+}
+
+function isIgnored({ schema, owner, origin }: TerraformObject, { path }: Difference): boolean {
+  if (origin.template) return false;
+  const names = schema ? spelledPath(schema, namesIn(path)) : namesIn(path);
+  const words = names.flatMap((name) => name.match(/[A-Za-z_][\w-]*/g) ?? []);
+  // An entry for a part of what has changed may cover all that matters in it.
+  return owner.lifecycle.ignored.some((steps) =>
+    steps.slice(0, words.length).every((step, index) => step === "*" || step === words[index]),
+  );
+}
+
+function withSecretsHidden({ root, kind }: TerraformObject): Field {
+  return kind === "CustomResourceDefinition" ? root : root.with(withCredentialsMarked(root.value));
+}
+
+/** A chart or a condition decides by something that we do not know whether it is there. */
+function mayBeAbsent({ root }: TerraformObject): boolean {
+  return root.value.when !== undefined;
+}
+
+export class ObjectChanges {
+  private readonly releases = new Map<ResourceInstance, ReleaseChange>();
+
+  constructor(
+    private readonly sides: Sides,
+    releases: readonly ReleaseChange[],
+    private readonly provider: ProviderVersion,
+  ) {
+    for (const change of releases)
+      for (const release of [change.before, change.after]) if (release) this.releases.set(release.instance, change);
+  }
+
+  /** Those that change. */
+  all(): ObjectChange[] {
+    const { before, after } = this.sides;
+    const isCompared = ({ instance, origin }: TerraformObject): boolean => {
+      const release = this.releases.get(instance);
+      return !origin.template || (release !== undefined && !isAsBefore(release));
+    };
+    const part = ({ origin, qualifiedKind }: TerraformObject): string =>
+      origin.template ? `${origin.template.document.template} ${qualifiedKind}` : "";
+    const [olds = [], news = []] = [before, after].map(({ cluster }) => cluster.objects().filter(isCompared));
+    return paired(olds, news, this.sides.likenesses(identityInCluster, part)).flatMap((pair) => this.changesOf(pair));
+  }
+
+  private changesOf({ before, after, isAmbiguous }: Pair<TerraformObject>): ObjectChange[] {
+    if (!before || !after) return this.alone(before, after);
+    const isRenamed = before.qualifiedKind !== after.qualifiedKind || this.renaming(before, after) !== undefined;
+    // Of many objects of one template, it cannot be told which has become which.
+    if (isRenamed && isAmbiguous) return [...this.alone(before, undefined), ...this.alone(undefined, after)];
+    const differences = differencesOf(withSecretsHidden(before), withSecretsHidden(after), layoutOf(after)).filter(
+      (difference) => !isIgnored(after, difference) && !(after.schema && isLeftAsItIs(after.schema, difference)),
+    );
+    const release = this.releases.get(before.instance);
+    const fate = this.fateOf(before, after, differences, isRenamed);
+    if (!fate) return [];
+    const isCertain =
+      !isAmbiguous &&
+      ![before, after].some(mayBeAbsent) &&
+      release?.isCertain !== false &&
+      (release?.after?.instance === after.instance || this.sides.existTogether(before, after));
+    const isKept = isKeptByHelm(before) || this.sides.isForgotten(before);
+    return [
+      { before, after, ...fate, differences, release, isKept, isCertain, stateAddress: this.sides.addressOf(before) },
+    ];
+  }
+
+  /** The field by which the object is certainly another one now. */
+  private renaming(before: TerraformObject, after: TerraformObject): Difference | undefined {
+    const names = before.isNamespaced === false ? (["name"] as const) : (["name", "namespace"] as const);
+    return names
+      .flatMap((name) =>
+        differencesOf(before[name], after[name]).map((difference) => ({ ...difference, path: ["metadata", name] })),
+      )
+      .find((difference) => difference.isCertain && !difference.before.isAbsent && !isIgnored(after, difference));
+  }
+
+  /** Nothing for an object that stays as it is. */
+  private fateOf(
+    before: TerraformObject,
+    after: TerraformObject,
+    differences: readonly Difference[],
+    isRenamed: boolean,
+  ): Fate | undefined {
+    const release = this.releases.get(before.instance);
+    const isInOneRelease = release !== undefined && release.after?.instance === after.instance;
+    if (isInOneRelease) return this.fateInRelease(release, before, after, differences, isRenamed);
+    if (before.origin.template ?? after.origin.template) return { action: "replace", cause: "new owner" };
+    if (isRenamed) return { action: "replace", cause: "new name", forcing: this.renaming(before, after) };
+    const move = this.sides.moveOf(before, after);
+    if (move) return { action: "replace", cause: move };
+    if (differences.length === 0) return undefined;
+    // An import starts from what the cluster has, of which the old code tells little.
+    if (isImported(after.instance) && this.sides.isForgotten(before)) return { action: "update", cause: "new owner" };
+    const forcing = this.forcing(before, after, differences);
+    if (forcing) return { action: "replace", cause: "field", forcing };
+    return after.argument("force_new").or("false").text === "false"
+      ? { action: "update" }
+      : { action: "replace", cause: "force_new" };
+  }
+
+  private forcing(
+    before: TerraformObject,
+    after: TerraformObject,
+    differences: readonly Difference[],
+  ): Difference | undefined {
+    const certain = differences.filter(({ isCertain }) => isCertain);
+    if (after.schema) return certain.find(forcesReplacement(before, after.schema, this.provider));
+    return after.origin.demandsExactCopy ? certain.find(({ path }) => path[0] === "apiVersion") : undefined;
+  }
+
+  private fateInRelease(
+    release: ReleaseChange,
+    before: TerraformObject,
+    after: TerraformObject,
+    differences: readonly Difference[],
+    isRenamed: boolean,
+  ): Fate | undefined {
+    const role = roleInChart(after);
+    const isReinstalled = release.action === "replace" && !release.isKept;
+    if (differences.length === 0 && !isRenamed && (!isReinstalled || role === "definition")) return undefined;
+    if (!release.isPlanned && release.after && !mayUpgradeUnseen(release.after))
+      return { action: "skip", cause: "same chart version" };
+    if (role === "definition") return { action: "skip", cause: "crds folder" };
+    if (role === "hook") return { action: "replace", cause: "hook" };
+    if (isReinstalled) return { action: "replace", cause: "new release" };
+    return isRenamed
+      ? { action: "replace", cause: "new name", forcing: this.renaming(before, after) }
+      : { action: "update" };
+  }
+
+  private alone(before: TerraformObject | undefined, after: TerraformObject | undefined): ObjectChange[] {
+    const object = (before ?? after) as TerraformObject;
+    const release = this.releases.get(object.instance);
+    const staying = release?.before && release.after;
+    // The release may have a new address, at which it is the other side that must be seen.
+    const other = staying && (before ? release.after : release.before);
+    const cause = other && (before ? this.sides.after : this.sides.before).whyUnseen(addressOfInstance(other.instance));
+    if (cause) {
+      this.sides.uncompared.push({ thing: object, isEarlier: !before, cause });
+      return [];
+    }
+    const stateAddress = before && this.sides.addressOf(before);
+    const change: ObjectChange | undefined = staying
+      ? { before, after, action: "add", differences: [], stateAddress, isCertain: true }
+      : this.sides.alone(before, after);
+    if (!change) return [];
+    const isCertain = !mayBeAbsent(object) && (staying ? release.isCertain : change.isCertain);
+    const isKept = before !== undefined && (change.isKept === true || isKeptByHelm(before));
+    const common = { ...change, release, isKept, isCertain };
+    if (staying && !release.isPlanned && !mayUpgradeUnseen(staying))
+      return [{ ...common, action: "skip", cause: "same chart version" }];
+    if (staying && after && roleInChart(after) === "definition" && release.action !== "replace")
+      return [{ ...common, action: "skip", cause: "crds folder" }];
+    if (!before) return [common];
+    return [
+      {
+        ...common,
+        action: isKept ? "leave" : "delete",
+        cause: !staying ? undefined : release.action === "replace" ? "new release" : "left the chart",
+      },
+    ];
+  }
+}

@@ -1,0 +1,100 @@
+import replacementData from "#data/provider/replacements.json" with { type: "json" };
+import { amountOf } from "../kubernetes/api/quantity.js";
+import type { KubeObject } from "../kubernetes/model/object.js";
+import { type Field as Argument, type Fields, spelledPath, type TypedSchema } from "../kubernetes/typed/schema.js";
+import type { ProviderVersion } from "../terraform/provider-version.js";
+import { type Difference, leavesOf, namesIn } from "./differences.js";
+import { isZero } from "./takes-effect.js";
+
+/** The arguments that force a replacement in some releases of the provider. `name.#` is the number of such blocks. */
+export interface ReplacingPaths {
+  readonly first?: string;
+  /** The first release in which they no longer do. */
+  readonly next?: string;
+  readonly paths: readonly string[];
+}
+
+/** The contents of `data/provider/replacements.json`. */
+export interface ReplacementData {
+  readonly types: Readonly<Record<string, readonly number[]>>;
+  readonly groups: readonly ReplacingPaths[];
+}
+
+/** In the newest release that the root may run with, which is the one that `terraform init` takes. */
+function replacingPaths({ type }: TypedSchema, provider: ProviderVersion): Set<string> {
+  const { types, groups } = replacementData as ReplacementData;
+  const isReached = (release: string): boolean =>
+    provider.share({ first: release }) !== "none" || provider.share({ next: release }) === "none";
+  return new Set(
+    (types[type] ?? []).flatMap((index) => {
+      const { first, next, paths = [] } = groups[index] ?? {};
+      return (!first || isReached(first)) && (!next || !isReached(next)) ? paths : [];
+    }),
+  );
+}
+
+/** The arguments and blocks on the way to a place. The keys of a map have none. */
+function argumentsTo(schema: TypedSchema, names: readonly string[]): Argument[] {
+  let fields: Fields | undefined = schema.fields;
+  return names.flatMap((name) => {
+    const argument = fields?.get(name);
+    fields = argument?.fields;
+    return argument ?? [];
+  });
+}
+
+/** Terraform plans nothing for an argument that is taken out, if the provider then keeps what the cluster has. */
+export function isLeftAsItIs(schema: TypedSchema, { path, after }: Difference): boolean {
+  const names = spelledPath(schema, namesIn(path));
+  const way = argumentsTo(schema, names);
+  const isWhole = way.length === names.length && typeof path.at(-1) === "string";
+  return after.isAbsent && isWhole && way.at(-1)?.computed === true;
+}
+
+/** The provider decides on these in code of its own, and not in its schema. */
+function isForcedByValue(old: KubeObject, { path, before, after }: Difference): boolean {
+  const names = namesIn(path).join(".");
+  // In the lab, a key that was only emptied forced nothing.
+  if (old.kind === "Secret" || old.kind === "ConfigMap")
+    return (
+      after.text !== "" &&
+      old.get("immutable").text === "true" &&
+      /^(data|stringData|binaryData|immutable)\b/.test(names)
+    );
+  if (old.kind === "PersistentVolume")
+    return spelledPath(old.schema as TypedSchema, namesIn(path))[1] === "persistent_volume_source";
+  const [was, is] = [amountOf(before.text), amountOf(after.text)];
+  return (
+    old.kind === "PersistentVolumeClaim" &&
+    names === "spec.resources.requests.storage" &&
+    was !== undefined &&
+    is !== undefined &&
+    is < was
+  );
+}
+
+/** Tells which differences make the provider delete a typed resource's object and make it again. */
+export function forcesReplacement(
+  old: KubeObject,
+  schema: TypedSchema,
+  provider: ProviderVersion,
+): (difference: Difference) => boolean {
+  const paths = replacingPaths(schema, provider);
+  const spelt = ({ path }: Difference): string[] => spelledPath(schema, namesIn(path));
+  const isUnderForcing = (names: readonly string[]): boolean =>
+    names.some((_, index) => paths.has(names.slice(0, index + 1).join(".")));
+  const changesCount = (difference: Difference): boolean =>
+    (difference.before.isAbsent || difference.after.isAbsent) && paths.has(`${spelt(difference).join(".")}.#`);
+  return (difference) => {
+    const { before, after, isOfOrder } = difference;
+    const way = argumentsTo(schema, spelt(difference));
+    if (isOfOrder) return way.at(-1)?.collection !== "set" && isUnderForcing(spelt(difference));
+    // What the cluster had filled in may be the very value that is written now.
+    if (before.isAbsent && way.at(-1)?.computed && typeof difference.path.at(-1) === "string") return false;
+    if (changesCount(difference)) return true;
+    return leavesOf(difference).some((leaf) => {
+      const isNoValue = (before.isAbsent && isZero(leaf.after)) || (after.isAbsent && isZero(leaf.before));
+      return leaf.isCertain && !isNoValue && (isUnderForcing(spelt(leaf)) || isForcedByValue(old, leaf));
+    });
+  };
+}

@@ -1,0 +1,55 @@
+import type { TerraformCluster } from "../kubernetes/sources/terraform.js";
+import type { ModuleInstance } from "../terraform/instances/module-instance.js";
+import { isPrimitive } from "../values/value.js";
+import { type Address, addressOfInstance, entryOf } from "./addresses.js";
+
+/** A root at one commit, and how far it can be seen. */
+export class Side {
+  private readonly entries: ReadonlySet<string>;
+  private readonly hiding = new Map<string, string>();
+
+  constructor(readonly cluster: TerraformCluster) {
+    this.entries = new Set(cluster.instances.map((instance) => entryOf(addressOfInstance(instance))));
+    for (const { owner } of cluster.unread)
+      if (owner.instance) this.hiding.set(entryOf(addressOfInstance(owner.instance)), "what it sends is not known");
+    for (const { instance, chart, unknownTexts } of cluster.releases) {
+      const isUnreadable = unknownTexts.some(({ reason }) => reason !== undefined);
+      if (chart?.isSeenInFull && !isUnreadable) continue;
+      const cause = !chart?.tree ? "its chart is not at hand" : "its chart cannot be rendered in full";
+      this.hiding.set(entryOf(addressOfInstance(instance)), cause);
+    }
+  }
+
+  /** Whether a resource certainly or possibly has this address. */
+  has(address: Address): boolean {
+    return this.entries.has(entryOf(address));
+  }
+
+  /** Why the owner at an address may have objects on this side that we do not see. */
+  whyUnseen(address: Address): string | undefined {
+    const { root, run, tree } = this.cluster.configuration;
+    if ([...run.skips, ...tree.skips].some(({ isLimit }) => isLimit)) return "the root is past a limit";
+    if (!root.declarations.isWhole) return "a file does not parse";
+    return this.hiding.get(entryOf(address)) ?? (this.has(address) ? undefined : whyNoInstance(root, address));
+  }
+}
+
+const VAGUE_KEYS = "its count or for_each is not known";
+
+function whyNoInstance(module: ModuleInstance, [step, ...rest]: Address): string | undefined {
+  const { declarations } = module;
+  if (!step) return undefined;
+  if (!declarations.isWhole) return "a file does not parse";
+  const call = rest.length > 0 ? declarations.calls.get(step.name.slice("module.".length)) : undefined;
+  const resource = rest.length === 0 ? declarations.resource(step.name) : undefined;
+  const children = call && module.children(call);
+  if (call && !children) return `${step.name} is not at hand`;
+  const placements =
+    (children ?? (resource && module.instances(resource)))?.all.map(({ placement }) => placement) ?? [];
+  const isVague = placements.some(({ key }) => key !== undefined && (!isPrimitive(key) || key.marks?.sensitive));
+  if (isVague || (step.isVague && (call ?? resource))) return VAGUE_KEYS;
+  const child = children?.all.find(
+    ({ placement }) => entryOf([{ ...step, key: placement.suffix }]) === entryOf([step]),
+  );
+  return child && whyNoInstance(child, rest);
+}

@@ -1,0 +1,42 @@
+import { isKubernetesResource } from "../../kubernetes/sources/terraform.js";
+import type { RootDefinition } from "../roots/definition.js";
+import { narrowedFindings } from "../roots/narrow.js";
+import { evaluateRoot } from "../roots/root.js";
+import type { Rule } from "../rule.js";
+import type { Project } from "../run/project.js";
+import { receiversAmong, type Traffic, trafficOf } from "./between-roots.js";
+import { type ChangeFindings, findingsOfPair, pairOf, type RootPair } from "./root-pair.js";
+
+/** Compares some roots with a commit, one at a time, and runs the rules on changes. `onPair` sees each once. */
+export function compareWithCommit(
+  project: Project,
+  earlier: Project | undefined,
+  definitions: readonly RootDefinition[],
+  rules: readonly Rule[],
+  onPair?: (pair: RootPair) => void,
+): ChangeFindings {
+  const results = new Map<RootDefinition, ChangeFindings>();
+  const traffic: Traffic[] = [];
+  const compare = (definition: RootDefinition, adjust: (pair: RootPair) => RootPair): void => {
+    const pair = adjust(pairOf(project, earlier, evaluateRoot(project, definition)));
+    const found = findingsOfPair(project, pair, rules);
+    results.set(definition, { ...found, findings: narrowedFindings(project, pair.root, found.findings) });
+    for (const side of [project, earlier]) side?.loader.release((module) => module !== definition.module);
+  };
+  for (const definition of definitions)
+    compare(definition, (pair) => {
+      onPair?.(pair);
+      const own = definitions.length > 1 ? trafficOf(definition, pair) : undefined;
+      if (own) traffic.push(own);
+      return pair;
+    });
+  // Only now is it known what the other roots give up.
+  for (const [definition, departureOf] of receiversAmong(traffic, project.cwd))
+    compare(definition, (pair) => ({ ...pair, changes: { ...pair.changes, departureOf } }));
+  const all = [...results.values()];
+  return {
+    findings: all.flatMap(({ findings }) => findings),
+    suppressed: all.flatMap(({ suppressed }) => suppressed),
+    errors: all.flatMap(({ errors }) => errors),
+  };
+}

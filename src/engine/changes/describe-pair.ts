@@ -1,0 +1,192 @@
+import { addressText } from "../../changes/addresses.js";
+import {
+  type Cause,
+  type Change,
+  holdsData,
+  type ObjectChange,
+  type ReleaseChange,
+  subjectOf,
+} from "../../changes/change.js";
+import { isOfVersions, versionChanges } from "../../changes/definitions.js";
+import { type Difference, pathText } from "../../changes/differences.js";
+import { relativePath } from "../../files/paths.js";
+import { contains, type Range } from "../../files/source.js";
+import type { Field } from "../../kubernetes/model/field.js";
+import type { HelmRelease } from "../../kubernetes/sources/helm/helm-release.js";
+import type { TerraformObject } from "../../kubernetes/sources/terraform.js";
+import { groupBy } from "../../support/group-by.js";
+import { MASK, sketch } from "../../values/describe.js";
+import { originOf } from "../../values/value.js";
+import { namesOf } from "../environments/environment.js";
+import { locationOf } from "../findings/locations.js";
+import type { Location, Remark } from "../result.js";
+import type { Project } from "../run/project.js";
+import { maskOf, withoutCredentials } from "../secrets/mask.js";
+import { fieldSnapshot, type Plain, plainOf } from "../snapshot/fields.js";
+import type { FieldDiff, ObjectDiff } from "./diff-result.js";
+import { masked, type RootPair } from "./root-pair.js";
+
+const REASONS: Readonly<Record<Cause, string>> = {
+  field: "a field forces it",
+  force_new: "force_new is set",
+  "new name": "it has a new name",
+  "new release": "its release is installed anew",
+  "new address": "it has a new address, and no moved block",
+  "shifted count": "it has another index of its count",
+  "new owner": "it has another owner",
+  hook: "it is a hook",
+  "left the chart": "its chart no longer has it",
+  "same chart version": "the chart's version and values are the same",
+  "crds folder": "Helm never upgrades the crds folder",
+};
+
+/** A root's changes as plain data, with the secrets of both sides taken out. */
+class Description {
+  constructor(
+    private readonly project: Project,
+    private readonly pair: RootPair,
+  ) {}
+
+  ofObject(change: ObjectChange): ObjectDiff {
+    const object = subjectOf(change);
+    const isDefinition = object.qualifiedKind === "CustomResourceDefinition";
+    const shown = change.differences.filter(
+      (one) =>
+        !(isDefinition && isOfVersions(one)) && !(change.cause === "new name" && one.path.join() === "metadata,name"),
+    );
+    const culprit = change.release?.culprit?.range ?? change.after?.owner.header;
+    return {
+      ...this.common(change, object.kind, object.isNamespaced === false ? undefined : object.namespace),
+      holdsData: holdsData(object),
+      fields: shown.map((difference) => this.field(difference, change.after, culprit)),
+      definition:
+        isDefinition && shown.length < change.differences.length ? versionChanges(change.differences) : undefined,
+    };
+  }
+
+  ofRelease(change: ReleaseChange): ObjectDiff {
+    const { after, differences } = change;
+    return {
+      ...this.common(change, "Helm release", subjectOf(change).namespace),
+      holdsData: false,
+      fields: differences.map((difference) => this.field(difference, after, after?.owner.header)),
+    };
+  }
+
+  /** A place in the working tree that the user can edit. */
+  place(range: Range | undefined, thing: TerraformObject | HelmRelease | undefined): Location | undefined {
+    const calls = thing?.instance.module.callers.map(({ call }) => call.block.header) ?? [];
+    const own = [range, ...calls].find((one) => one && !this.project.loader.isDownloaded(one.file.path));
+    return own && locationOf(own, this.project.cwd);
+  }
+
+  private common(
+    change: Change<TerraformObject | HelmRelease> & { release?: ReleaseChange },
+    kind: string,
+    namespace: Field | undefined,
+  ): Omit<ObjectDiff, "fields" | "holdsData"> {
+    const { before, after, action, cause, forcing, stateAddress, isCertain } = change;
+    const { directory, environment } = this.pair.root;
+    const { varFiles, workspaces } = namesOf(environment, this.project.cwd);
+    const { name, owner } = subjectOf(change);
+    const holder = after ?? change.release?.after;
+    const wasNamed =
+      cause === "new name" &&
+      before &&
+      `it was ${this.text(before.namespace) ? `${this.text(before.namespace)}/` : ""}${this.text(before.name)}`;
+    const wasAt =
+      stateAddress &&
+      (cause === "new address" || cause === "new owner") &&
+      `${REASONS[cause]}; it was at ${addressText(stateAddress)}`;
+    const isForced = cause === "field" && forcing && `${pathText(forcing.path)} forces it`;
+    return {
+      action,
+      reason: wasNamed || wasAt || isForced || (cause && REASONS[cause]),
+      kind,
+      namespace: (namespace && this.text(namespace)) || undefined,
+      name: this.text(name) || owner.name,
+      address: owner.address,
+      location: this.place(holder?.owner.header, holder),
+      root: relativePath(this.project.cwd, directory),
+      varFile: varFiles[0],
+      workspace: workspaces?.[0],
+      isCertain,
+    };
+  }
+
+  private text({ value, marks, isAbsent }: Field): string {
+    return isAbsent ? "" : marks?.sensitive ? MASK : sketch(value);
+  }
+
+  private plain({ value, marks, isAbsent }: Field): Plain | undefined {
+    const { root, before } = this.pair;
+    const hide = (text: string): string => maskOf(before).inText(maskOf(root.cluster).inText(withoutCredentials(text)));
+    return isAbsent
+      ? undefined
+      : plainOf(fieldSnapshot(value, { root: "", masked: hide, placeOf: () => undefined }, marks?.sensitive), "text");
+  }
+
+  private field(
+    { path, before, after, isCertain, isOfOrder }: Difference,
+    thing: TerraformObject | HelmRelease | undefined,
+    culprit: Range | undefined,
+  ): FieldDiff {
+    const chart = thing && "origin" in thing ? thing.origin.template?.chart : undefined;
+    // The cause is where the value was first written, unless that is a downloaded chart's own text.
+    const written = after.value.at && (originOf(after.value).at ?? after.value.at);
+    const isStock =
+      !written ||
+      (chart !== undefined &&
+        [chart.at.range, chart.release.owner.header].some((range) => contains(range, after.range)));
+    const range = isStock
+      ? chart
+        ? culprit
+        : after.range
+      : this.project.loader.isDownloaded(written.file.path)
+        ? after.range
+        : written;
+    // The keys of a map may be secret too.
+    const keysAreSecret = [before, after].some(
+      (side) => side.parent?.value.kind === "object" && side.parent.value.shape?.sensitive,
+    );
+    const common = {
+      path: pathText(keysAreSecret ? [...path.slice(0, -1), MASK] : path),
+      isCertain,
+      location: this.place(range, thing),
+    };
+    if (isOfOrder) return { ...common, change: "reordered" };
+    const [old, now] = [this.plain(before), this.plain(after)];
+    if (old === undefined || now === undefined)
+      return { ...common, change: old === undefined ? "added" : "removed", before: old, after: now };
+    // One side would tell much of the other.
+    const isSecret = old === MASK || now === MASK || (isCertain && JSON.stringify(old) === JSON.stringify(now));
+    return isSecret
+      ? { ...common, change: "secret changed" }
+      : { ...common, change: "changed", before: old, after: now };
+  }
+}
+
+export function describePair(project: Project, pair: RootPair): { changes: ObjectDiff[]; notCompared: Remark[] } {
+  const { objects, releases, uncompared } = pair.changes;
+  const changedReleases = releases.filter(({ action, isPlanned }) => action !== "update" || isPlanned);
+  if (objects.length + changedReleases.length + uncompared.length === 0) return { changes: [], notCompared: [] };
+  const description = new Description(project, pair);
+  const start = { file: relativePath(project.cwd, pair.root.directory), line: 1, column: 1, endLine: 1, endColumn: 1 };
+  const notCompared = [
+    ...groupBy(uncompared, ({ thing, cause }) => `${thing.owner.address} ${cause}`).values(),
+  ].flatMap(([first]) => {
+    if (!first) return [];
+    const { thing, cause, isEarlier } = first;
+    const own = pair.root.cluster.instances.find(({ address }) => address === thing.owner.address);
+    const location = own && description.place(own.resource.block.header, thing.instance === own ? thing : undefined);
+    return {
+      location: location ?? start,
+      message: `${thing.owner.address} is not compared: ${isEarlier ? "at the earlier commit, " : ""}${cause}`,
+    };
+  });
+  const changes = [
+    ...objects.map((one) => description.ofObject(one)),
+    ...changedReleases.map((one) => description.ofRelease(one)),
+  ];
+  return masked(pair, { changes, notCompared });
+}

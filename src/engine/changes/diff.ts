@@ -1,0 +1,115 @@
+import path from "node:path";
+import { isKubernetesResource } from "../../kubernetes/sources/terraform.js";
+import { startOf } from "../../terraform/load/loader.js";
+import { readBaseline } from "../baseline/baseline-file.js";
+import { Recorder } from "../cache/recorder.js";
+import { locationOf } from "../findings/locations.js";
+import { mergeRemarks } from "../findings/merge.js";
+import type { LintOptions } from "../options.js";
+import type { Remark } from "../result.js";
+import { keyOfRoot } from "../roots/definition.js";
+import { LINT } from "../roots/tasks.js";
+import type { Rule } from "../rule.js";
+import { combineRoots, includedIn } from "../run/combine.js";
+import { loadProblems } from "../run/load-problems.js";
+import { openForOnePass, type Project } from "../run/project.js";
+import { type WorkedRoot, workOnRoots } from "../run/schedule.js";
+import { shown } from "../run/shown.js";
+import type { StartThreads } from "../run/threads.js";
+import { type EarlierSide, openEarlier } from "../since/earlier-side.js";
+import { isChanged } from "../since/unchecked-changes.js";
+import { compareWithCommit } from "./compare-roots.js";
+import { describePair } from "./describe-pair.js";
+import type { DiffResult, ObjectDiff } from "./diff-result.js";
+
+/** What makes objects that we cannot list. */
+const UNSEEN_KINDS = new Set(["module", "terragrunt-unit", "kustomization", "gitops", "object", "file", "folder"]);
+
+/** Those that would read something else at the commit. */
+function reachedAmong(linted: readonly WorkedRoot[], now: Project, earlier: Project | undefined): WorkedRoot[] {
+  if (!earlier || JSON.stringify(earlier.settings.file.config) !== JSON.stringify(now.settings.file.config))
+    return [...linted];
+  const recorder = new Recorder(earlier);
+  return linted.filter(({ definition, basis }) => !basis || !recorder.stillHolds(definition, basis));
+}
+
+/** Nobody applies a root that is gone, so its objects stay. What its callers lose with it, they show themselves. */
+function goneFolders(now: Project, { project: earlier }: EarlierSide, stillRead: ReadonlySet<string>): Remark[] {
+  const present = new Set(now.modules);
+  return (earlier?.modules ?? [])
+    .filter((folder) => !present.has(folder) && !stillRead.has(folder))
+    .filter((folder) => {
+      const { resources, calls, files } = (earlier as Project).loader.module(folder);
+      return resources.some(isKubernetesResource) || calls.size > 0 || files.length === 0;
+    })
+    .map((folder) => ({
+      location: locationOf(startOf(folder), now.cwd),
+      message: "this folder is gone. If it was a root, its objects stay in the cluster until someone destroys them",
+    }));
+}
+
+/** The objects that the working tree adds, updates, replaces or deletes, against the commit in `since`. */
+export async function diffProject(
+  options: LintOptions,
+  rules: readonly Rule[],
+  startThreads?: StartThreads,
+): Promise<DiffResult> {
+  const { since: ref = "HEAD" } = options;
+  const project = openForOnePass(options, rules);
+  const baseline = readBaseline(project, options.baseline);
+  const side = openEarlier(project, ref, options, rules);
+  // A lint tells what each root reads, and the cache has that for all that have not changed.
+  const linted =
+    side.changed.length > 0 || options.fileSystem
+      ? await workOnRoots(project, LINT, rules, options, { startThreads, records: true })
+      : [];
+  const reached = reachedAmong(linted, project, side.project);
+  // Its environments show the same, with more known.
+  const general = new Set(
+    reached.flatMap(({ definition, value }) => (value.environments.length > 0 ? keyOfRoot(definition) : [])),
+  );
+  const changes: ObjectDiff[] = [];
+  const notCompared: Remark[] = [];
+  const earlierModules = new Set<string>();
+  const found = compareWithCommit(
+    project,
+    side.project,
+    reached.map(({ definition }) => definition),
+    rules,
+    (pair) => {
+      for (const { module } of pair.before.configuration.tree.nodes) earlierModules.add(module.directory);
+      if (general.has(keyOfRoot(pair.root))) return;
+      const described = describePair(project, pair);
+      for (const change of described.changes) changes.push(change);
+      notCompared.push(...described.notCompared);
+    },
+  );
+
+  const results = reached.map(({ value }) => value.result);
+  const broken = new Set(reached.flatMap(({ brokenFiles = [] }) => brokenFiles));
+  for (const file of project.loader.problems.keys()) if (!broken.has(file)) project.loader.problems.delete(file);
+  const combined = await combineRoots(project, results, includedIn(project, found.findings), options);
+  const { findings } = shown(project, combined, baseline, { ...options, failOnUnchecked: false });
+  const changedFolders = new Set(side.changed.map((file) => path.dirname(file)));
+  const isInChange = (remark: Remark): boolean =>
+    isChanged(project, side, remark) ||
+    (remark.kind === "module" && changedFolders.has(path.dirname(path.resolve(project.cwd, remark.location.file))));
+  const earlierProblems = side.project ? await loadProblems(side.project, false) : [];
+  return {
+    ref,
+    changes,
+    findings,
+    notCompared: mergeRemarks([
+      ...notCompared,
+      ...combined.skipped.filter((remark) => UNSEEN_KINDS.has(remark.kind ?? "") && isInChange(remark)),
+      ...earlierProblems.map(({ location, message }) => ({
+        location,
+        message: `at ${ref}, ${message}; compare with a commit in which this file parses`,
+      })),
+      ...goneFolders(project, side, earlierModules),
+    ]),
+    errors: mergeRemarks([...combined.errors, ...found.errors]),
+    cwd: project.cwd,
+    repository: project.repository,
+  };
+}

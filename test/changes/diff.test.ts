@@ -1,0 +1,146 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { predictionsFor, trialsOf, WAYS } from "../../scripts/prove/change-trials.js";
+import { RECORDED_FATES } from "../../scripts/prove/changes.js";
+import { diffReport } from "../../src/report/diff.js";
+import { run } from "../support/command.js";
+import { changed, claim, diffOf, manifest, release, settings } from "./support.js";
+
+const FORMATS = ["pretty", "markdown", "json"];
+const documents = (...objects: object[]) => objects.map((object) => JSON.stringify(object)).join("\n---\n");
+
+test("the dangerous comes first, and what many objects share is one line", async () => {
+  const labelled = (version: string) =>
+    ["a", "b", "c"].map((name) => ({ ...settings({}, name), metadata: { name, labels: { version } } }));
+  const policy = {
+    apiVersion: "networking.k8s.io/v1",
+    kind: "NetworkPolicy",
+    metadata: { name: "deny" },
+    spec: { podSelector: {} },
+  };
+  const result = await diffOf(
+    release(documents(...labelled("1"), settings({}, "old"))),
+    release(
+      documents(...labelled("2"), { apiVersion: "v1", kind: "ServiceAccount", metadata: { name: "new" } }, policy),
+      { version: "2.0.0" },
+    ),
+  );
+  const lines = diffReport("pretty", result, false)
+    .split("\n")
+    .filter((line) => /^[-+~] /.test(line));
+  expect(lines.map((line) => line.replace(/ {2}.*/, ""))).toEqual([
+    "- ConfigMap default/old (its chart no longer has it)",
+    "+ NetworkPolicy default/deny",
+    "+ ServiceAccount default/new",
+    "~ Helm release default/app",
+    '~ metadata.labels.version: "1" → "2", in 3 objects (ConfigMap)',
+  ]);
+});
+
+test("lists are matched by their keys, and a field leads to the line that causes it", async () => {
+  const pod = (...env: object[]) =>
+    manifest({
+      apiVersion: "v1",
+      kind: "PodTemplate",
+      metadata: { name: "a" },
+      template: { spec: { containers: [{ name: "web", env }] } },
+    });
+  const { changes } = await diffOf(
+    pod({ name: "B", value: "1" }),
+    `locals { b = "2" }\n${pod({ name: "A", value: "0" }, { name: "B", value: "${local.b}" })}`,
+  );
+  expect(changes.flatMap(({ fields }) => fields)).toMatchObject([
+    { path: "template.spec.containers[web].env[A]", change: "added" },
+    {
+      path: "template.spec.containers[web].env[B].value",
+      before: "1",
+      after: "2",
+      location: { file: "main.tf", line: 1 },
+    },
+  ]);
+});
+
+test("a secret shows only that it changes, and a random value is no change", async () => {
+  const secret = (password: string) =>
+    `apiVersion: v1\nkind: Secret\nmetadata: { name: a }\nstringData:\n  given: {{ .Values.login.password }}\n  random: {{ randAlphaNum 9 }}\n  url: db://me:${password}@host\n`;
+  const side = (password: string) =>
+    release(secret(password), {
+      more: `values = [yamlencode({ login = { password = "${password}" } })]`,
+      rest: manifest(settings({ url: `db://me:${password}@host` })),
+    });
+  const result = await diffOf(side("hunter2-old"), side("hunter2-new"));
+  expect(result.changes.flatMap(({ fields }) => fields.map(({ path, change }) => `${path} ${change}`)).sort()).toEqual([
+    "data.url secret changed",
+    "stringData.given secret changed",
+    "stringData.url secret changed",
+    "values[0].login.password secret changed",
+  ]);
+  for (const format of FORMATS) expect(diffReport(format, result, false)).not.toContain("hunter2");
+});
+
+test.each([
+  [
+    "a chart that is not at hand",
+    release(settings()),
+    'resource "helm_release" "app" {\n  name = "app"\n  repository = "https://charts.test"\n  chart = "app"\n}\n',
+    "its chart is not at hand",
+  ],
+  [
+    "a file that does not parse",
+    { "main.tf": claim(), "b.tf": "" },
+    { "main.tf": "resource {{", "b.tf": "" },
+    "a file does not parse",
+  ],
+  ["a commit that does not parse", "resource {{", claim(), "at HEAD"],
+  [
+    "a module that is not downloaded",
+    { "main.tf": 'module "a" { source = "./m" }\n', "m/main.tf": claim() },
+    'module "a" { source = "a/b/c" }\n',
+    "module.a is not at hand",
+  ],
+  [
+    "keys that are not known",
+    claim({ name: "each.key", more: 'for_each = toset(["a"])' }),
+    `variable "all" {}\n${claim({ name: "each.key", more: "for_each = var.all" })}`,
+    "for_each is not known",
+  ],
+  [
+    "a root that is gone",
+    { "a/main.tf": claim(), "b/main.tf": claim() },
+    { "b/main.tf": claim() },
+    "this folder is gone",
+  ],
+])("%s is said, and nothing is shown as added or deleted", async (_, before, after, words) => {
+  const result = await diffOf(before, after);
+  expect(result.changes.filter(({ action }) => action !== "update")).toEqual([]);
+  for (const format of FORMATS) expect(diffReport(format, result, false).replaceAll("\\", "")).toContain(words);
+});
+
+test("names and values stay text", async () => {
+  const result = await diffOf(manifest(settings()), manifest(settings({ a: "<img src=x> [a](b) @team \u001b[2J" })));
+  expect(diffReport("markdown", result, false)).toContain("\\<img src=x\\> \\[a\\](b) \\@team");
+  for (const format of FORMATS) expect(diffReport(format, result, false)).not.toContain("\u001b");
+});
+
+test("the command compares with HEAD, exits as a lint does, and says what to do about a commit that is not there", () => {
+  const cwd = changed(claim(), claim({ storageClass: "fast" }));
+  const env = { PATH: process.env.PATH };
+  expect(run(cwd, ["diff"], env)).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("Since HEAD: 1 replaced."),
+  });
+  expect(run(cwd, ["diff", "nowhere"], env)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("git knows no such commit"),
+  });
+});
+
+test.each(WAYS)("what the lab did with changes to a %s object is foretold", async (way) => {
+  const recorded = JSON.parse(fs.readFileSync(RECORDED_FATES, "utf8"))[way];
+  const trials = trialsOf(way).filter(({ change }) => Object.hasOwn(recorded, change));
+  const said = await predictionsFor(trials);
+  const all = trials.map(({ change }, index) => ({ change, fate: recorded[change], said: said[index] }));
+  const harmful = all.filter(({ fate }) => fate !== "applies");
+  expect(all.filter(({ fate, said }) => fate === "applies" && said !== "applies")).toEqual([]);
+  expect(harmful.filter(({ said }) => said !== "applies").length / harmful.length).toBeGreaterThanOrEqual(0.95);
+});
