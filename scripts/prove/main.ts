@@ -1,5 +1,6 @@
 import { proveCases } from "./cases.js";
 import { proveCel } from "./cel.js";
+import { proveChanges } from "./changes.js";
 import { proveCustomMutations } from "./custom-mutations.js";
 import { proveFixes } from "./fixes.js";
 import { proveHelmMigration } from "./helm-migration.js";
@@ -19,6 +20,7 @@ import { proveTypedMutations } from "./typed-mutations.js";
 const PROOFS: Readonly<Record<string, Proof>> = {
   cases: proveCases,
   cel: proveCel,
+  changes: proveChanges,
   "custom-mutations": proveCustomMutations,
   fixes: proveFixes,
   "helm-migration": proveHelmMigration,

@@ -7,7 +7,9 @@ import { MUTATIONS } from "./mutants.js";
 export interface TypedMutant {
   readonly change: string;
   /** Its text, as the resource and the object of this name. */
-  textAs(name: string): string;
+  readonly textAs: (name: string) => string;
+  /** The same without the change. */
+  readonly originalAs: (name: string) => string;
 }
 
 type Edit = readonly [range: Range, text: string];
@@ -75,6 +77,11 @@ export function* typedMutantsOf(resource: Block): Generator<TypedMutant> {
     yield {
       change: `${type.text}.${label.text}: ${words}`,
       textAs: (name) => `${edited(resource, [edit, [label, `"${name}"`], [objectName, `"${name}"`]])}\n`,
+      originalAs: (name) =>
+        `${edited(resource, [
+          [label, `"${name}"`],
+          [objectName, `"${name}"`],
+        ])}\n`,
     };
   }
 }

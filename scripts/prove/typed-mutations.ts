@@ -35,7 +35,7 @@ interface ApplyEvent {
 }
 
 /** Those of the common kinds that refer to no other resource. */
-function originals(): Block[] {
+export function typedOriginals(): Block[] {
   const folder = join(FIXTURES, "current");
   return readdirSync(folder)
     .flatMap((name) => parseFile({ path: name, text: readFileSync(join(folder, name), "utf8") }).blocks)
@@ -84,7 +84,7 @@ async function findingsFor(texts: readonly (readonly [string, string])[]): Promi
 async function measure(server: ApiServer, workspace: Workspace): Promise<string[]> {
   // This also creates what admission looks up for a pod.
   await builtInOriginals(posterTo(server));
-  const all = originals().flatMap((resource) => [...typedMutantsOf(resource)]);
+  const all = typedOriginals().flatMap((resource) => [...typedMutantsOf(resource)]);
   const mutants = sampleOf(all, SAMPLE);
   const texts = mutants.map((mutant, index) => [`m${index}`, mutant.textAs(`m${index}`)] as const);
   const findings = groupBy(await findingsFor(texts), ({ location }) => dirname(location.file));
