@@ -1,6 +1,6 @@
 import type { Range } from "../files/source.js";
 import { deepMarks } from "../values/marks.js";
-import { isPrimitive, type Value } from "../values/value.js";
+import { isPrimitive, type ObjectValue, type Value } from "../values/value.js";
 import type { Run } from "./evaluate/run.js";
 
 export const WORKSPACE_SYMBOL = "terraform.workspace";
@@ -47,11 +47,18 @@ function workspaceFor(value: Value | undefined, text: string): string | undefine
   return argument === undefined || term?.kind !== "call" ? undefined : workspaceFor(term.operands[0], argument);
 }
 
+/** Whether `default` holds what each workspace's settings are merged into. Then they set other keys than it does. */
+function hasBase({ entries }: ObjectValue): boolean {
+  const keysOf = (value: Value): string => (value.kind === "object" ? [...value.entries.keys()].sort().join() : "");
+  const base = entries.get("default");
+  return base?.kind === "object" && [...entries.values()].some((one) => one.kind === "object" && keysOf(one) !== keysOf(base));
+}
+
 /** The keys of a map, the items of a list, or one text, each with its place. */
 function textsIn(value: Value, at: Range): [text: string, at: Range][] {
   if (value.marks?.sensitive) return [];
   if (value.kind === "object") {
-    const entries = [...value.entries];
+    const entries = [...value.entries].filter(([key]) => key !== "default" || !hasBase(value));
     // Beside the settings of each workspace, a plain value is one that all of them share.
     const hasSettings = entries.some(([, { kind }]) => kind === "object");
     return entries.flatMap(([key, member]) => (hasSettings && isPrimitive(member) ? [] : [[key, member.key ?? at]]));

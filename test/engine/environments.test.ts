@@ -50,6 +50,13 @@ describe("workspaces", () => {
     expect(await inferred(`variable "other" {}\n${SIZES}${quota(memory)}`)).toEqual([]);
   });
 
+  test("a default that the others only add to is none", async () => {
+    const chosen = quota("merge(local.all.default, local.all[terraform.workspace]).memory");
+    const withDefault = (settings: string) => `locals {\n all = { default = ${settings}, prod = { memory = "1Gi" } }\n}\n${chosen}`;
+    expect(await found(withDefault('{ memory = "set me", cpu = 1 }'))).toEqual([]);
+    expect(await found(withDefault('{ memory = "1GB" }'))).toEqual(["warning default"]);
+  });
+
   test("those that no Kubernetes resource depends on are not linted", async () => {
     const bucket = 'resource "aws_s3_bucket" "b" {\n  bucket = local.sizes[terraform.workspace]\n}\n';
     expect(await inferred(SIZES + bucket + quota('"1Gi"'))).toEqual([]);

@@ -124,8 +124,8 @@ function planOf(
   before: object | null = null,
 ) {
   const entries = Object.entries(resources).map(([address, after]) => {
-    const [type, name] = address.split(".");
-    return { address, mode: "managed", type, name, change: { before, after } };
+    const [type, name] = address.split(".").slice(-2);
+    return { address, mode: address.startsWith("data.") ? "data" : "managed", type, name, change: { before, after } };
   });
   const values = Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, { value }]));
   const root_module = { resources: entries, variables: values };
@@ -202,4 +202,17 @@ test("attributes of other resources are known, a possible set has no positions, 
   const data = await dataOf(body, {}, { code, others });
   expect(data).toMatchObject({ id: "vpc-1", list: "b", set: expect.not.stringMatching(/^0$/) });
   expect(JSON.stringify(data)).not.toContain("hunter2");
+});
+
+test.each([
+  ["terraform_remote_state", "outputs"],
+  ["tfe_outputs", "values"],
+])("what %s reads is checked, but not shown", async (type, attribute) => {
+  const memory = `data.${type}.other.${attribute}.word`;
+  const main = `data "${type}" "other" {}\n${QUOTA.replace("var.memory", memory)}`;
+  const others = { [`data.${type}.other`]: { [attribute]: { word: "hunter2" } } };
+  const plan = planOf({ "kubernetes_resource_quota_v1.team": {}, ...others }, { memory: null });
+  const result = await lintFiles({ "main.tf": main, "plan.json": plan }, PLAN);
+  expect(result.findings).toMatchObject([{ level: "error" }]);
+  expect(JSON.stringify(result)).not.toContain("hunter2");
 });

@@ -26,6 +26,12 @@ import { keysOf, partOf, toValue } from "./to-value.js";
 /** Older plans do not mark what only a provider's schema calls sensitive. Of such types, just these attributes are shown. */
 const HOLDS_SECRETS = /secret|password|private_key|credential|token|^aws_ssm_parameter$/;
 const NAMES_IT = /^(name|arn|metadata|namespace|type)$/;
+/** A plan does not say which outputs of another state are sensitive. */
+const OUTPUTS: Readonly<Record<string, string>> = { terraform_remote_state: "outputs", tfe_outputs: "values" };
+
+function mayBeSecret(type: string, attribute: string): boolean {
+  return HOLDS_SECRETS.test(type) ? !NAMES_IT.test(attribute) : OUTPUTS[type] === attribute;
+}
 
 function pathOf(entry: Expression): string[] {
   if (entry.kind !== "reference") return String(entry.kind === "literal" ? entry.value : "").match(/^[\w-]+/) ?? [];
@@ -86,7 +92,6 @@ export class PlanValues implements Planned {
   attributes(instance: ResourceInstance, own: Value): Value {
     const planned = this.plannedFor(instance);
     if (!planned || (own.kind !== "object" && own.kind !== "unknown")) return own;
-    const holdsSecrets = HOLDS_SECRETS.test(instance.resource.type);
     const modelled = own.kind === "object" ? own.entries : new Map<string, Value>();
     const added = keysOf(planned)
       // What a provider's model tells leads back to the source.
@@ -94,7 +99,7 @@ export class PlanValues implements Planned {
       .map((key): [string, Value] => {
         const symbol = (): Value => member(own, string(key));
         const value = orIfTooLarge(undefined, () => toValue(partOf(planned, key), {}, symbol)) ?? symbol();
-        return [key, holdsSecrets && !NAMES_IT.test(key) ? marked(value, SENSITIVE) : value];
+        return [key, mayBeSecret(instance.resource.type, key) ? marked(value, SENSITIVE) : value];
       });
     return orIfTooLarge<Value>(own, () => {
       const hidden = withCredentialsMarked(object(new Map(added)));
