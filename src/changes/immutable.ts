@@ -16,7 +16,8 @@ interface Update {
 type Fixed = readonly [field: string, isFixed?: (update: Update) => boolean];
 
 const wasSet = ({ difference }: Update): boolean => !difference.before.isEmpty;
-const wasImmutable = ({ before }: Update): boolean => before.get("immutable").text === "true";
+/** The provider replaces a typed one instead. */
+const wasImmutable = ({ before }: Update): boolean => !before.schema && before.get("immutable").text === "true";
 const isNever = (objects: readonly KubeObject[], path: readonly string[], text: string): boolean =>
   objects.every(
     (object) =>

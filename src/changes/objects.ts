@@ -86,7 +86,12 @@ export class ObjectChanges {
     // Of many objects of one template, it cannot be told which has become which.
     if (isRenamed && isAmbiguous) return [...this.alone(before, undefined), ...this.alone(undefined, after)];
     const differences = differencesOf(withSecretsHidden(before), withSecretsHidden(after), layoutOf(after)).filter(
-      (difference) => !isIgnored(after, difference) && !(after.schema && isLeftAsItIs(after.schema, difference)),
+      (difference) =>
+        !isIgnored(after, difference) &&
+        !(after.schema && isLeftAsItIs(after.schema, difference)) &&
+        // It may be written on one side, and come from the release on the other.
+        (difference.path.join() !== "metadata,namespace" ||
+          differencesOf(before.namespace, after.namespace).length > 0),
     );
     const release = this.releases.get(before.instance);
     const fate = this.fateOf(before, after, differences, isRenamed);
@@ -159,7 +164,7 @@ export class ObjectChanges {
     if (!release.isPlanned && release.after && !mayUpgradeUnseen(release.after))
       return { action: "skip", cause: "same chart version" };
     if (role === "definition") return { action: "skip", cause: "crds folder" };
-    if (role === "hook") return { action: "replace", cause: "hook" };
+    if (role === "hook") return { action: "update", cause: "hook" };
     if (isReinstalled) return { action: "replace", cause: "new release" };
     return isRenamed
       ? { action: "replace", cause: "new name", forcing: this.renaming(before, after) }

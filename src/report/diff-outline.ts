@@ -63,7 +63,14 @@ function textLines(before: string, after: string): Line[] {
   }));
 }
 
-function fieldLine({ path, change, before, after, isCertain, location }: FieldDiff, name = path): Line {
+/** Its digits tell a reader nothing, and differ from one environment to the next. */
+function isChecksum({ before, after }: FieldDiff): boolean {
+  return [before, after].every((value) => typeof value === "string" && /^[\da-f]{32,}$/.test(value));
+}
+
+function fieldLine(field: FieldDiff, name = field.path): Line {
+  const { change, before, after, isCertain, location } = field;
+  if (isChecksum(field)) return { text: `${name}: a new checksum`, location };
   const json = (value: Plain | undefined): string => JSON.stringify(value) ?? "";
   const [old, now] = [json(before), json(after)];
   if (
@@ -98,9 +105,13 @@ function definitionLines({ otherChanges, ...lists }: DefinitionDiff): Line[] {
   ];
 }
 
-function whereOf({ root, varFile, workspace }: ObjectDiff): string {
-  const environment = workspace ?? varFile?.replace(`${root}/`, "");
-  return environment === undefined ? root : `${root} (${environment})`;
+/** As `stacks/shop (dev, prod)`. */
+function placesOf(objects: readonly ObjectDiff[]): string {
+  const places = [...groupBy(objects, ({ root }) => root)].map(([root, own]) => {
+    const environments = [...new Set(own.flatMap(({ environment }) => environment ?? []))];
+    return environments.length === 0 ? root : `${root} (${some(environments.sort())})`;
+  });
+  return some(places.sort());
 }
 
 function nameOf({ kind, namespace, name }: ObjectDiff): string {
@@ -112,8 +123,9 @@ function lastKey(path: string): string {
   return /\["(?:[^"\\]|\\.)*"\]$|[\w-]+(\[[^\]]*\])?$/.exec(path)?.[0] ?? path;
 }
 
-function likenessOf({ path, change, before, after }: FieldDiff): string {
-  return JSON.stringify([lastKey(path), change, before, after]);
+function likenessOf(field: FieldDiff): string {
+  const { path, change, before, after } = field;
+  return JSON.stringify(isChecksum(field) ? [lastKey(path)] : [lastKey(path), change, before, after]);
 }
 
 /** The changes to fields that many updated objects have alike. */
@@ -134,10 +146,11 @@ function sharedFields(updates: readonly ObjectDiff[]): Map<string, Line> {
   return shared;
 }
 
-function objectLine([first, ...others]: readonly ObjectDiff[], isInOnePlace: boolean): Line[] {
+function objectLine(alike: readonly ObjectDiff[], everywhere: string | undefined): Line[] {
+  const [first] = alike;
   if (!first) return [];
   const { reason, isCertain, holdsData, action, fields, definition } = first;
-  const places = [...new Set([first, ...others].map(whereOf))];
+  const places = placesOf(alike);
   const notes = [
     holdsData && (action === "delete" || action === "replace") && "it holds data",
     reason,
@@ -146,7 +159,7 @@ function objectLine([first, ...others]: readonly ObjectDiff[], isInOnePlace: boo
   const more = fields.length - MOST_FIELDS;
   return [
     {
-      text: `${nameOf(first)}${isInOnePlace ? "" : ` in ${some(places)}`}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`,
+      text: `${nameOf(first)}${places === everywhere ? "" : ` in ${places}`}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`,
       location: fields.length > 0 ? undefined : first.location,
       details: [
         ...(definition ? definitionLines(definition) : []),
@@ -162,13 +175,13 @@ function gravityOf({ holdsData, kind, action }: ObjectDiff): number {
   return action === "update" ? Number(kind !== "Helm release") : Number(!holdsData);
 }
 
-/** The sections that have any lines. `place` is the root and environment, if all changes are in one. */
+/** The sections that have any lines. `place` is the root with its environments, if all changes are in one. */
 export function outlineOf(changes: readonly ObjectDiff[]): {
   sections: Section[];
   place: string | undefined;
   tally: string;
 } {
-  const places = new Set(changes.map(whereOf));
+  const place = new Set(changes.map(({ root }) => root)).size === 1 ? placesOf(changes) : undefined;
   const shared = sharedFields(changes.filter(({ action }) => action === "update" || action === "replace"));
   const own = changes.flatMap((object) => {
     const fields = object.fields.filter((field) => !shared.has(likenessOf(field)));
@@ -187,17 +200,17 @@ export function outlineOf(changes: readonly ObjectDiff[]): {
         object.definition,
       ]),
     );
-    return { title, sign, lines: [...alike.values()].flatMap((objects) => objectLine(objects, places.size === 1)) };
+    return { title, sign, lines: [...alike.values()].flatMap((objects) => objectLine(objects, place)) };
   });
   const counts = SECTIONS.map(({ action, word }) => ({
     word,
-    number: changes.filter((object) => object.action === action).length,
+    number: new Set(changes.flatMap((object) => (object.action === action ? object.root + nameOf(object) : []))).size,
   }));
   return {
     sections: [...sections, { title: "Changed in many objects", sign: "~", lines: [...shared.values()] }].filter(
       ({ lines }) => lines.length > 0,
     ),
-    place: places.size === 1 ? [...places][0] : undefined,
+    place,
     tally: counts.flatMap(({ word, number }) => (number > 0 ? `${number} ${word}` : [])).join(", "),
   };
 }

@@ -144,3 +144,14 @@ test.each(WAYS)("what the lab did with changes to a %s object is foretold", asyn
   expect(all.filter(({ fate, said }) => fate === "applies" && said !== "applies")).toEqual([]);
   expect(harmful.filter(({ said }) => said !== "applies").length / harmful.length).toBeGreaterThanOrEqual(0.95);
 });
+
+test("environments are named once, and so is a checksum that differs among them", async () => {
+  const side = (salt: string) => ({
+    "main.tf": `variable "size" {}\n${manifest(settings({ sum: `\${sha256("${salt}\${var.size}")}` })).replaceAll('\\"', '"')}`,
+    "env/dev.tfvars": "size = 1\n",
+    "env/prod.tfvars": "size = 2\n",
+  });
+  expect(diffReport("pretty", await diffOf(side("a"), side("b")), false)).toMatch(
+    /^Updated\n~ ConfigMap \S+\n +data.sum: a new checksum .*\n\nSince HEAD, in . \(dev, prod\): 1 updated.\n$/,
+  );
+});

@@ -98,7 +98,7 @@ const definition = (version = "v1") => ({
     ],
   },
 });
-const disk = (size: number) =>
+const diskOf = (size: number) =>
   manifest(definition(), "", "kind") +
   manifest({ apiVersion: "example.com/v1", kind: "Disk", metadata: { name: "a" }, spec: { size } });
 const withDefinition = (version: string, more = "") => ({
@@ -149,8 +149,8 @@ const CASES: [string, Files, Files, string[]][] = [
     [],
   ],
   ["an image that is not known", manifest(job("a:1")), `variable "a" {}\n${manifest(job("${var.a}"))}`, []],
-  ["a rule on oldSelf is broken", disk(2), disk(1), ["error immutable-field"]],
-  ["a rule on oldSelf holds", disk(1), disk(2), []],
+  ["a rule on oldSelf is broken", diskOf(2), diskOf(1), ["error immutable-field"]],
+  ["a rule on oldSelf holds", diskOf(1), diskOf(2), []],
   ["the stored version goes", manifest(definition("v1")), manifest(definition("v2")), ["error immutable-field"]],
   [
     "prevent_destroy stops a replacement",

@@ -34,11 +34,19 @@ const REASONS: Readonly<Record<Cause, string>> = {
   "new address": "it has a new address, and no moved block",
   "shifted count": "it has another index of its count",
   "new owner": "it has another owner",
-  hook: "it is a hook",
+  hook: "a hook, which Helm makes anew",
   "left the chart": "its chart no longer has it",
   "same chart version": "the chart's version and values are the same",
   "crds folder": "Helm never upgrades the crds folder",
 };
+
+/** Then the new version causes all, also in a field that one of the user's values reaches. */
+function isOnlyBumped(release: ReleaseChange | undefined): boolean {
+  const { differences = [], after } = release ?? {};
+  return (
+    differences.length > 0 && differences.every(({ path }) => path[0] === "version") && !after?.chart?.isEditable()
+  );
+}
 
 /** A root's changes as plain data, with the secrets of both sides taken out. */
 class Description {
@@ -55,10 +63,14 @@ class Description {
         !(isDefinition && isOfVersions(one)) && !(change.cause === "new name" && one.path.join() === "metadata,name"),
     );
     const culprit = change.release?.culprit?.range ?? change.after?.owner.header;
+    const cause = isOnlyBumped(change.release) ? this.place(culprit, change.after) : undefined;
+    const fields = shown.map((difference) => this.field(difference, change.after, culprit));
+    const common = this.common(change, object.kind, object.isNamespaced === false ? undefined : object.namespace);
     return {
-      ...this.common(change, object.kind, object.isNamespaced === false ? undefined : object.namespace),
+      ...common,
       holdsData: holdsData(object),
-      fields: shown.map((difference) => this.field(difference, change.after, culprit)),
+      location: cause ?? common.location,
+      fields: cause ? fields.map((field) => ({ ...field, location: cause })) : fields,
       definition:
         isDefinition && shown.length < change.differences.length ? versionChanges(change.differences) : undefined,
     };
@@ -108,6 +120,7 @@ class Description {
       address: owner.address,
       location: this.place(holder?.owner.header, holder),
       root: relativePath(this.project.cwd, directory),
+      environment: environment?.name,
       varFile: varFiles[0],
       workspace: workspaces?.[0],
       isCertain,

@@ -38,6 +38,8 @@ export interface ObjectDiff {
   readonly address: string;
   readonly location?: Location;
   readonly root: string;
+  /** The name of its variable file or workspace, as `prod`. */
+  readonly environment?: string;
   readonly varFile?: string;
   readonly workspace?: string;
   /** Otherwise it depends on something that is not known whether this happens. */
