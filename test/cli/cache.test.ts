@@ -234,8 +234,7 @@ test("files that have settled are not read again, and an edit that keeps the siz
   const { cwd, folder, linted } = setUp({ "main.tf": text("good") });
   const file = path.join(cwd, "main.tf");
   fs.utimesSync(file, 1000, 1000);
-  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
-  onTestFinished(() => void vi.useRealTimers());
+  letFilesSettle();
   expect(await linted()).toBe(1);
 
   const [reads, told] = [vi.spyOn(disk, "read"), []];
@@ -252,6 +251,51 @@ test("files that have settled are not read again, and an edit that keeps the siz
   await setTimeout(30);
   fs.writeFileSync(file, text("Bad_"));
   fs.utimesSync(file, 1000, 1000);
+  expect(await linted()).toBe(1);
+});
+
+function namespaceIn(file: string): string {
+  return `resource "kubernetes_namespace_v1" "it" {\n  metadata { name = file("${file}") }\n}\n`;
+}
+
+function letFilesSettle(): void {
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+  onTestFinished(() => {
+    vi.useRealTimers();
+    vi.restoreAllMocks();
+  });
+}
+
+test("a file that could not be read is tried again, though its dates are the same", async () => {
+  const { linted } = setUp({ "main.tf": namespaceIn("name.txt"), "name.txt": "Bad_" });
+  letFilesSettle();
+  const read = disk.read.bind(disk);
+  const failing = vi.spyOn(disk, "read").mockImplementation((file) => {
+    if (file.endsWith("name.txt")) throw Object.assign(new Error("failed"), { code: "EIO" });
+    return read(file);
+  });
+  expect([await linted(), await linted()]).toEqual([1, 0]);
+  failing.mockRestore();
+  expect([await linted(), await linted()]).toEqual([1, 0]);
+});
+
+test("a folder that is swapped during a run leaves no stale result", async () => {
+  const files = { "main.tf": namespaceIn("now/name.txt"), "now/name.txt": "good", "next/name.txt": "Bad_" };
+  const { cwd, folder, chartCache, linted } = setUp(files);
+  letFilesSettle();
+  const read = disk.read.bind(disk);
+  const move = (from: string, to: string) => fs.renameSync(path.join(cwd, from), path.join(cwd, to));
+  const swapping = vi.spyOn(disk, "read").mockImplementation((file) => {
+    const bytes = read(file);
+    if (file.endsWith("name.txt")) {
+      swapping.mockRestore();
+      move("now", "aside");
+      move("next", "now");
+      move("aside", "next");
+    }
+    return bytes;
+  });
+  await lint({ cwd, chartCache, resultCache: folder });
   expect(await linted()).toBe(1);
 });
 

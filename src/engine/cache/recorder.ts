@@ -37,7 +37,8 @@ export class Recorder {
     private readonly project: Project,
     private readonly stamps?: Stamps,
   ) {
-    this.answers = new Answers(project.loader.files, project.states);
+    const { files } = project.loader;
+    this.answers = new Answers(stamps?.guarding(files) ?? files, project.states);
   }
 
   /** `inputs` is what the value depends on besides files. It goes only into the digest, as it may hold secrets. */
@@ -62,9 +63,12 @@ export class Recorder {
 
   /** Nothing if a basis no longer holds. Otherwise the same one, or a copy with the stamps that its files have now. */
   renewed(inputs: unknown, basis: Basis): Basis | undefined {
-    const stampDigest = this.stampDigestOf(inputs, basis.questions, (question) => this.answers.to(question));
-    if (stampDigest !== undefined && stampDigest === basis.stampDigest) return basis;
+    const stamped = (): string | undefined =>
+      this.stampDigestOf(inputs, basis.questions, (question) => this.answers.to(question));
+    if (basis.stampDigest !== undefined && basis.stampDigest === stamped()) return basis;
     if (!this.stillHolds(inputs, basis)) return undefined;
+    // The reads may have cost some files their stamps.
+    const stampDigest = stamped();
     return stampDigest === undefined ? basis : { ...basis, stampDigest };
   }
 

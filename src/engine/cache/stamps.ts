@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { type FileSystem, withRead } from "../../files/file-system.js";
 
 /** Some disks round dates to two seconds, so a file that is younger may change again and keep its date. */
 const SETTLED_MS = 2500;
@@ -15,6 +16,20 @@ export class Stamps {
   of(file: string): string | undefined {
     if (!this.known.has(file)) this.known.set(file, this.take(file));
     return this.known.get(file);
+  }
+
+  /**
+   * The same files. One loses its stamp if it cannot be read, or if its path has led to another file meanwhile, as when a
+   * link is replaced: neither changes a date, and the stamp would stand for what the file does not hold.
+   */
+  guarding(files: FileSystem): FileSystem {
+    return withRead(files, (file) => {
+      const before = this.of(file);
+      this.known.set(file, undefined);
+      const bytes = files.read(file);
+      if (before !== undefined && before === this.take(file)) this.known.set(file, before);
+      return bytes;
+    });
   }
 
   private take(file: string): string | undefined {
