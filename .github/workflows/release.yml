@@ -22,6 +22,10 @@ jobs:
           node-version: 20
       - name: The tag names the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
+      # .ci/run installs Terraform and OpenTofu with it. The runner has none of the three.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run
       - run: npm pack
       - uses: actions/upload-artifact@v4
