@@ -1,8 +1,7 @@
-import { mkdirSync } from "node:fs";
 import path from "node:path";
 import { type LintResult, UsageError } from "../engine/result.js";
 import { causeOf } from "../files/file-system.js";
-import { writeFileAtomically } from "../files/write-file.js";
+import { makeFolders, writeFileAtomically } from "../files/write-file.js";
 import { rules } from "../index.js";
 import { logLine } from "../report/escape.js";
 import type { Format } from "../report/format.js";
@@ -39,7 +38,7 @@ export function emit(text: string, file: string | undefined, terminal: Terminal)
   if (file === undefined) return terminal.out(text);
   try {
     const full = path.resolve(terminal.cwd, file);
-    mkdirSync(path.dirname(full), { recursive: true });
+    makeFolders(path.dirname(full));
     writeFileAtomically(full, text);
   } catch (error) {
     throw new UsageError(`${file}: cannot be written: ${causeOf(error)}`);

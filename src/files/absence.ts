@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { FileSystem } from "./file-system.js";
-import { writeFileAtomically } from "./write-file.js";
+import { makeFolders, writeFileAtomically } from "./write-file.js";
 
 /** A repository's clear answer that something does not exist. It is kept in the cache, where the download would be. */
 export interface Absence {
@@ -32,7 +32,7 @@ export function readAbsence(files: FileSystem, file: string): Absence | undefine
 export function keepAbsence(file: string, absence: Absence | undefined): void {
   try {
     if (!absence) return fs.rmSync(file, { force: true });
-    fs.mkdirSync(path.dirname(file), { recursive: true });
+    makeFolders(path.dirname(file));
     writeFileAtomically(file, `${JSON.stringify(absence)}\n`);
   } catch {
     // The line about the failed download tells the same.

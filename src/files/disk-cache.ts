@@ -3,7 +3,7 @@ import path from "node:path";
 import { fullDigestOf } from "../support/digest.js";
 import { buildId } from "../support/version.js";
 import { ancestorsOf, isInside, userCacheFolder } from "./paths.js";
-import { temporaryFor } from "./write-file.js";
+import { makeFolders, temporaryFor } from "./write-file.js";
 
 /** docs/cli.md states these. */
 export const CACHE_LIMITS = { bytes: 256 * 1024 * 1024, files: 1000, days: 30 } as const;
@@ -25,8 +25,7 @@ function isPrivate(folder: string): boolean {
 
 /** Those above it stay open: downloads are kept there, which an image's builder may fetch for another user. */
 export function makePrivateFolder(folder: string): void {
-  fs.mkdirSync(path.dirname(folder), { recursive: true });
-  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  makeFolders(folder, 0o700);
 }
 
 /** The cache in the user's home. Nothing if another user, or one of the repositories, could put files there. */

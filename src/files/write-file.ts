@@ -1,6 +1,20 @@
 import fs from "node:fs";
 import path from "node:path";
 
+/**
+ * Makes a folder and those above it. `mode` is for the last one only. Node's own `recursive` tries for ever where a disk
+ * answers "does not exist" to a new folder, as /proc does.
+ */
+export function makeFolders(folder: string, mode?: number): void {
+  const above = path.dirname(folder);
+  if (above !== folder && !fs.existsSync(above)) makeFolders(above);
+  try {
+    fs.mkdirSync(folder, { mode });
+  } catch (error) {
+    if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw error;
+  }
+}
+
 export function temporaryFor(file: string, tag: string): string {
   return path.join(path.dirname(file), `.${path.basename(file)}.${tag}.tmp`);
 }

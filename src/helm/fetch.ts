@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { causeOf, disk } from "../files/file-system.js";
+import { makeFolders } from "../files/write-file.js";
 import { FetchError, FetchLimitError } from "../support/fetch-error.js";
 import { LIMITS } from "../support/limits.js";
 import { loadChart } from "./chart/load.js";
@@ -47,7 +48,7 @@ export async function pullChart(
 ): Promise<void> {
   let staging: string | undefined;
   try {
-    fs.mkdirSync(folder, { recursive: true });
+    makeFolders(folder);
     staging = fs.mkdtempSync(path.join(folder, ".download-"));
     const { reference, repository, version } = request;
     const options = [

@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -227,6 +227,14 @@ test("a home that cannot hold the cache changes nothing that the command says", 
   for (const home of [path.join(outside, "file"), path.join(outside, "file/under"), cwd])
     expect(said([], { XDG_CACHE_HOME: home })).toEqual(expected);
   expect(fs.existsSync(path.join(cwd, "tfkubelint"))).toBe(false);
+});
+
+test.skipIf(process.platform !== "linux")("a disk that takes no new folder does not hold the command up", () => {
+  const { cwd } = setUp();
+  const status = (...args: string[]) =>
+    spawnSync(process.execPath, [COMMAND, ...args], { cwd, env: { HOME: "/proc/nobody" }, timeout: 20_000 }).status;
+  expect(status("--fail-on", "never")).toBe(0);
+  expect([status("--cache-dir", "/proc/nobody/results"), status("-o", "/proc/nobody/report")]).toEqual([2, 2]);
 });
 
 test("files that have settled are not read again, and an edit that keeps the size and the date is seen", async () => {

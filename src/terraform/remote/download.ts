@@ -4,6 +4,7 @@ import { type Absence, keepAbsence } from "../../files/absence.js";
 import { causeOf, disk } from "../../files/file-system.js";
 import { isInside, relativePath } from "../../files/paths.js";
 import { withScratchFolder } from "../../files/scratch.js";
+import { makeFolders } from "../../files/write-file.js";
 import { FetchError } from "../../support/fetch-error.js";
 import type { RemoteModule } from "./address.js";
 import { type Answer, getModule, INSTALLED, programsFor } from "./get.js";
@@ -33,7 +34,7 @@ function store(scratch: string, directory: string, target: string): void {
   if (!isInside(top, directory) || !fs.lstatSync(top, { throwIfNoEntry: false })?.isDirectory())
     throw new FetchError("its source leads to a folder on this machine");
   checkSize(top);
-  fs.mkdirSync(path.dirname(target), { recursive: true });
+  makeFolders(path.dirname(target));
   const staging = fs.mkdtempSync(path.join(path.dirname(target), ".download-"));
   try {
     const copy = path.join(staging, "package");
