@@ -18,6 +18,13 @@ interface Entry {
   readonly savedAt: number;
 }
 
+/** In each spelling that the parser of flags takes. */
+function turnsCacheOff(argv: readonly string[]): boolean {
+  return argv.some(
+    (word, index) => word === "--no-cache" || [word, `${word}=${argv[index + 1]}`].includes("--cache=false"),
+  );
+}
+
 /** Every repository that a command line may be about. Its flags are not parsed yet, so each word may be a path. */
 function repositoriesOf(argv: readonly string[]): string[] {
   const cwd = disk.realPath(".");
@@ -48,7 +55,7 @@ export class SavedCode {
   /** This code will be run, so it is never taken from `--cache-dir`, which jobs may share. */
   static open(argv: readonly string[]): SavedCode | undefined {
     try {
-      const cache = argv.includes("--no-cache") ? undefined : defaultCache(repositoriesOf(argv));
+      const cache = turnsCacheOff(argv) ? undefined : defaultCache(repositoriesOf(argv));
       return cache && new SavedCode(cache);
     } catch {
       return undefined;

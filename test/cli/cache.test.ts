@@ -210,7 +210,7 @@ test("the command keeps its results unless told not to, and the library only whe
   vi.stubEnv("XDG_CACHE_HOME", outside);
   onTestFinished(() => void vi.unstubAllEnvs());
   await lint({ cwd });
-  run(cwd, ["--no-cache"]);
+  for (const flags of [["--no-cache"], ["--cache=false"], ["--cache", "false"]]) run(cwd, flags);
   expect(isKept()).toBe(false);
   run(cwd);
   expect(isKept()).toBe(true);
