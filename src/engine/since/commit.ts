@@ -29,6 +29,7 @@ function idOf(repository: string, ref: string): string {
   const isShallow = answer("--is-shallow-repository");
   if (isShallow === undefined)
     throw new UsageError(`to compare with a commit takes a git repository, and git finds none at ${repository}`);
+  if (!answer("--verify", "--quiet", "HEAD")) throw new UsageError("this repository has no commit yet to compare with");
   throw new UsageError(
     isShallow === "true"
       ? `${ref}: this clone is shallow, and does not have that commit. Run "git fetch --unshallow", ` +
@@ -66,13 +67,23 @@ function treeOf(repository: string, id: string): TreeEntry[] {
   });
 }
 
+/** With `core.autocrlf`, git stores other line ends than the working tree has. They would change every heredoc. */
+function asCheckedOut(repository: string, file: string, blob: Buffer): Buffer {
+  if (blob.includes("\r") || disk.kind(file) !== "file" || !Buffer.from(disk.read(file)).includes("\r\n")) return blob;
+  const hash = (option: string): string | undefined =>
+    git(repository, ...withoutFilters(repository), "hash-object", option, "--", file)?.toString();
+  const isConverted = hash("--filters") !== hash("--no-filters");
+  return isConverted ? Buffer.from(blob.toString("latin1").replaceAll("\n", "\r\n"), "latin1") : blob;
+}
+
 function restored(repository: string, { file, mode, object }: TreeEntry): Difference[] {
   if (mode === SUBMODULE_MODE) return inSubmodule(file, object);
   let bytes: Buffer | undefined;
   const read = (): Buffer => {
-    bytes ??= git(repository, "cat-file", "blob", object);
-    if (!bytes) throw new Error("this clone lacks its earlier content");
-    return bytes;
+    if (bytes) return bytes;
+    const blob = git(repository, "cat-file", "blob", object);
+    if (!blob) throw new Error("this clone lacks its earlier content");
+    return (bytes = mode === SYMLINK_MODE ? blob : asCheckedOut(repository, file, blob));
   };
   return [[file, { kind: mode === SYMLINK_MODE ? "link" : "file", read }]];
 }
