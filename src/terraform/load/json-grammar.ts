@@ -15,6 +15,7 @@ const TOP_LEVEL_LABELS = new Map([
   ["moved", 0],
   ["removed", 0],
 ]);
+const STATE_BLOCKS = new Set(["import", "moved", "removed"]);
 const REFERENCE_ARGUMENTS = new Set(["depends_on", "provider", "providers"]);
 
 /**
@@ -26,6 +27,7 @@ export const CONFIGURATION_GRAMMAR: JsonGrammar = {
     const [top] = path;
     if (top === undefined) return TOP_LEVEL_LABELS.get(name);
     if (top === "terraform") return path.length === 1 && name === "required_providers" ? 0 : undefined;
+    if (top === "removed") return path.length === 1 && name === "lifecycle" ? 0 : undefined;
     if ((top !== "resource" && top !== "data") || !/^[[{]/.test(text)) return undefined;
     if (path.at(-1) === "dynamic") return name === "content" ? 0 : undefined;
     if (name === "dynamic") return 1;
@@ -35,7 +37,7 @@ export const CONFIGURATION_GRAMMAR: JsonGrammar = {
   strings(path, name) {
     if (path[0] === "variable") return name === "type" ? "expression" : "literal";
     if (path[0] === "terraform") return "literal";
-    if (path[0] === "import" && name === "to") return "expression";
+    if (STATE_BLOCKS.has(path[0] ?? "") && (name === "from" || name === "to")) return "expression";
     const isReference =
       path.length === 1
         ? path[0] !== "locals" && REFERENCE_ARGUMENTS.has(name)
