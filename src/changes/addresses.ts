@@ -1,5 +1,6 @@
 import type { Block, Expression } from "../hcl/ast.js";
 import { attributeOf, flatSteps } from "../hcl/walk.js";
+import { groupBy } from "../support/group-by.js";
 import { isSet } from "../terraform/blocks.js";
 import type { Configuration } from "../terraform/instances/configuration.js";
 import type { Placement, ResourceInstance } from "../terraform/instances/resource-instance.js";
@@ -31,8 +32,13 @@ export function addressText(address: Address): string {
   return address.map(({ name, key }) => name + key).join(".");
 }
 
-/** Equal for the addresses of one entry in the state. Terraform itself moves a block to `[0]` when it gets a `count`. */
+/** Equal for the addresses of one entry in the state. Terraform itself moves a resource to `[0]`, but not a module. */
 export function entryOf(address: Address): string {
+  return addressText(address).replace(/\[0\]$/, "");
+}
+
+/** As `entryOf`, for OpenTofu 1.11, which moves a module too. */
+export function entryInOpenTofu(address: Address): string {
   return addressText(address.map(({ name, key }) => ({ name, key: key === "[0]" ? "" : key })));
 }
 
@@ -81,37 +87,51 @@ function startsWith(address: Address, { calls, from }: Statement, anyKey: (index
   );
 }
 
+/** Those of the resource itself first, and then those of the calls around it. */
+function concerning(statements: ReadonlyMap<string, readonly Statement[]>, address: Address): Statement[] {
+  if (statements.size === 0) return [];
+  return address.flatMap((_, index) => statements.get(blockOf(address.slice(0, address.length - index))) ?? []);
+}
+
 /** What the `moved` and `removed` blocks of a configuration say of the entries of an older state. */
 export class StateMoves {
-  private readonly moves: Statement[] = [];
-  private readonly removals: Statement[] = [];
+  /** By the block that they start from, since a migration may write thousands. */
+  private readonly moves: ReadonlyMap<string, readonly Statement[]>;
+  private readonly removals: ReadonlyMap<string, readonly Statement[]>;
 
   constructor({ tree }: Configuration) {
+    const all: Statement[] = [];
     for (const node of tree.nodes)
       for (const block of node.module.files.flatMap(({ blocks }) => blocks)) {
         const from =
           block.type === "moved" || block.type === "removed" ? addressIn(attributeOf(block, "from")) : undefined;
         if (from)
-          (block.type === "moved" ? this.moves : this.removals).push({
+          all.push({
             calls: callsTo(node),
             from,
             to: addressIn(attributeOf(block, "to")),
             block,
           });
       }
+    const ofType = (type: string): Map<string, Statement[]> =>
+      groupBy(
+        all.filter(({ block }) => block.type === type),
+        ({ calls, from }) => [...calls, blockOf(from)].join("."),
+      );
+    [this.moves, this.removals] = [ofType("moved"), ofType("removed")];
   }
 
   /** Where an entry ends up. Moves may follow each other, and each is made once. */
   moved(start: Address): Address {
-    const pending = new Set(this.moves);
+    const made = new Set<Statement>();
     let address = start;
     for (let isMoving = true; isMoving;) {
       isMoving = false;
-      for (const move of pending) {
-        const next = this.afterMove(address, move);
+      for (const move of concerning(this.moves, address)) {
+        const next = made.has(move) ? undefined : this.afterMove(address, move);
         if (!next) continue;
         [address, isMoving] = [next, true];
-        pending.delete(move);
+        made.add(move);
       }
     }
     return address;
@@ -120,7 +140,9 @@ export class StateMoves {
   /** Whether a `removed` block lets go of it, and leaves its object in the cluster. OpenTofu does so without `lifecycle`. */
   forgets(address: Address): boolean {
     const destroys = ({ blocks }: Block): boolean => blocks.some((inner) => isSet(inner, "destroy", true));
-    return this.removals.some((removal) => startsWith(address, removal, () => true) && !destroys(removal.block));
+    return concerning(this.removals, address).some(
+      (removal) => startsWith(address, removal, () => true) && !destroys(removal.block),
+    );
   }
 
   private afterMove(address: Address, move: Statement): Address | undefined {

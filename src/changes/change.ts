@@ -1,6 +1,8 @@
 import type { Field } from "../kubernetes/model/field.js";
+import type { Owner } from "../kubernetes/model/owner.js";
 import type { HelmRelease } from "../kubernetes/sources/helm/helm-release.js";
 import type { TerraformObject } from "../kubernetes/sources/terraform.js";
+import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 import type { Address } from "./addresses.js";
 import type { Difference } from "./differences.js";
 
@@ -22,6 +24,8 @@ export type Cause =
   | "new owner"
   | "hook"
   | "left the chart"
+  | "left the release"
+  | "joins the release"
   | "same chart version"
   | "crds folder";
 
@@ -36,7 +40,7 @@ export interface Change<T> {
   readonly forcing?: Difference;
   /** The address that it has in the state, after `moved` blocks. */
   readonly stateAddress?: Address;
-  /** A `removed` block or Helm's resource policy keeps its old owner from deleting it. */
+  /** A `removed` block, `apply_only` or Helm's resource policy keeps its old owner from deleting it. */
   readonly isKept?: boolean;
   /** Both sides are seen well enough to be sure that this happens. */
   readonly isCertain: boolean;
@@ -56,7 +60,7 @@ export interface ObjectChange extends Change<TerraformObject> {
 
 /** An owner whose objects could not be compared. */
 export interface Uncompared {
-  readonly thing: TerraformObject | HelmRelease;
+  readonly thing: { readonly instance: ResourceInstance; readonly owner: Owner };
   readonly isEarlier: boolean;
   readonly cause: string;
 }

@@ -1,16 +1,20 @@
+import type { HelmRelease } from "../kubernetes/sources/helm/helm-release.js";
 import type { TerraformCluster, TerraformObject } from "../kubernetes/sources/terraform.js";
 import type { ProviderVersion } from "../terraform/provider-version.js";
 import type { ObjectChange, ReleaseChange, Uncompared } from "./change.js";
 import { ObjectChanges } from "./objects.js";
 import { releaseChanges } from "./releases.js";
 import { Sides } from "./sides.js";
+import { unlistedChanges } from "./unlisted.js";
 
-/** An object that another root gives up in the same change. */
+/** An object or release that another root gives up in the same change. */
 export interface Departure {
   readonly root: string;
   /** That root leaves it in the cluster. */
   readonly isKept: boolean;
 }
+
+export type DepartureOf = (thing: TerraformObject | HelmRelease) => Departure | undefined;
 
 /** What an apply of one root does to what the earlier commit has made. */
 export interface RootChanges {
@@ -18,8 +22,8 @@ export interface RootChanges {
   /** Those with no change too. */
   readonly releases: readonly ReleaseChange[];
   readonly uncompared: readonly Uncompared[];
-  /** For an object that is added. */
-  readonly departureOf?: (object: TerraformObject) => Departure | undefined;
+  /** For an object or release that is added. */
+  readonly departureOf?: DepartureOf;
 }
 
 export function compareRoots(
@@ -36,5 +40,5 @@ export function compareRoots(
       old && now && isPlanned && !now.chart?.isSeenInFull ? sides.after.whyUnseen(sides.addressOf(now)) : undefined;
     if (now && cause) sides.uncompared.push({ thing: now, isEarlier: false, cause });
   }
-  return { objects, releases, uncompared: sides.uncompared };
+  return { objects, releases, uncompared: [...sides.uncompared, ...unlistedChanges(sides)] };
 }

@@ -4,6 +4,7 @@ import { amountOf } from "../kubernetes/api/quantity.js";
 import type { Field } from "../kubernetes/model/field.js";
 import type { Schema } from "../kubernetes/schema/schema.js";
 import { groupBy } from "../support/group-by.js";
+import { MASK } from "../values/describe.js";
 import { isAssumed } from "../values/marks.js";
 import { isPrimitive, originOf, primitiveText, type Value } from "../values/value.js";
 
@@ -38,6 +39,14 @@ const ITEM_KEYS = [
 
 /** Equal for values that are the same, or are worked out in the same way. It may hold secrets, and is only compared. */
 export function essenceOf(value: Value): string {
+  return essenceAt(0, value);
+}
+
+/** Enough for `substr(sha256(jsonencode(data)), 0, 8)`. Calls may share operands, so to follow all could take for ever. */
+const DEEPEST_CALL = 4;
+
+function essenceAt(depth: number, value: Value): string {
+  const essenceOf = (inner: Value): string => essenceAt(depth, inner);
   if (isPrimitive(value)) return JSON.stringify(primitiveText(value));
   if (value.kind === "null") return "null";
   if (value.kind === "list") return `[${value.items.map(essenceOf).join()}]`;
@@ -51,8 +60,11 @@ export function essenceOf(value: Value): string {
   if (value.parts) return value.parts.map(essenceOf).join("+");
   if (value.choice)
     return `(${essenceOf(value.choice.whenTrue)}|${essenceOf(value.choice.whenFalse)})${value.symbol ?? ""}`;
-  const written = expressionAt(originOf(value).at);
-  return value.symbol ?? (written ? normalText(written) : "?");
+  const written = value.symbol === undefined ? expressionAt(originOf(value).at) : undefined;
+  // The symbol of a partly known operand does not tell what is known of it.
+  const operands = value.term?.kind === "call" && depth < DEEPEST_CALL ? value.term.operands : [];
+  const inputs = operands.map((operand) => essenceAt(depth + 1, operand)).join();
+  return (value.symbol ?? (written ? normalText(written) : "?")) + inputs;
 }
 
 export function namesIn(path: readonly Step[]): string[] {
@@ -66,10 +78,24 @@ export function pathText(path: readonly Step[]): string {
   return path.map(text).join("").replace(/^\./, "");
 }
 
+/** The keys of a map may be secret too. */
+export function shownPath({ path, before, after }: Difference): readonly Step[] {
+  const isSecret = [before, after].some(
+    ({ parent }) => parent?.value.kind === "object" && parent.value.shape?.sensitive,
+  );
+  return isSecret ? [...path.slice(0, -1), MASK] : path;
+}
+
 function keysOf(items: readonly Field[], path: readonly string[]): string[] | undefined {
   const keys = items.map((item) => (item.value.kind === "object" ? item.get(...path) : undefined));
   const texts = keys.map((key) => (key?.marks?.sensitive ? undefined : key?.text)).filter((text) => text !== undefined);
   return new Set(texts).size === items.length ? texts : undefined;
+}
+
+/** Whether the members that two collections may have, besides those that we see, come from different places. */
+function mayDifferUnseen(old: Value, now: Value): boolean {
+  const [was, is] = [old, now].map((value) => ("extent" in value && value.extent === "open" && value.symbol) || "");
+  return was !== is && old.kind === now.kind;
 }
 
 interface Place {
@@ -85,9 +111,10 @@ class Comparison {
 
   compare(before: Field, after: Field, outer: Place): void {
     const [old, now] = [before.value, after.value];
-    if (old === now) return;
+    if (old === now || (old.kind === "string" && now.kind === "string" && old.value === now.value)) return;
     const isInDoubt = outer.isInDoubt || (before.parent !== undefined && (old.when ?? now.when) !== undefined);
-    const place = { ...outer, isInDoubt };
+    const place = isInDoubt === outer.isInDoubt ? outer : { ...outer, isInDoubt };
+    const count = this.found.length;
     if (old.kind === "object" && now.kind === "object") {
       for (const key of new Set([...now.entries.keys(), ...old.entries.keys()]))
         this.compare(before.get(key), after.get(key), this.inside(place, key));
@@ -97,6 +124,7 @@ class Comparison {
       const isKnown = old.kind !== "unknown" && now.kind !== "unknown";
       this.add(before, after, place, isKnown || before.compare(after) === "different");
     }
+    if (this.found.length === count && mayDifferUnseen(old, now)) this.add(before, after, place, false);
   }
 
   private areSame(before: Field, after: Field, { schema }: Place): boolean {

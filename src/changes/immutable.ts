@@ -27,6 +27,32 @@ const isNever = (objects: readonly KubeObject[], path: readonly string[], text: 
         .compare(text) === "different",
   );
 
+/** What the server stores for a Secret. Nothing for a key whose value is not known. */
+function storedData(secret: KubeObject): Map<string, string | undefined> {
+  const entries = (name: string, encoding: BufferEncoding): [string, string | undefined][] =>
+    secret
+      .get(name)
+      .entries()
+      .map(([key, { text }]) => [key, text && Buffer.from(text, encoding).toString("hex")]);
+  return new Map([...entries("data", "base64"), ...entries("stringData", "utf8")]);
+}
+
+/** The same bytes may pass between `data` and `stringData`. */
+function mayOnlyBeRespelt({ before, after }: Update): boolean {
+  const plainKeys = (secret: KubeObject): string =>
+    secret
+      .get("stringData")
+      .entries()
+      .map(([key]) => key)
+      .sort()
+      .join();
+  if (before.kind !== "Secret" || plainKeys(before) === plainKeys(after)) return false;
+  const [was, is] = [storedData(before), storedData(after)];
+  const mayBeEqual = (a: string | undefined, b: string | undefined): boolean =>
+    a === undefined || b === undefined || a === b;
+  return was.size === is.size && [...was].every(([key, bytes]) => is.has(key) && mayBeEqual(bytes, is.get(key)));
+}
+
 /** A Job that has not started may still be changed in places. */
 function isSettledJob({ before }: Update): boolean {
   return isNever([before], ["spec", "suspend"], "true");
@@ -55,7 +81,13 @@ const IN_A_RUNNING_POD =
 const IN_A_VOLUME =
   /^spec\.(capacity|accessModes|claimRef|persistentVolumeReclaimPolicy|storageClassName|mountOptions|volumeAttributesClassName|nodeAffinity|csi\.controllerExpandSecretRef)\b/;
 const SELECTOR: readonly Fixed[] = [["spec.selector", ({ before }) => before.apiVersion === "apps/v1"]];
-const DATA: readonly Fixed[] = ["data", "stringData", "binaryData", "immutable"].map((field) => [field, wasImmutable]);
+const DATA: readonly Fixed[] = [
+  ["immutable", wasImmutable],
+  ...["data", "stringData", "binaryData"].map((field): Fixed => [
+    field,
+    (update) => wasImmutable(update) && !mayOnlyBeRespelt(update),
+  ]),
+];
 
 const FIXED_FIELDS: Readonly<Record<string, readonly Fixed[]>> = {
   Deployment: SELECTOR,

@@ -36,6 +36,28 @@ function isKeptByHelm(object: TerraformObject): boolean {
   );
 }
 
+/** The provider deletes nothing for such a `kubectl_manifest`. */
+function isOnlyApplied(object: TerraformObject): boolean {
+  return object.argument("apply_only").or("false").text !== "false";
+}
+
+/** Whether a hook is certainly there after an install. */
+function outlastsInstall(hook: TerraformObject): boolean {
+  const annotation = (name: string): Field => hook.get("metadata", "annotations", `helm.sh/${name}`);
+  const policy = annotation("hook-delete-policy").or("").text;
+  return /(pre|post)-install/.test(annotation("hook").text ?? "") && policy?.includes("hook-succeeded") === false;
+}
+
+/** For an object that moves into or out of the release's own manifest, while the chart still has it. */
+function fateOfNewRole(before: TerraformObject, after: TerraformObject): Fate | undefined {
+  const [was, is] = [before, after].map(roleInChart);
+  const isInDoubt = ({ origin: { template } }: TerraformObject): boolean =>
+    template !== undefined && roleOf(template.chart, template.document) === "unknown";
+  if (was === is || (was && is) || [before, after].some(isInDoubt)) return undefined;
+  if (!was) return { action: isKeptByHelm(before) ? "leave" : "delete", cause: "left the release" };
+  return was === "definition" || outlastsInstall(before) ? { action: "update", cause: "joins the release" } : undefined;
+}
+
 function isIgnored({ schema, owner, origin }: TerraformObject, { path }: Difference): boolean {
   if (origin.template) return false;
   const names = schema ? spelledPath(schema, namesIn(path)) : namesIn(path);
@@ -94,14 +116,17 @@ export class ObjectChanges {
           differencesOf(before.namespace, after.namespace).length > 0),
     );
     const release = this.releases.get(before.instance);
+    const mayBeElsewhere = !after.origin.template && this.sides.noteDoubts(before, after);
     const fate = this.fateOf(before, after, differences, isRenamed);
     if (!fate) return [];
     const isCertain =
       !isAmbiguous &&
+      !mayBeElsewhere &&
+      (fate.cause !== "force_new" || after.argument("force_new").text !== undefined) &&
       ![before, after].some(mayBeAbsent) &&
       release?.isCertain !== false &&
       (release?.after?.instance === after.instance || this.sides.existTogether(before, after));
-    const isKept = isKeptByHelm(before) || this.sides.isForgotten(before);
+    const isKept = isKeptByHelm(before) || isOnlyApplied(before) || this.sides.isForgotten(before);
     return [
       { before, after, ...fate, differences, release, isKept, isCertain, stateAddress: this.sides.addressOf(before) },
     ];
@@ -130,13 +155,15 @@ export class ObjectChanges {
     if (before.origin.template ?? after.origin.template) return { action: "replace", cause: "new owner" };
     if (isRenamed) return { action: "replace", cause: "new name", forcing: this.renaming(before, after) };
     const move = this.sides.moveOf(before, after);
-    if (move) return { action: "replace", cause: move };
+    const isTakenOver =
+      (isOnlyApplied(before) || this.sides.isForgotten(before)) && after.origin.whenItExists !== "fails";
+    if (move && !isTakenOver) return { action: "replace", cause: move };
     if (differences.length === 0) return undefined;
     // An import starts from what the cluster has, of which the old code tells little.
     if (isImported(after.instance) && this.sides.isForgotten(before)) return { action: "update", cause: "new owner" };
     const forcing = this.forcing(before, after, differences);
     if (forcing) return { action: "replace", cause: "field", forcing };
-    return after.argument("force_new").or("false").text === "false"
+    return after.argument("force_new").or("false").text === "false" || isOnlyApplied(before)
       ? { action: "update" }
       : { action: "replace", cause: "force_new" };
   }
@@ -160,9 +187,12 @@ export class ObjectChanges {
   ): Fate | undefined {
     const role = roleInChart(after);
     const isReinstalled = release.action === "replace" && !release.isKept;
-    if (differences.length === 0 && !isRenamed && (!isReinstalled || role === "definition")) return undefined;
+    const ofNewRole = isReinstalled || isRenamed ? undefined : fateOfNewRole(before, after);
+    if (differences.length === 0 && !isRenamed && !ofNewRole && (!isReinstalled || role === "definition"))
+      return undefined;
     if (!release.isPlanned && release.after && !mayUpgradeUnseen(release.after))
       return { action: "skip", cause: "same chart version" };
+    if (ofNewRole) return ofNewRole;
     if (role === "definition") return { action: "skip", cause: "crds folder" };
     if (role === "hook") return { action: "update", cause: "hook" };
     if (isReinstalled) return { action: "replace", cause: "new release" };
@@ -188,7 +218,7 @@ export class ObjectChanges {
       : this.sides.alone(before, after);
     if (!change) return [];
     const isCertain = !mayBeAbsent(object) && (staying ? release.isCertain : change.isCertain);
-    const isKept = before !== undefined && (change.isKept === true || isKeptByHelm(before));
+    const isKept = before !== undefined && (change.isKept === true || isKeptByHelm(before) || isOnlyApplied(before));
     const common = { ...change, release, isKept, isCertain };
     if (staying && !release.isPlanned && !mayUpgradeUnseen(staying))
       return [{ ...common, action: "skip", cause: "same chart version" }];

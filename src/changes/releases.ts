@@ -30,6 +30,7 @@ function changeOf(
   after: HelmRelease,
   isAmbiguous: boolean,
 ): ReleaseChange | undefined {
+  const mayBeElsewhere = sides.noteDoubts(before, after);
   const written = differencesOf(before.root, after.root);
   const planned = written.filter((difference) => !isIgnored(after, difference));
   if (planned.length < written.length && planned.length > 0) {
@@ -54,6 +55,7 @@ function changeOf(
     culprit: culpritOf(after, differences),
     isCertain:
       !isAmbiguous &&
+      !mayBeElsewhere &&
       renamed?.isCertain !== false &&
       sides.existTogether(before, after) &&
       (written.length === 0 || planned.length > 0),

@@ -33,6 +33,16 @@ function replacingPaths({ type }: TypedSchema, provider: ProviderVersion): Set<s
   );
 }
 
+/** Every changed object of a type asks. */
+const knownPaths = new WeakMap<ProviderVersion, Map<string, Set<string>>>();
+
+function pathsFor(schema: TypedSchema, provider: ProviderVersion): Set<string> {
+  const byType = knownPaths.get(provider) ?? new Map<string, Set<string>>();
+  const paths = byType.get(schema.type) ?? replacingPaths(schema, provider);
+  knownPaths.set(provider, byType.set(schema.type, paths));
+  return paths;
+}
+
 /** The arguments and blocks on the way to a place. The keys of a map have none. */
 function argumentsTo(schema: TypedSchema, names: readonly string[]): Argument[] {
   let fields: Fields | undefined = schema.fields;
@@ -79,7 +89,7 @@ export function forcesReplacement(
   schema: TypedSchema,
   provider: ProviderVersion,
 ): (difference: Difference) => boolean {
-  const paths = replacingPaths(schema, provider);
+  const paths = pathsFor(schema, provider);
   const spelt = ({ path }: Difference): string[] => spelledPath(schema, namesIn(path));
   const isUnderForcing = (names: readonly string[]): boolean =>
     names.some((_, index) => paths.has(names.slice(0, index + 1).join(".")));

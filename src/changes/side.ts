@@ -1,3 +1,4 @@
+import path from "node:path";
 import type { TerraformCluster } from "../kubernetes/sources/terraform.js";
 import type { ModuleInstance } from "../terraform/instances/module-instance.js";
 import { isPrimitive } from "../values/value.js";
@@ -20,6 +21,17 @@ export class Side {
     }
   }
 
+  /** Only its own files and its lock file tell. */
+  get isForOpenTofu(): boolean {
+    const { root, loader } = this.cluster.configuration;
+    const { files, directory } = root.declarations;
+    const lock = path.join(directory, ".terraform.lock.hcl");
+    return (
+      files.some(({ file }) => /\.tofu(\.json)?$/.test(file.path)) ||
+      (loader.files.kind(lock) === "file" && Buffer.from(loader.files.read(lock)).includes("registry.opentofu.org/"))
+    );
+  }
+
   /** Whether a resource certainly or possibly has this address. */
   has(address: Address): boolean {
     return this.entries.has(entryOf(address));
@@ -27,9 +39,11 @@ export class Side {
 
   /** Why the owner at an address may have objects on this side that we do not see. */
   whyUnseen(address: Address): string | undefined {
-    const { root, run, tree } = this.cluster.configuration;
+    const { root, run, tree, wrapper } = this.cluster.configuration;
     if ([...run.skips, ...tree.skips].some(({ isLimit }) => isLimit)) return "the root is past a limit";
-    if (!root.declarations.isWhole) return "a file does not parse";
+    const { isWhole, files } = root.declarations;
+    if (!isWhole)
+      return wrapper && files.length === 0 ? "the source of its unit is not at hand" : "a file does not parse";
     return this.hiding.get(entryOf(address)) ?? (this.has(address) ? undefined : whyNoInstance(root, address));
   }
 }

@@ -6,7 +6,7 @@ import { isImported } from "../terraform/imports.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 import { termsIn } from "../values/terms.js";
 import type { Value } from "../values/value.js";
-import { type Address, addressOfInstance, blockOf, entryOf, StateMoves } from "./addresses.js";
+import { type Address, addressOfInstance, blockOf, entryInOpenTofu, entryOf, StateMoves } from "./addresses.js";
 import type { Cause, Change, Uncompared } from "./change.js";
 import type { Likeness } from "./match.js";
 import { Side } from "./side.js";
@@ -34,6 +34,10 @@ export function nameKey(name: Field, namespace: Field | undefined): string | und
   return name.isAbsent ? undefined : identityOf(name, ...(namespace ? [namespace] : []));
 }
 
+function conditionsOf({ when }: Owner): string[] {
+  return when.map(({ subject, holds }) => `${holds} ${subject}`);
+}
+
 /** One root at two commits, and how the state gets from the first to the second. */
 export class Sides {
   readonly before: Side;
@@ -48,7 +52,7 @@ export class Sides {
   }
 
   /** For the earlier side, after `moved` blocks. */
-  addressOf({ instance }: Owned): Address {
+  addressOf({ instance }: Pick<Owned, "instance">): Address {
     let address = this.addresses.get(instance);
     if (!address) {
       const own = addressOfInstance(instance);
@@ -58,7 +62,7 @@ export class Sides {
     return address;
   }
 
-  entryOf(thing: Owned): string {
+  entryOf(thing: Pick<Owned, "instance">): string {
     return entryOf(this.addressOf(thing));
   }
 
@@ -81,26 +85,38 @@ export class Sides {
     return this.moves.forgets(this.addressOf(old));
   }
 
+  /** Notes a pair whose owner may come, go or talk to another cluster, whatever its fields say. True for the last. */
+  noteDoubts(old: Owned, now: Owned): boolean {
+    const [was, is] = [old, now].map(({ instance }) => instance.provider.alias);
+    const [before, after] = [old, now].map(({ owner }) => conditionsOf(owner).sort().join());
+    const cause =
+      was !== is
+        ? "it has another provider configuration, which may be for another cluster"
+        : before !== after && "something else decides whether it exists, and that is not known";
+    if (cause) this.uncompared.push({ thing: now, isEarlier: false, cause });
+    return was !== is;
+  }
+
   /** Whether the old owner certainly existed if the new one does, or if there is none. */
   existTogether(old: Owned, now: Owned | undefined): boolean {
     const vague = [old, now].some((thing) => thing && this.addressOf(thing).some(({ isVague }) => isVague));
     const isSameOwner = now !== undefined && this.entryOf(old) === this.entryOf(now);
     if (vague && !isSameOwner) return false;
-    const subjects = ({ owner }: Owned): string[] => owner.when.map(({ subject, holds }) => `${holds} ${subject}`);
-    return isSameOwner || subjects(old).every((subject) => now && subjects(now).includes(subject));
+    return isSameOwner || conditionsOf(old.owner).every((one) => now && conditionsOf(now.owner).includes(one));
   }
 
   /** What becomes of a thing that stays, at another entry of the state. Nothing if it is handed over in good order. */
   moveOf(old: Owned, now: Owned): Cause | undefined {
     const [from, to] = [this.addressOf(old), this.addressOf(now)];
     if (entryOf(from) === entryOf(to) || (this.isForgotten(old) && isImported(now.instance))) return undefined;
+    if (entryInOpenTofu(from) === entryInOpenTofu(to) && this.after.isForOpenTofu) return undefined;
     const isIndex = ({ key }: Address[number], index: number): boolean =>
       key === to[index]?.key || [key, to[index]?.key].every((each) => /^\[\d+\]$/.test(each ?? ""));
     return blockOf(from) === blockOf(to) && from.every(isIndex) ? "shifted count" : "new address";
   }
 
   /** A thing that only one side has. Nothing if the other side may have it unseen. */
-  alone<T extends Uncompared["thing"]>(before: T | undefined, after: T | undefined): Change<T> | undefined {
+  alone<T extends Owned>(before: T | undefined, after: T | undefined): Change<T> | undefined {
     const thing = (before ?? after) as T;
     const address = this.addressOf(thing);
     const cause = (before ? this.after : this.before).whyUnseen(address);

@@ -73,6 +73,7 @@ function fieldLine(field: FieldDiff, name = field.path): Line {
   if (isChecksum(field)) return { text: `${name}: a new checksum`, location };
   const json = (value: Plain | undefined): string => JSON.stringify(value) ?? "";
   const [old, now] = [json(before), json(after)];
+  if (change === "changed" && old === now) return { text: `${name}: something unknown in it may change`, location };
   if (
     typeof before === "string" &&
     typeof after === "string" &&

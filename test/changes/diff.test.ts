@@ -2,8 +2,9 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { predictionsFor, trialsOf, WAYS } from "../../scripts/prove/change-trials.js";
 import { RECORDED_FATES } from "../../scripts/prove/changes.js";
+import { diff } from "../../src/index.js";
 import { diffReport } from "../../src/report/diff.js";
-import { run } from "../support/command.js";
+import { git, run } from "../support/command.js";
 import { changed, claim, diffOf, manifest, release, settings } from "./support.js";
 
 const FORMATS = ["pretty", "markdown", "json"];
@@ -78,6 +79,40 @@ test("a secret shows only that it changes, and a random value is no change", asy
   for (const format of FORMATS) expect(diffReport(format, result, false)).not.toContain("hunter2");
 });
 
+test("a checksum of a Secret's data changes with it", async () => {
+  const side = (text: string) =>
+    `resource "kubernetes_secret_v1" "a" {\n  metadata { name = "a" }\n  data = { a = "${text}" }\n}\n` +
+    manifest(settings({ sum: "${sha256(jsonencode(kubernetes_secret_v1.a.data))}" }));
+  const { changes } = await diffOf(side("old"), side("new"));
+  expect(changes.map(({ fields }) => fields.map(({ change }) => change))).toEqual([
+    ["secret changed"],
+    ["secret changed"],
+  ]);
+});
+
+test("a secret key is not named as the reason for a replacement", async () => {
+  const side = (text: string) =>
+    `resource "kubernetes_config_map_v1" "a" {\n  metadata { name = "a" }\n  immutable = true\n  data = { (sensitive("hunt")) = "${text}" }\n  lifecycle { prevent_destroy = true }\n}\n`;
+  const result = await diffOf(side("old"), side("new"));
+  expect(result.changes.map(({ action }) => action)).toEqual(["replace"]);
+  for (const format of FORMATS) expect(diffReport(format, result, false)).not.toContain("hunt");
+});
+
+test.each([
+  ["true", 0],
+  ["false", 1],
+])("with core.autocrlf %s, other line ends make %i changes", async (setting, changes) => {
+  const text = 'resource "kubernetes_config_map_v1" "a" {\n  metadata { name = "a" }\n  data = { a = <<E\na\nE\n}\n}\n';
+  const cwd = changed(text, `# edited\n${text}`.replaceAll("\n", "\r\n"));
+  git(cwd, "config", "core.autocrlf", setting);
+  expect((await diff({ cwd })).changes).toHaveLength(changes);
+});
+
+const part = (value: string) =>
+  `resource "kubernetes_config_map_v1_data" "a" {\n  metadata { name = "a" }\n  data = { a = "${value}" }\n}\n`;
+const merged = (name: string) =>
+  `variable "${name}" {}\nresource "kubernetes_config_map_v1" "a" {\n  metadata { name = "a" }\n  data = merge(var.${name}, { a = "1" })\n}\n`;
+
 test.each([
   [
     "a chart that is not at hand",
@@ -110,10 +145,35 @@ test.each([
     { "b/main.tf": claim() },
     "this folder is gone",
   ],
+  [
+    "an environment that is gone",
+    { "main.tf": claim(), "dev.tfvars": "", "prod.tfvars": "" },
+    { "main.tf": claim(), "dev.tfvars": "" },
+    "this file is gone",
+  ],
+  [
+    "a deleted call of a module that is not at hand",
+    `module "a" { source = "a/b/c" }\n${claim()}`,
+    claim(),
+    "its call is gone",
+  ],
+  ["another provider", claim(), claim({ more: "provider = kubernetes.other" }), "another provider configuration"],
+  [
+    "a new condition",
+    claim(),
+    `variable "on" {}\n${claim({ more: "count = var.on ? 1 : 0" })}`,
+    "something else decides whether it exists",
+  ],
+  ["a change to a part of another's object", part("1"), part("2"), "its arguments change"],
 ])("%s is said, and nothing is shown as added or deleted", async (_, before, after, words) => {
   const result = await diffOf(before, after);
   expect(result.changes.filter(({ action }) => action !== "update")).toEqual([]);
   for (const format of FORMATS) expect(diffReport(format, result, false).replaceAll("\\", "")).toContain(words);
+});
+
+test("a change to an unknown map that is merged in is shown", async () => {
+  const result = await diffOf(merged("a"), merged("b"));
+  expect(diffReport("pretty", result, false)).toContain("data: something unknown in it may change");
 });
 
 test("names and values stay text", async () => {

@@ -111,6 +111,31 @@ const withDefinition = (version: string, more = "") => ({
 const typedSettings = 'resource "kubernetes_config_map_v1" "it" {\n  metadata { name = "settings" }\n}\n';
 const other = manifest(settings({}, "other"), "", "other");
 
+const imported = (to: string) => `import {\n  to = ${to}\n  id = "default/app"\n}\n`;
+const inJson = (blocks: object) => ({ "main.tf": claim({ label: "new" }), "state.tf.json": JSON.stringify(blocks) });
+const countedCall = { ...called("a"), "main.tf": 'module "a" {\n  source = "./m"\n  count = 1\n}\n' };
+const unseen = (more = "") =>
+  `resource "helm_release" "app" {\n  name = "app"\n  repository = "https://charts.test"\n  chart = "app"\n  ${more}\n}\n`;
+const inTwoRoots = (a: string, b: string) => ({ "a/main.tf": other + a, "b/main.tf": claim() + b });
+const definedIn = (folder: string, options = {}) => ({
+  ...release("", options),
+  [`chart/${folder}/a.yaml`]: JSON.stringify(definition()),
+});
+const hook = (more = {}) => volumeClaim("data", { "helm.sh/hook": "pre-install", ...more });
+const sealed = (data: object) => manifest({ ...settings({}), kind: "Secret", immutable: true, ...data });
+const inNamespace = (more: string, rest = "") => release(settings(), { more: `namespace = "shop"\n${more}`, rest });
+const shop = 'resource "kubernetes_namespace_v1" "shop" {\n  metadata { name = "shop" }\n}\n';
+const recreating = (value: string) =>
+  release(
+    [
+      settings({ a: value }),
+      { apiVersion: "apps/v1", kind: "Deployment", metadata: { name: "web" }, spec: { template: pods("a", FROM_ALL) } },
+    ]
+      .map((object) => JSON.stringify(object))
+      .join("\n---\n"),
+    { version: `${value}.0.0`, more: "recreate_pods = true" },
+  );
+
 const CASES: [string, Files, Files, string[]][] = [
   ["a claim template grows", release(set("1Gi")), release(set("2Gi"), NEXT), ["error immutable-field"]],
   [
@@ -208,6 +233,71 @@ const CASES: [string, Files, Files, string[]][] = [
   ["count becomes for_each", counted(["a"]), keyed(["a"]), ["warning missing-moved-block"]],
   ["the same, moved", counted(["a"]), keyed(["a"]) + moved(`${CLAIM}.data[0]`, `${CLAIM}.data["a"]`), []],
   ["count = 1 is added", claim(), claim({ more: "count = 1" }), []],
+  ["the same to a module", called("a"), countedCall, ["warning missing-moved-block"]],
+  ["the same, moved", called("a"), { ...countedCall, "moved.tf": moved("module.a", "module.a[0]") }, []],
+  ["the same in OpenTofu", called("a"), { ...countedCall, "own.tofu": "" }, []],
+  ["a move in JSON", claim(), inJson({ moved: [{ from: `${CLAIM}.data`, to: `${CLAIM}.new` }] }), []],
+  [
+    "a removal and an import in JSON",
+    claim(),
+    inJson({
+      removed: { from: `${CLAIM}.data`, lifecycle: { destroy: false } },
+      import: { to: `${CLAIM}.new`, id: "default/data" },
+    }),
+    [],
+  ],
+  [
+    "what is only applied gets a new address",
+    manifest(settings(), "apply_only = true"),
+    manifest(settings(), "apply_only = true", "new"),
+    [],
+  ],
+  [
+    "or a new name",
+    manifest(volumeClaim("a"), "apply_only = true"),
+    manifest(volumeClaim("b"), "apply_only = true"),
+    [],
+  ],
+  [
+    "force_new is not known",
+    manifest(volumeClaim("a")),
+    `variable "force" {}\n${manifest(volumeClaim("a", { a: "b" }), "force_new = var.force")}`,
+    [],
+  ],
+  ["a Secret's data is spelt otherwise", sealed({ stringData: { a: "abc" } }), sealed({ data: { a: "YWJj" } }), []],
+  ["or differs", sealed({ data: { a: "YWJj" } }), sealed({ data: { a: "YWJk" } }), ["error immutable-field"]],
+  ["a definition moves to crds", definedIn("templates"), definedIn("crds", NEXT), ["error data-loss"]],
+  ["a definition leaves crds", definedIn("crds"), definedIn("templates", NEXT), ["warning owner-change"]],
+  ["the same, taken over", definedIn("crds"), definedIn("templates", { ...NEXT, more: "take_ownership = true" }), []],
+  ["a claim becomes a hook", release(volumeClaim("data")), release(hook(), NEXT), ["error data-loss"]],
+  ["a hook becomes a claim", release(hook()), release(volumeClaim("data"), NEXT), ["warning owner-change"]],
+  [
+    "the same, if it has removed itself",
+    release(hook({ "helm.sh/hook-delete-policy": "hook-succeeded" })),
+    release(volumeClaim("data"), NEXT),
+    [],
+  ],
+  ["a namespace gets a block", inNamespace("create_namespace = true"), inNamespace("", shop), ["warning owner-change"]],
+  [
+    "the same, imported",
+    inNamespace("create_namespace = true"),
+    inNamespace("", shop + imported("kubernetes_namespace_v1.shop")),
+    [],
+  ],
+  ["a release goes to another root", inTwoRoots(unseen(), ""), inTwoRoots("", unseen()), ["warning owner-change"]],
+  [
+    "the same, let go of",
+    inTwoRoots(unseen(), ""),
+    inTwoRoots(removed("helm_release.app"), unseen()),
+    ["warning owner-change"],
+  ],
+  [
+    "the same, imported too",
+    inTwoRoots(unseen(), ""),
+    inTwoRoots(removed("helm_release.app"), unseen() + imported("helm_release.app")),
+    [],
+  ],
+  ["Helm restarts the pods", recreating("1"), recreating("2"), []],
   [
     "a release's block is renamed",
     release(settings()),
@@ -298,6 +388,7 @@ test("a comment silences it under --since, and is not unused in a plain run", as
 test.each<[Files, Files, string]>([
   [claim(), claim({ label: "new" }), `from = ${CLAIM}.data\n  to   = ${CLAIM}.new`],
   [called("a"), called("b"), "from = module.a\n  to   = module.b"],
+  [called("a"), countedCall, "from = module.a\n  to   = module.a[0]"],
 ])("the fix writes the moved block (%#)", (before, after, text) => {
   const cwd = changed(before, after);
   expect(run(cwd, ["--since", "HEAD", "--fix-unsafe"], { PATH: process.env.PATH }).status).toBe(0);

@@ -1,7 +1,9 @@
-import type { Departure } from "../../changes/compare.js";
+import type { Departure, DepartureOf } from "../../changes/compare.js";
 import { identityInCluster } from "../../changes/objects.js";
+import { nameKey } from "../../changes/sides.js";
 import { relativePath } from "../../files/paths.js";
 import { connectionsIn } from "../../kubernetes/connection/providers.js";
+import type { HelmRelease } from "../../kubernetes/sources/helm/helm-release.js";
 import type { TerraformCluster, TerraformObject } from "../../kubernetes/sources/terraform.js";
 import { groupBy } from "../../support/group-by.js";
 import type { RootDefinition } from "../roots/definition.js";
@@ -22,9 +24,10 @@ export interface Traffic {
 }
 
 /** A variable of one root is not that of another, so only a known name counts. */
-function identityAnywhere(object: TerraformObject | undefined): string | undefined {
-  const isKnown = object?.name.text !== undefined && object.namespace.value.kind !== "unknown";
-  return isKnown && object.world === "" ? identityInCluster(object) : undefined;
+function identityAnywhere(thing: TerraformObject | HelmRelease | undefined): string | undefined {
+  const isKnown = thing?.name.text !== undefined && thing.namespace.value.kind !== "unknown";
+  if (!isKnown || thing.owner.world !== "") return undefined;
+  return "origin" in thing ? identityInCluster(thing) : `Helm release ${nameKey(thing.name, thing.namespace)}`;
 }
 
 function settingsOf(cluster: TerraformCluster): Map<string, string> {
@@ -40,14 +43,14 @@ function settingsOf(cluster: TerraformCluster): Map<string, string> {
 }
 
 export function trafficOf(definition: RootDefinition, { root, before, changes }: RootPair): Traffic | undefined {
-  const certain = changes.objects.filter(({ isCertain }) => isCertain);
+  const certain = [...changes.objects, ...changes.releases].filter(({ isCertain }) => isCertain);
   const added = certain.flatMap(({ action, after }) => (action === "add" && identityAnywhere(after)) || []);
   const departed = certain.flatMap(({ action, before: old }) => {
     const identity = action === "delete" || action === "leave" ? identityAnywhere(old) : undefined;
     return identity === undefined ? [] : [[identity, action === "leave"] as const];
   });
   if (added.length + departed.length === 0) return undefined;
-  const held = new Set(before.objects().flatMap((object) => identityAnywhere(object) ?? []));
+  const held = new Set([...before.objects(), ...before.releases].flatMap((thing) => identityAnywhere(thing) ?? []));
   return { definition, settings: settingsOf(root.cluster), held, added, departed: new Map(departed) };
 }
 
@@ -60,15 +63,12 @@ function mayShareCluster(a: Traffic, b: Traffic): boolean {
 }
 
 /** The roots that add an object which another gives up, each with a way to look that up. */
-export function receiversAmong(
-  all: readonly Traffic[],
-  cwd: string,
-): Map<RootDefinition, (object: TerraformObject) => Departure | undefined> {
+export function receiversAmong(all: readonly Traffic[], cwd: string): Map<RootDefinition, DepartureOf> {
   const departures = groupBy(
     all.flatMap((giver) => [...giver.departed.keys()].map((identity) => ({ giver, identity }))),
     ({ identity }) => identity,
   );
-  const receivers = new Map<RootDefinition, (object: TerraformObject) => Departure | undefined>();
+  const receivers = new Map<RootDefinition, DepartureOf>();
   for (const receiver of all) {
     const found = new Map<string | undefined, Departure>();
     for (const identity of receiver.added) {

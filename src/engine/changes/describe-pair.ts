@@ -6,15 +6,17 @@ import {
   type ObjectChange,
   type ReleaseChange,
   subjectOf,
+  type Uncompared,
 } from "../../changes/change.js";
 import { isOfVersions, versionChanges } from "../../changes/definitions.js";
-import { type Difference, pathText } from "../../changes/differences.js";
+import { type Difference, shownPath, pathText } from "../../changes/differences.js";
 import { relativePath } from "../../files/paths.js";
 import { contains, type Range } from "../../files/source.js";
 import type { Field } from "../../kubernetes/model/field.js";
 import type { HelmRelease } from "../../kubernetes/sources/helm/helm-release.js";
 import type { TerraformObject } from "../../kubernetes/sources/terraform.js";
 import { groupBy } from "../../support/group-by.js";
+import { startOf } from "../../terraform/load/loader.js";
 import { MASK, sketch } from "../../values/describe.js";
 import { originOf } from "../../values/value.js";
 import { namesOf } from "../environments/environment.js";
@@ -36,6 +38,8 @@ const REASONS: Readonly<Record<Cause, string>> = {
   "new owner": "it has another owner",
   hook: "a hook, which Helm makes anew",
   "left the chart": "its chart no longer has it",
+  "left the release": "it is now a hook or in the crds folder, and no part of its release",
+  "joins the release": "it was a hook or in the crds folder, and no part of its release",
   "same chart version": "the chart's version and values are the same",
   "crds folder": "Helm never upgrades the crds folder",
 };
@@ -46,6 +50,10 @@ function isOnlyBumped(release: ReleaseChange | undefined): boolean {
   return (
     differences.length > 0 && differences.every(({ path }) => path[0] === "version") && !after?.chart?.isEditable()
   );
+}
+
+function pathShown(difference: Difference): string {
+  return pathText(shownPath(difference));
 }
 
 /** A root's changes as plain data, with the secrets of both sides taken out. */
@@ -68,7 +76,7 @@ class Description {
     const common = this.common(change, object.kind, object.isNamespaced === false ? undefined : object.namespace);
     return {
       ...common,
-      holdsData: holdsData(object),
+      holdsData: holdsData(change.before ?? object),
       location: cause ?? common.location,
       fields: cause ? fields.map((field) => ({ ...field, location: cause })) : fields,
       definition:
@@ -86,7 +94,7 @@ class Description {
   }
 
   /** A place in the working tree that the user can edit. */
-  place(range: Range | undefined, thing: TerraformObject | HelmRelease | undefined): Location | undefined {
+  place(range: Range | undefined, thing: Uncompared["thing"] | undefined): Location | undefined {
     const calls = thing?.instance.module.callers.map(({ call }) => call.block.header) ?? [];
     const own = [range, ...calls].find((one) => one && !this.project.loader.isDownloaded(one.file.path));
     return own && locationOf(own, this.project.cwd);
@@ -102,18 +110,21 @@ class Description {
     const { varFiles, workspaces } = namesOf(environment, this.project.cwd);
     const { name, owner } = subjectOf(change);
     const holder = after ?? change.release?.after;
+    const oldKind = before && "kind" in before && before.kind !== kind ? `the ${before.kind} ` : "";
     const wasNamed =
       cause === "new name" &&
       before &&
-      `it was ${this.text(before.namespace) ? `${this.text(before.namespace)}/` : ""}${this.text(before.name)}`;
+      `it was ${oldKind}${this.text(before.namespace) ? `${this.text(before.namespace)}/` : ""}${this.text(before.name)}`;
     const wasAt =
       stateAddress &&
       (cause === "new address" || cause === "new owner") &&
       `${REASONS[cause]}; it was at ${addressText(stateAddress)}`;
-    const isForced = cause === "field" && forcing && `${pathText(forcing.path)} forces it`;
+    const isForced = cause === "field" && forcing && `${pathShown(forcing)} forces it`;
+    const reason = wasNamed || wasAt || isForced;
     return {
       action,
-      reason: wasNamed || wasAt || isForced || (cause && REASONS[cause]),
+      // The mask takes a field of this name for our own words.
+      reason: reason ? masked(this.pair, reason) : cause && REASONS[cause],
       kind,
       namespace: (namespace && this.text(namespace)) || undefined,
       name: this.text(name) || owner.name,
@@ -140,10 +151,11 @@ class Description {
   }
 
   private field(
-    { path, before, after, isCertain, isOfOrder }: Difference,
+    difference: Difference,
     thing: TerraformObject | HelmRelease | undefined,
     culprit: Range | undefined,
   ): FieldDiff {
+    const { before, after, isCertain, isOfOrder } = difference;
     const chart = thing && "origin" in thing ? thing.origin.template?.chart : undefined;
     // The cause is where the value was first written, unless that is a downloaded chart's own text.
     const written = after.value.at && (originOf(after.value).at ?? after.value.at);
@@ -158,12 +170,8 @@ class Description {
       : this.project.loader.isDownloaded(written.file.path)
         ? after.range
         : written;
-    // The keys of a map may be secret too.
-    const keysAreSecret = [before, after].some(
-      (side) => side.parent?.value.kind === "object" && side.parent.value.shape?.sensitive,
-    );
     const common = {
-      path: pathText(keysAreSecret ? [...path.slice(0, -1), MASK] : path),
+      path: pathShown(difference),
       isCertain,
       location: this.place(range, thing),
     };
@@ -179,18 +187,34 @@ class Description {
   }
 }
 
+/** A module that is not at hand leaves no trace in the working tree when its call is deleted. */
+function goneCalls({ cwd }: Project, { before, root }: RootPair): Remark[] {
+  const { tree } = root.cluster.configuration;
+  return before.configuration.tree.skips.flatMap(({ unresolved }) => {
+    if (!unresolved) return [];
+    const { node, call } = unresolved;
+    if (tree.nodes.some(({ key, module }) => key === node.key && module.calls.has(call.name))) return [];
+    return {
+      location: locationOf(startOf(root.directory), cwd),
+      message: `module "${call.name}" is not compared: its call is gone, and at the earlier commit it is not at hand; --fetch downloads modules`,
+    };
+  });
+}
+
 export function describePair(project: Project, pair: RootPair): { changes: ObjectDiff[]; notCompared: Remark[] } {
   const { objects, releases, uncompared } = pair.changes;
   const changedReleases = releases.filter(({ action, isPlanned }) => action !== "update" || isPlanned);
-  if (objects.length + changedReleases.length + uncompared.length === 0) return { changes: [], notCompared: [] };
+  const gone = goneCalls(project, pair);
+  if (objects.length + changedReleases.length + uncompared.length === 0) return { changes: [], notCompared: gone };
   const description = new Description(project, pair);
   const start = { file: relativePath(project.cwd, pair.root.directory), line: 1, column: 1, endLine: 1, endColumn: 1 };
+  const instances = new Map(pair.root.cluster.instances.map((instance) => [instance.address, instance]));
   const notCompared = [
     ...groupBy(uncompared, ({ thing, cause }) => `${thing.owner.address} ${cause}`).values(),
   ].flatMap(([first]) => {
     if (!first) return [];
     const { thing, cause, isEarlier } = first;
-    const own = pair.root.cluster.instances.find(({ address }) => address === thing.owner.address);
+    const own = instances.get(thing.owner.address);
     const location = own && description.place(own.resource.block.header, thing.instance === own ? thing : undefined);
     return {
       location: location ?? start,
@@ -201,5 +225,5 @@ export function describePair(project: Project, pair: RootPair): { changes: Objec
     ...objects.map((one) => description.ofObject(one)),
     ...changedReleases.map((one) => description.ofRelease(one)),
   ];
-  return masked(pair, { changes, notCompared });
+  return masked(pair, { changes, notCompared: [...notCompared, ...gone] });
 }

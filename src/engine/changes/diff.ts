@@ -1,8 +1,10 @@
 import path from "node:path";
 import { isKubernetesResource } from "../../kubernetes/sources/terraform.js";
 import { startOf } from "../../terraform/load/loader.js";
+import type { Module } from "../../terraform/load/module.js";
 import { readBaseline } from "../baseline/baseline-file.js";
 import { Recorder } from "../cache/recorder.js";
+import { isVariableFile } from "../environments/environment.js";
 import { locationOf } from "../findings/locations.js";
 import { mergeRemarks } from "../findings/merge.js";
 import type { LintOptions } from "../options.js";
@@ -33,15 +35,35 @@ function reachedAmong(linted: readonly WorkedRoot[], now: Project, earlier: Proj
   return linted.filter(({ definition, basis }) => !basis || !recorder.stillHolds(definition, basis));
 }
 
+function mayMakeObjects({ resources, calls, files }: Module): boolean {
+  return resources.some(isKubernetesResource) || calls.size > 0 || files.length === 0;
+}
+
+/** No root reads the variable file of an environment that is gone, so none shows what it had. */
+function goneEnvironments({ loader, modules, cwd }: Project, { changed }: EarlierSide): Remark[] {
+  const isOfEnvironment = (file: string): boolean => {
+    const folder = modules
+      .filter((one) => file.startsWith(one + path.sep))
+      .sort()
+      .at(-1);
+    const isAlwaysRead = path.dirname(file) === folder && /^(terraform|.*\.auto)\.tfvars/.test(path.basename(file));
+    return folder !== undefined && !isAlwaysRead && mayMakeObjects(loader.module(folder));
+  };
+  return changed
+    .filter((file) => isVariableFile(file) && !loader.files.kind(file) && isOfEnvironment(file))
+    .map((file) => ({
+      location: locationOf(startOf(file), cwd),
+      message:
+        "this file is gone. If it was an environment, its objects stay in the cluster until someone destroys them",
+    }));
+}
+
 /** Nobody applies a root that is gone, so its objects stay. What its callers lose with it, they show themselves. */
 function goneFolders(now: Project, { project: earlier }: EarlierSide, stillRead: ReadonlySet<string>): Remark[] {
   const present = new Set(now.modules);
   return (earlier?.modules ?? [])
     .filter((folder) => !present.has(folder) && !stillRead.has(folder))
-    .filter((folder) => {
-      const { resources, calls, files } = (earlier as Project).loader.module(folder);
-      return resources.some(isKubernetesResource) || calls.size > 0 || files.length === 0;
-    })
+    .filter((folder) => mayMakeObjects((earlier as Project).loader.module(folder)))
     .map((folder) => ({
       location: locationOf(startOf(folder), now.cwd),
       message: "this folder is gone. If it was a root, its objects stay in the cluster until someone destroys them",
@@ -107,6 +129,7 @@ export async function diffProject(
         message: `at ${ref}, ${message}; compare with a commit in which this file parses`,
       })),
       ...goneFolders(project, side, earlierModules),
+      ...goneEnvironments(project, side),
     ]),
     errors: mergeRemarks([...combined.errors, ...found.errors]),
     cwd: project.cwd,

@@ -29,6 +29,11 @@ function storyOf({ before, after, cause, forcing, release }: ObjectChange): [sto
     ];
   if (cause === "left the chart")
     return [`${release?.after} no longer has ${old}, so Helm deletes it`, `set the values that keep it; or ${KEEP}`];
+  if (cause === "left the release")
+    return [
+      `${old} moves ${after?.origin.template?.document.isDefinitionFile ? "to the crds folder" : "into a hook"}, which is no part of ${release?.after}, so Helm deletes it`,
+      KEEP,
+    ];
   if (cause === "new release" && release?.cause === "new name")
     return [
       `a release with a new name or namespace is installed anew, so ${old} is ${fate}`,

@@ -39,7 +39,7 @@ function reportOf(change: ObjectChange, object: TerraformObject, refusal: Refusa
       help: cureFor(object),
     };
   const { difference, field } = refusal;
-  const [whole, own] = [spelt(object, { path: field.split(".") }), spelt(object, difference)];
+  const [whole, own] = [spelt(object, field.split(".")), spelt(object, difference)];
   return {
     ...placed(change, difference.after),
     message: `${own} of ${object} ${howItChanges(difference)}, but ${whole === own ? "it" : whole} cannot change, ${outcome}`,

@@ -1,4 +1,4 @@
-import { type Address, addressOfInstance, addressText } from "../../changes/addresses.js";
+import { type Address, addressOfInstance, addressText, entryInOpenTofu } from "../../changes/addresses.js";
 import { type Change, holdsData } from "../../changes/change.js";
 import { isImported } from "../../terraform/imports.js";
 import type { ModuleInstance } from "../../terraform/instances/module-instance.js";
@@ -83,12 +83,15 @@ function reportOf(
       message,
       help: "a moved block cannot change the type: write a removed block with destroy = false and an import block, as tfkubelint migrate does",
     };
-  const help = `add moved { from = ${move.from}, to = ${move.to} }, unless you have run terraform state mv`;
+  const isImplied = entryInOpenTofu(stateAddress) === entryInOpenTofu(addressOfInstance(instance));
+  const help = `add moved { from = ${move.from}, to = ${move.to} }, unless you ${isImplied ? "use OpenTofu 1.11 or later, or " : ""}have run terraform state mv`;
   return { ...common, message, help, fix: isOldInUse(move) ? undefined : fixOf(move) };
 }
 
 /** Terraform refuses a move from what is still declared. */
-function isOldInUse({ from, module: { declarations } }: Move): boolean {
+function isOldInUse({ from, to, module: { declarations } }: Move): boolean {
+  // With a new count or for_each, the block's address without a key is free.
+  if (to.startsWith(`${from}[`)) return false;
   return (
     declarations.resource(from) !== undefined ||
     [...declarations.calls.keys()].some((name) => from === `module.${name}`)
@@ -107,9 +110,8 @@ export default defineChangeRule({
       return after?.isCreated && !isTold;
     });
     for (const change of [...objects, ...changes.releases]) {
-      // kubectl_manifest takes over what exists.
-      const takesOver =
-        change.isKept && change.after && "origin" in change.after && change.after.origin.whenItExists !== "fails";
+      const { isKept, after } = change;
+      const takesOver = isKept && after && !("origin" in after) && after.options.adoptsRelease.text !== "false";
       const found = takesOver ? undefined : reportOf(change, isOldInUse);
       if (found) report(found);
     }

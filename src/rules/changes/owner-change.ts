@@ -1,7 +1,7 @@
 import { holdsData, type ObjectChange } from "../../changes/change.js";
-import type { Departure } from "../../changes/compare.js";
+import type { Departure, RootChanges } from "../../changes/compare.js";
 import { isImported } from "../../terraform/imports.js";
-import { comesBefore, defineChangeRule, type Report, type TerraformObject } from "../api.js";
+import { comesBefore, defineChangeRule, type HelmRelease, placeOf, type Report, type TerraformObject } from "../api.js";
 import { placed } from "./wording.js";
 
 type Verdict = Pick<Report, "level" | "help"> & { readonly harm: string };
@@ -47,13 +47,69 @@ function inOneRoot(
   return { level: "warning", harm, help };
 }
 
+function whereItStays(after: TerraformObject): Verdict | undefined {
+  return takesOver(after)
+    ? undefined
+    : { level: "warning", harm: "it still exists, so the apply fails", help: howToTake(after) };
+}
+
 function fromOtherRoot({ isKept }: Departure, after: TerraformObject): Verdict | undefined {
-  if (isKept)
-    return takesOver(after)
-      ? undefined
-      : { level: "warning", harm: "it still exists, so the apply fails", help: howToTake(after) };
+  if (isKept) return whereItStays(after);
   const harm = "that root deletes it, and until then this one finds that it exists";
   return { level: "warning", harm, help: `there, let go of it without deleting it; here, ${howToTake(after)}` };
+}
+
+function ofReleaseFromOtherRoot({ isKept }: Departure, { instance, options }: HelmRelease): Verdict | undefined {
+  const help = "add an import block for it";
+  if (!isKept)
+    return {
+      level: "warning",
+      harm: "that root uninstalls it with its objects, before or after this one tries to install it",
+      help: `there, let go of it in a removed block with destroy = false; here, ${help}`,
+    };
+  const isAdopted = isImported(instance) || options.adoptsRelease.text !== "false";
+  return isAdopted ? undefined : { level: "warning", harm: "it still exists, so the apply fails", help };
+}
+
+function fromOutsideRelease(before: TerraformObject, after: TerraformObject): Verdict | undefined {
+  // It may have been labelled for Helm by hand, as upgrade notes tend to ask.
+  return takesOver(after, before)
+    ? undefined
+    : { level: "warning", harm: "it exists without Helm's labels, so the apply fails", help: howToTake(after) };
+}
+
+/** The release that has made a namespace on the side, at the earlier commit. */
+function makerOf({ releases }: RootChanges, namespace: TerraformObject): HelmRelease | undefined {
+  if (namespace.qualifiedKind !== "Namespace" || !namespace.isCreated || namespace.name.text === undefined)
+    return undefined;
+  return releases.find(
+    ({ before, isCertain }) =>
+      isCertain &&
+      before?.owner.when.length === 0 &&
+      before.owner.world === namespace.world &&
+      before.options.createsNamespace.text === "true" &&
+      before.namespace.text === namespace.name.text,
+  )?.before;
+}
+
+/** Who had an object that now has another owner, and what comes of that. */
+function handoverOf(
+  changes: RootChanges,
+  change: ObjectChange,
+  after: TerraformObject,
+): [string, Verdict | undefined] | [] {
+  const { before, action, cause } = change;
+  if (before && cause === "joins the release") {
+    const isDefinition = before.origin.template?.document.isDefinitionFile;
+    return [isDefinition ? "the chart's crds folder" : "a hook", fromOutsideRelease(before, after)];
+  }
+  if (before?.isCreated && action === "replace" && cause === "new owner")
+    return [ownerText(before), inOneRoot(change, before, after)];
+  if (action !== "add") return [];
+  const departure = changes.departureOf?.(after);
+  if (departure) return [`the root ${departure.root}`, fromOtherRoot(departure, after)];
+  const maker = makerOf(changes, after);
+  return maker ? [`the create_namespace of ${maker}`, whereItStays(after)] : [];
 }
 
 export default defineChangeRule({
@@ -61,18 +117,27 @@ export default defineChangeRule({
   summary: "An object that passes to another owner must be let go of, and taken over",
   level: "warning",
   check({ changes, report }) {
-    for (const change of changes.objects) {
-      const { before, after, action, cause, isCertain } = change;
-      if (!after || !isCertain) continue;
-      const departure = action === "add" ? changes.departureOf?.(after) : undefined;
-      const isHandedOver = before?.isCreated && action === "replace" && cause === "new owner";
-      const verdict = departure
-        ? fromOtherRoot(departure, after)
-        : isHandedOver
-          ? inOneRoot(change, before, after)
-          : undefined;
+    const arriving = new Set<HelmRelease | undefined>();
+    for (const { after, action, isCertain } of changes.releases) {
+      const departure = after && action === "add" && isCertain ? changes.departureOf?.(after) : undefined;
+      if (!after || !departure) continue;
+      arriving.add(after);
+      const verdict = ofReleaseFromOtherRoot(departure, after);
       if (!verdict) continue;
-      const from = departure ? `the root ${departure.root}` : before && ownerText(before);
+      report({
+        at: placeOf(after.owner),
+        because: [after.name],
+        level: verdict.level,
+        message: `${after} passes from the root ${departure.root} to ${after.owner.name}, and ${verdict.harm}`,
+        help: verdict.help,
+      });
+    }
+    for (const change of changes.objects) {
+      const { after, isCertain, release } = change;
+      // The objects of a release go where it goes.
+      if (!after || !isCertain || arriving.has(release?.after)) continue;
+      const [from, verdict] = handoverOf(changes, change, after);
+      if (!verdict) continue;
       report({
         ...placed({ ...change, release: undefined }),
         because: [after.name],

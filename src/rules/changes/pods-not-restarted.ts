@@ -57,7 +57,9 @@ export default defineChangeRule({
       const recreates = workload.owner.instance?.resource.block.blocks.some(({ attributes }) =>
         attributes.some(({ name }) => name === "replace_triggered_by"),
       );
+      const release = workload.origin.template?.chart.release;
       return (
+        (release !== undefined && release.root.get("recreate_pods").or("false").text !== "false") ||
         isChanged === true ||
         isOpen ||
         recreates === true ||

@@ -1,11 +1,12 @@
 import type { ObjectChange } from "../../changes/change.js";
-import { type Difference, namesIn, pathText } from "../../changes/differences.js";
+import { type Difference, namesIn, pathText, shownPath } from "../../changes/differences.js";
 import { spelledPath } from "../../kubernetes/typed/schema.js";
 import { MASK } from "../../values/describe.js";
 import { type Field, type Place, placeOf, type Report, type TerraformObject } from "../api.js";
 
 /** A path as the user writes it. */
-export function spelt({ schema }: TerraformObject, { path }: Pick<Difference, "path">): string {
+export function spelt({ schema }: TerraformObject, place: Difference | readonly string[]): string {
+  const path = "path" in place ? shownPath(place) : place;
   return schema ? spelledPath(schema, namesIn(path)).join(".") : pathText(path);
 }
 
