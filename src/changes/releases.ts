@@ -24,6 +24,12 @@ function culpritOf(now: HelmRelease, differences: readonly Difference[]): Field 
   return field?.value.at ? now.root.with(field.value) : undefined;
 }
 
+/** With no version or a range, the cluster has what was newest at some apply, and we have what is newest now. */
+function floats({ source, root }: HelmRelease): boolean {
+  const isExact = /^[=\s]*v?\d+\.\d+\.\d+([-+][\w.+-]*)?$/.test(root.get("version").text ?? "");
+  return source.kind === "remote" && !isExact;
+}
+
 function changeOf(
   sides: Sides,
   before: HelmRelease,
@@ -56,6 +62,7 @@ function changeOf(
     isCertain:
       !isAmbiguous &&
       !mayBeElsewhere &&
+      (oldVersion === newVersion || renamed !== undefined || move !== undefined || ![before, after].some(floats)) &&
       renamed?.isCertain !== false &&
       sides.existTogether(before, after) &&
       (written.length === 0 || planned.length > 0),

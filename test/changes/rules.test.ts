@@ -5,7 +5,8 @@ import { Head } from "../../src/engine/workspace/head.js";
 import { Workspace } from "../../src/engine/workspace/workspace.js";
 import { disk, lint, overlay } from "../../src/index.js";
 import { RULES } from "../../src/rules/index.js";
-import { committed, git, run, writeFiles } from "../support/command.js";
+import { archive } from "../helm/support.js";
+import { committed, git, repositoryWith, run, writeFiles } from "../support/command.js";
 import { changed, claim, diffOf, type Files, manifest, release, settings } from "./support.js";
 
 const NEXT = { version: "1.1.0" };
@@ -367,6 +368,23 @@ const CASES: [string, Files, Files, string[]][] = [
 test.each(CASES)("%s (%#)", async (_, before, after, expected) => {
   const { findings, errors } = await diffOf(before, after);
   expect([errors, findings.map(({ level, rule }) => `${level} ${rule}`)]).toEqual([[], expected]);
+});
+
+test.each([
+  ["2.0.0", ["data-loss"]],
+  [">= 1.0.0", []],
+])("a chart goes from %s to 1.0.0, which names its claim otherwise", async (version, expected) => {
+  const chartCache = repositoryWith({});
+  fs.mkdirSync(path.join(chartCache, "charts.test"));
+  for (const own of ["1.0.0", "2.0.0"]) {
+    const files = {
+      "app/Chart.yaml": `apiVersion: v2\nname: app\nversion: ${own}\n`,
+      "app/templates/a.yaml": JSON.stringify(volumeClaim(`data-${own}`)),
+    };
+    fs.writeFileSync(path.join(chartCache, `charts.test/app-${own}.tgz`), archive(files));
+  }
+  const result = await diffOf(unseen(`version = "${version}"`), unseen('version = "1.0.0"'), { chartCache });
+  expect([result.notCompared, result.findings.map(({ rule }) => rule)]).toEqual([[], expected]);
 });
 
 test("each rule on changes has a case", () => {
