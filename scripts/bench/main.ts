@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { program } from "../lab/packages.js";
+import { compareDiff, compareDiffSizes } from "./changes.js";
 import { compareCharts } from "./charts.js";
 import { compareEditor } from "./editor.js";
 import { writeMonorepo } from "./monorepo.js";
@@ -15,7 +16,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     generate: { type: "string", default: "100" },
-    only: { type: "string", default: "peers,parser,editor,scaling" },
+    only: { type: "string", default: "peers,parser,editor,diff,scaling" },
     charts: { type: "string" },
     node: { type: "string", multiple: true, default: [] },
     cap: { type: "string", default: "300" },
@@ -37,9 +38,11 @@ try {
     if (wants("peers")) await comparePeers(folder, runtimes, Number(values.cap), scratch);
     if (wants("parser")) await compareParsers(folder);
     if (wants("editor")) await compareEditor(folder);
+    if (wants("diff")) await compareDiff(folder, scratch);
   }
   if (values.charts)
     await compareCharts(resolve(process.env["INIT_CWD"] ?? ".", values.charts), runtimes, join(scratch, "charts"));
+  if (wants("diff")) await compareDiffSizes(scratch);
   if (wants("scaling")) await compareSizes(scratch);
 } finally {
   rmSync(scratch, { recursive: true });

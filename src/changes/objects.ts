@@ -126,10 +126,14 @@ export class ObjectChanges {
       ![before, after].some(mayBeAbsent) &&
       release?.isCertain !== false &&
       (release?.after?.instance === after.instance || this.sides.existTogether(before, after));
-    const isKept = isKeptByHelm(before) || isOnlyApplied(before) || this.sides.isForgotten(before);
+    const isKept = this.isKept(before);
     return [
       { before, after, ...fate, differences, release, isKept, isCertain, stateAddress: this.sides.addressOf(before) },
     ];
+  }
+
+  private isKept(old: TerraformObject): boolean {
+    return isKeptByHelm(old) || isOnlyApplied(old) || this.sides.isForgotten(old);
   }
 
   /** The field by which the object is certainly another one now. */
@@ -152,7 +156,8 @@ export class ObjectChanges {
     const release = this.releases.get(before.instance);
     const isInOneRelease = release !== undefined && release.after?.instance === after.instance;
     if (isInOneRelease) return this.fateInRelease(release, before, after, differences, isRenamed);
-    if (before.origin.template ?? after.origin.template) return { action: "replace", cause: "new owner" };
+    if (before.origin.template ?? after.origin.template)
+      return { action: this.isKept(before) ? "update" : "replace", cause: "new owner" };
     if (isRenamed) return { action: "replace", cause: "new name", forcing: this.renaming(before, after) };
     const move = this.sides.moveOf(before, after);
     const isTakenOver =

@@ -58,16 +58,20 @@ export function isLeftAsItIs(schema: TypedSchema, { path, after }: Difference): 
   const names = spelledPath(schema, namesIn(path));
   const way = argumentsTo(schema, names);
   const isWhole = way.length === names.length && typeof path.at(-1) === "string";
-  return after.isAbsent && isWhole && way.at(-1)?.computed === true;
+  const { computed, onlyWith } = way.at(-1) ?? {};
+  // It is still written, and only our model drops it with the argument that it depends on.
+  const gate = onlyWith && way.at(-2)?.fields?.get(onlyWith[0]);
+  const losesGate = gate?.computed === true && after.parent?.get(gate.api ?? "").isAbsent === true;
+  return after.isAbsent && isWhole && (computed === true || losesGate);
 }
 
 /** The provider decides on these in code of its own, and not in its schema. */
 function isForcedByValue(old: KubeObject, { path, before, after }: Difference): boolean {
   const names = namesIn(path).join(".");
-  // In the lab, a key that was only emptied forced nothing.
+  // In the lab, a key of a Secret's data that was only emptied forced nothing.
   if (old.kind === "Secret" || old.kind === "ConfigMap")
     return (
-      after.text !== "" &&
+      !(old.kind === "Secret" && path[0] === "stringData" && after.text === "") &&
       old.get("immutable").text === "true" &&
       /^(data|stringData|binaryData|immutable)\b/.test(names)
     );

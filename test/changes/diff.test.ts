@@ -215,3 +215,19 @@ test("environments are named once, and so is a checksum that differs among them"
     /^Updated\n~ ConfigMap \S+\n +data.sum: a new checksum .*\n\nSince HEAD, in . \(dev, prod\): 1 updated.\n$/,
   );
 });
+
+test("an object that is let go of and taken over is not replaced", async () => {
+  const removed = "removed {\n  from = kubectl_manifest.it\n  lifecycle { destroy = false }\n}\n";
+  const { changes, findings } = await diffOf(
+    release(settings({}, "other"), { rest: manifest(settings()) }),
+    release(documents(settings({}, "other"), settings()), {
+      version: "2.0.0",
+      more: "take_ownership = true",
+      rest: removed,
+    }),
+  );
+  expect([findings, changes.filter(({ kind }) => kind === "ConfigMap")]).toMatchObject([
+    [],
+    [{ action: "update", fields: [] }],
+  ]);
+});

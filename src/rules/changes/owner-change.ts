@@ -43,7 +43,7 @@ function inOneRoot(
     return holdsData(before) ? { level: "error", harm: "it is deleted and made again, empty", help } : undefined;
   const harm = takesOver(after, before)
     ? "its old owner may delete it after the new one has taken it"
-    : "nothing says which goes first: it is deleted and made again, or the apply fails";
+    : "nothing says which goes first, so it is deleted and made again, or the apply fails";
   return { level: "warning", harm, help };
 }
 
@@ -55,7 +55,7 @@ function whereItStays(after: TerraformObject): Verdict | undefined {
 
 function fromOtherRoot({ isKept }: Departure, after: TerraformObject): Verdict | undefined {
   if (isKept) return whereItStays(after);
-  const harm = "that root deletes it, and until then this one finds that it exists";
+  const harm = "the old root deletes it, and until then the new one finds that it exists";
   return { level: "warning", harm, help: `there, let go of it without deleting it; here, ${howToTake(after)}` };
 }
 
@@ -103,8 +103,7 @@ function handoverOf(
     const isDefinition = before.origin.template?.document.isDefinitionFile;
     return [isDefinition ? "the chart's crds folder" : "a hook", fromOutsideRelease(before, after)];
   }
-  if (before?.isCreated && action === "replace" && cause === "new owner")
-    return [ownerText(before), inOneRoot(change, before, after)];
+  if (before?.isCreated && cause === "new owner") return [ownerText(before), inOneRoot(change, before, after)];
   if (action !== "add") return [];
   const departure = changes.departureOf?.(after);
   if (departure) return [`the root ${departure.root}`, fromOtherRoot(departure, after)];
@@ -128,7 +127,7 @@ export default defineChangeRule({
         at: placeOf(after.owner),
         because: [after.name],
         level: verdict.level,
-        message: `${after} passes from the root ${departure.root} to ${after.owner.name}, and ${verdict.harm}`,
+        message: `${after} passes from the root ${departure.root} to ${after.owner.name}: ${verdict.harm}`,
         help: verdict.help,
       });
     }
@@ -143,7 +142,7 @@ export default defineChangeRule({
         because: [after.name],
         level: verdict.level,
         mistake: { name: after.toString() },
-        message: `${after} passes from ${from} to ${ownerText(after)}, and ${verdict.harm}`,
+        message: `${after} passes from ${from} to ${ownerText(after)}: ${verdict.harm}`,
         help: verdict.help,
       });
     }
