@@ -24,6 +24,14 @@ const BY_WORKSPACE = SIZES + quota("local.sizes[terraform.workspace]");
 const BY_VARIABLE = `variable "memory" {}\n${quota("var.memory")}`;
 const [GOOD, BAD] = ['memory = "2Gi"\n', 'memory = "16GB"\n'];
 
+test("an empty text in terraform.tfvars is there to be filled in, and one in a given file is meant", async () => {
+  const main = {
+    "main.tf": `variable "memory" {}\n${quota('"1Gi"').replace(/name\s*= "\w+"/, () => 'name = "team-${var.memory}"')}`,
+  };
+  expect(await found({ ...main, "terraform.tfvars": 'memory = ""\n' })).toEqual([]);
+  expect(await found({ ...main, "a.tfvars": 'memory = ""\n' }, { varFiles: ["a.tfvars"] })).toEqual(["error"]);
+});
+
 describe("workspaces", () => {
   test.each([
     ["local.sizes[terraform.workspace]", "prod"],
@@ -52,7 +60,8 @@ describe("workspaces", () => {
 
   test("a default that the others only add to is none", async () => {
     const chosen = quota("merge(local.all.default, local.all[terraform.workspace]).memory");
-    const withDefault = (settings: string) => `locals {\n all = { default = ${settings}, prod = { memory = "1Gi" } }\n}\n${chosen}`;
+    const withDefault = (settings: string) =>
+      `locals {\n all = { default = ${settings}, prod = { memory = "1Gi" } }\n}\n${chosen}`;
     expect(await found(withDefault('{ memory = "set me", cpu = 1 }'))).toEqual([]);
     expect(await found(withDefault('{ memory = "1GB" }'))).toEqual(["warning default"]);
   });

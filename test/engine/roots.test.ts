@@ -24,9 +24,9 @@ test("a finding shows the variable file that gave a piece of its text", async ()
   const files = {
     "main.tf":
       'variable "team" {}\nresource "kubernetes_config_map_v1" "c" {\nmetadata { name = "cache-${var.team}" }\n}\n',
-    "terraform.tfvars": 'team = ""\n',
+    "team.tfvars": 'team = ""\n',
   };
-  expect(await findingsOf("invalid-name", files)).toMatchObject([
-    { related: [{ file: "terraform.tfvars", label: "set here" }] },
+  expect(await findingsOf("invalid-name", files, { varFiles: ["team.tfvars"] })).toMatchObject([
+    { related: [{ file: "team.tfvars", label: "set here" }] },
   ]);
 });

@@ -1,3 +1,4 @@
+import path from "node:path";
 import type { Block, Expression } from "../../hcl/ast.js";
 import { parseExpression } from "../../hcl/parser.js";
 import { SyntaxFailure } from "../../hcl/scanner.js";
@@ -13,6 +14,7 @@ import { callContext } from "../evaluate/calls.js";
 import { evaluate } from "../evaluate/evaluate.js";
 import { callFunction } from "../functions/index.js";
 import { parseType } from "../type-constraints.js";
+import { automaticVariableFiles } from "../load/file-names.js";
 import type { ModuleInstance } from "./module-instance.js";
 import type { Wrapper } from "./wrapper.js";
 
@@ -68,6 +70,11 @@ function wrapperInput({ inputs }: Wrapper, name: string): Value | undefined {
   return hasAll ? undefined : rootVariable(name);
 }
 
+/** People commit a terraform.tfvars with empty texts, for whoever applies it to fill in or override. */
+function isBlankToFill(input: Expression): boolean {
+  return literalString(input) === "" && automaticVariableFiles([path.basename(input.file.path)]).length > 0;
+}
+
 function given(module: ModuleInstance, name: string, block: Block): Value | undefined {
   if (module.caller) {
     const argument = attributeOf(module.caller.call.block, name);
@@ -78,7 +85,7 @@ function given(module: ModuleInstance, name: string, block: Block): Value | unde
   if (typeof input === "string") return fromCommandLine(input, attributeOf(block, "type"), module);
   // A file that does not parse may set it too.
   if (!inputs.isWhole) return rootVariable(name);
-  if (input && !("passed" in input)) return evaluate(input, module.scope);
+  if (input && !("passed" in input)) return isBlankToFill(input) ? rootVariable(name) : evaluate(input, module.scope);
   const passed = input?.passed ?? (wrapper && wrapperInput(wrapper, name));
   if (!passed) return undefined;
   const value = fromWrapper(passed, block, module);
