@@ -64,7 +64,8 @@ function renaming(modules, random, files) {
     });
     for (const expression of expressionsIn(parsed)) {
       walk(expression, ({ kind, name, steps }) => {
-        if (kind !== "reference") return;
+        // In ignore_changes, data is an argument.
+        if (kind !== "reference" || steps.length === 0) return;
         if (name === "data") names.push(steps[1]);
         else if (name === "local" || (name === "var" && isAlone) || types.has(name)) names.push(steps[0]);
       });
@@ -87,7 +88,7 @@ async function verdict(files, options) {
   };
 }
 
-describe.each(RULES)("$id", ({ id }) => {
+describe.each(RULES.filter(({ isOnChanges }) => !isOnChanges))("$id", ({ id }) => {
   test.each(caseNames(id))("comments, spacing and renaming change no finding of %s", async (name) => {
     const { files, options } = caseOf(id, name);
     const modules = Object.entries(files)

@@ -53,3 +53,17 @@ export const ADDED_KINDS: Readonly<Record<string, Record<string, Record<string, 
 export const OPEN_FIELDS: Readonly<Record<string, readonly string[]>> = {
   "external-secrets.io": ["SecretStore,ClusterSecretStore spec.refreshInterval"],
 };
+
+type Words = readonly [kind: string, path: string, byVersion: Readonly<Record<string, string>>];
+
+/** By group: the words of a field that its package calls a string. */
+export const ADDED_WORDS: Readonly<Record<string, readonly Words[]>> = {
+  // Karpenter's guide to the migration to v1.
+  "karpenter.sh": [
+    [
+      "NodePool",
+      "spec.disruption.consolidationPolicy",
+      { v1beta1: "WhenEmpty|WhenUnderutilized", v1: "WhenEmpty|WhenEmptyOrUnderutilized" },
+    ],
+  ],
+};

@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import ts from "typescript";
 import type { ShippedGroup, Shape } from "../../src/kubernetes/custom/shipped.js";
 import { OPERATORS } from "../../src/kubernetes/custom/operators.js";
-import { ADDED_KINDS, OPEN_FIELDS } from "./custom-additions.js";
+import { ADDED_KINDS, ADDED_WORDS, OPEN_FIELDS } from "./custom-additions.js";
 
 // Writes data/custom-kinds from the type declarations of these packages. docs/custom-resources.md says what is kept.
 const PACKAGES: Readonly<Record<string, string>> = {
@@ -32,7 +32,6 @@ const SCALARS: readonly (readonly [ts.TypeFlags, Shape])[] = [
 const shapes = new WeakMap<ts.Type, Shape>();
 const ENVELOPE = ["apiVersion", "kind", "metadata", "status"];
 
-/** Allowed values are left out, as a later release may add to them. */
 function shapeOf(checker: ts.TypeChecker, type: ts.Type, leftOut: readonly string[] = []): Shape {
   function inner(declared: ts.Type | undefined): Shape {
     const member = declared && checker.getNonNullableType(declared);
@@ -41,10 +40,12 @@ function shapeOf(checker: ts.TypeChecker, type: ts.Type, leftOut: readonly strin
     if (!shapes.has(member)) shapes.set(member, "any").set(member, shapeOf(checker, member));
     return shapes.get(member) ?? "any";
   }
+  const words = (type.isUnion() ? type.types : [type]).map((one) => one.isStringLiteral() && one.value);
+  if (words.every((word) => word !== false)) return `one of ${words.sort().join("|")}`;
   const [, scalar] = SCALARS.find(([flags]) => type.flags & flags) ?? [];
   if (scalar) return scalar;
   if (type.isUnion()) {
-    const [only = "any", other] = new Set(type.types.map(inner));
+    const [only = "any", other] = new Set(type.types.map((one) => (one.isStringLiteral() ? "string" : inner(one))));
     return other ? "any" : only;
   }
   if (checker.isArrayType(type)) return [inner(type.getNumberIndexType())];
@@ -99,12 +100,12 @@ function kindsIn(groupFolder: string): Kinds {
   return kinds;
 }
 
-/** Makes a field take anything, in every version of its kind. `*` in the path is any item of a list. */
-function allowAnything(shape: Shape | undefined, [step = "", ...rest]: readonly string[]): void {
+/** Gives a field another type. `*` in the path is any item of a list. */
+function retype(shape: Shape | undefined, [step = "", ...rest]: readonly string[], type: Shape): void {
   if (shape === undefined || typeof shape === "string") return;
-  if (Array.isArray(shape)) return allowAnything(shape[0], rest);
-  if (rest.length === 0) shape[step] = "any";
-  else allowAnything(shape[step], rest);
+  if (Array.isArray(shape)) return retype(shape[0], rest, type);
+  if (rest.length === 0) shape[step] = type;
+  else retype(shape[step], rest, type);
 }
 
 function withAdditions(group: string, kinds: Kinds): Kinds {
@@ -112,8 +113,15 @@ function withAdditions(group: string, kinds: Kinds): Kinds {
   for (const line of OPEN_FIELDS[group] ?? []) {
     const [kindNames = "", path = ""] = line.split(" ");
     for (const kind of kindNames.split(","))
-      for (const shape of Object.values(all[kind] ?? {})) allowAnything(shape, path.split("."));
+      for (const shape of Object.values(all[kind] ?? {})) retype(shape, path.split("."), "any");
   }
+  for (const [kind, path, byVersion] of ADDED_WORDS[group] ?? [])
+    for (const [version, words] of Object.entries(byVersion)) {
+      const steps = path.split(".");
+      const versions = (all[kind] ??= {});
+      versions[version] ??= steps.reduceRight<Shape>((inner, step) => ({ [step]: inner }), "any");
+      retype(versions[version], steps, `one of ${words}`);
+    }
   return all;
 }
 

@@ -1,33 +1,10 @@
 // Runs the functions of a provider that build its schemas. They use little of Go: literals, calls, flags and loops.
-import type { SyntaxNode } from "@lezer/common";
-import { parser } from "@lezer/go";
+import { type Code, named, parseGo, partsOf, sourceOf } from "./go-syntax.js";
 
 /** A struct and a map are both a `Map`. What does not matter for a schema, such as a function, is `undefined`. */
 export type GoValue = string | boolean | GoValue[] | Map<string, GoValue> | undefined;
 
-interface Code {
-  readonly node: SyntaxNode;
-  readonly text: string;
-}
-
 type Variables = Map<string, GoValue>;
-
-const PUNCTUATION = /^([^\w⚠]+|⚠|\w*Comment|func|if|else|for|range|return|var)$/;
-
-function partsOf({ node, text }: Code): Code[] {
-  const parts: Code[] = [];
-  for (let child = node.firstChild; child; child = child.nextSibling)
-    if (!PUNCTUATION.test(child.name)) parts.push({ node: child, text });
-  return parts;
-}
-
-function sourceOf({ node, text }: Code): string {
-  return text.slice(node.from, node.to);
-}
-
-function named(code: Code, name: string): Code[] {
-  return partsOf(code).filter(({ node }) => node.name === name);
-}
 
 /** The files of one Go package. */
 export class GoPackage {
@@ -35,7 +12,7 @@ export class GoPackage {
 
   constructor(texts: readonly string[]) {
     for (const text of texts)
-      for (const code of named({ node: parser.parse(text).topNode, text }, "FunctionDecl"))
+      for (const code of named(parseGo(text), "FunctionDecl"))
         for (const name of named(code, "DefName")) this.functions.set(sourceOf(name), code);
   }
 

@@ -1,5 +1,5 @@
 import { outputOf } from "../lab/run.js";
-import { withWorkspace } from "../lab/terraform.js";
+import { type ProviderName, withWorkspace } from "../lab/terraform.js";
 import { cachedJson } from "./cached.js";
 
 /** The parts of `terraform providers schema -json` that the generators read. */
@@ -19,14 +19,14 @@ export interface Block {
   readonly attributes?: Record<string, Attribute>;
   readonly block_types?: Record<
     string,
-    { readonly nesting_mode: string; readonly block: Block; readonly max_items?: number }
+    { readonly nesting_mode: string; readonly block: Block; readonly min_items?: number; readonly max_items?: number }
   >;
 }
 
 export interface ProviderSchema {
   readonly provider: { readonly block: Block };
   readonly resource_schemas: Record<string, { readonly block: Block }>;
-  readonly data_source_schemas: Record<string, { readonly block: Block }>;
+  readonly data_source_schemas?: Record<string, { readonly block: Block }>;
 }
 
 /** The first release of each minor that conda-forge has, oldest first. */
@@ -40,11 +40,13 @@ export const RELEASES: readonly string[] = [
   "3.1.0",
 ];
 
-export async function providerSchema(release: string): Promise<ProviderSchema> {
-  const answer = await cachedJson<{ provider_schemas: Record<string, ProviderSchema> }>(`provider-${release}`, () =>
-    withWorkspace({ releases: { kubernetes: release } }, async ({ terraform }) =>
-      outputOf(await terraform("providers", "schema", "-json")),
-    ),
+export async function providerSchema(release: string, name: ProviderName = "kubernetes"): Promise<ProviderSchema> {
+  const answer = await cachedJson<{ provider_schemas: Record<string, ProviderSchema> }>(
+    `provider-${name}-${release}`,
+    () =>
+      withWorkspace({ releases: { [name]: release } }, async ({ terraform }) =>
+        outputOf(await terraform("providers", "schema", "-json")),
+      ),
   );
   const [schema] = Object.values(answer.provider_schemas);
   if (!schema) throw new Error(`Provider ${release} gave no schema`);
@@ -55,6 +57,9 @@ export async function providerSchema(release: string): Promise<ProviderSchema> {
 export interface Member {
   readonly configurable: boolean;
   readonly isBlock: boolean;
+  readonly required?: boolean;
+  /** Of a type of block: how many there may be. */
+  readonly most?: number;
   readonly computed?: boolean;
   readonly sensitive?: boolean;
   readonly collection?: "list" | "set" | "map";
@@ -71,6 +76,7 @@ function attributeMember({ type, nested_type: nested, required, optional, comput
   return {
     configurable: Boolean(required ?? optional),
     isBlock: false,
+    required,
     computed,
     sensitive,
     collection: collectionOf(Array.isArray(type) ? type[0] : nested?.nesting_mode),
@@ -81,8 +87,16 @@ function attributeMember({ type, nested_type: nested, required, optional, comput
 
 export function membersOf({ attributes = {}, block_types: blocks = {} }: Block): Map<string, Member> {
   const members = new Map(Object.entries(attributes).map(([name, attribute]) => [name, attributeMember(attribute)]));
-  for (const [name, { nesting_mode: mode, block }] of Object.entries(blocks)) {
-    members.set(name, { configurable: true, isBlock: true, collection: collectionOf(mode), block });
+  for (const [name, { nesting_mode: mode, block, min_items: least = 0, max_items }] of Object.entries(blocks)) {
+    const most = mode === "single" ? 1 : max_items;
+    members.set(name, {
+      configurable: true,
+      isBlock: true,
+      required: least > 0,
+      most,
+      collection: collectionOf(mode),
+      block,
+    });
   }
   return members;
 }
@@ -90,6 +104,6 @@ export function membersOf({ attributes = {}, block_types: blocks = {} }: Block):
 export type Mode = "resource" | "data";
 
 export function typesOf(schema: ProviderSchema, mode: Mode): Map<string, Block> {
-  const types = mode === "resource" ? schema.resource_schemas : schema.data_source_schemas;
+  const types = mode === "resource" ? schema.resource_schemas : (schema.data_source_schemas ?? {});
   return new Map(Object.entries(types).map(([type, { block }]) => [type, block]));
 }

@@ -1,26 +1,23 @@
 // Writes data/provider/replacements.json from the provider's source: npm run generate:replacements -- CLONE
-import { execFileSync } from "node:child_process";
 import type { ReplacementData, ReplacingPaths } from "../../src/changes/replacements.js";
 import { typedSchema } from "../../src/kubernetes/typed/schema.js";
 import { groupBy } from "../../src/support/group-by.js";
+import { Clone } from "./clone.js";
 import { GoPackage, type GoValue } from "./go-schemas.js";
 import { Interner } from "./interner.js";
 import { RELEASES } from "./provider-schema.js";
 import { writeData } from "./write-data.js";
 
-const [clone] = process.argv.slice(2);
-if (!clone) throw new Error("Name a clone of hashicorp/terraform-provider-kubernetes that has its tags.");
-
-function git(...args: string[]): string {
-  return execFileSync("git", ["-C", clone ?? "", ...args], { encoding: "utf8", maxBuffer: 2 ** 28 });
-}
+const [folder] = process.argv.slice(2);
+if (!folder) throw new Error("Name a clone of hashicorp/terraform-provider-kubernetes that has its tags.");
+const clone = new Clone(folder);
 
 function packageOf(release: string): GoPackage {
-  const files = git("ls-tree", "--name-only", `v${release}`, "kubernetes/").split("\n");
+  const files = clone.git("ls-tree", "--name-only", `v${release}`, "kubernetes/").split("\n");
   const ofSchemas = files.filter(
     (file) => /\/(provider|schema_\w+|resource_\w+|\w*helpers?)\.go$/.test(file) && !file.endsWith("_test.go"),
   );
-  return new GoPackage(ofSchemas.map((file) => git("show", `v${release}:${file}`)));
+  return new GoPackage(ofSchemas.map((file) => clone.text(file, `v${release}`)));
 }
 
 function member(value: GoValue, name: string): GoValue {

@@ -1,4 +1,5 @@
 import type { Rule, RuleGroup } from "../engine/rule.js";
+import { ANNOTATIONS } from "./annotations/index.js";
 import { CHANGES } from "./changes/index.js";
 import { HELM } from "./helm/index.js";
 import { INGRESS } from "./ingress/index.js";
@@ -7,6 +8,7 @@ import { MANIFESTS } from "./manifests/index.js";
 import { OBJECTS } from "./objects/index.js";
 import { ORDERING } from "./ordering/index.js";
 import { OWNERSHIP } from "./ownership/index.js";
+import { PLATFORM } from "./platform/index.js";
 import { POLICIES } from "./policies/index.js";
 import { PROVIDERS } from "./providers/index.js";
 import { REFERENCES } from "./references/index.js";
@@ -16,6 +18,8 @@ export const GROUPS: readonly RuleGroup[] = [
   OBJECTS,
   INGRESS,
   REFERENCES,
+  ANNOTATIONS,
+  PLATFORM,
   OWNERSHIP,
   VERSIONS,
   MANIFESTS,

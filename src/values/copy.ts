@@ -15,9 +15,9 @@ export function copyOf<T extends Value>(original: T): Writable<T> {
   const { kind, at, key, from, marks, wholeTextMarks, call, read, when } = value;
   let copy: object;
   if (kind === "object") {
-    const { flavor, entries, extent, size, depth, shape, symbol, element } = value;
+    const { flavor, entries, unnamed, extent, size, depth, shape, symbol, element } = value;
     copy = { kind, at, key, from, marks, wholeTextMarks, call, read, when,
-      flavor, entries, extent, size, depth, shape, symbol, element } satisfies Every<ObjectValue>;
+      flavor, entries, unnamed, extent, size, depth, shape, symbol, element } satisfies Every<ObjectValue>;
   } else if (kind === "list") {
     const { flavor, items, extent, size, depth, shape, symbol, element } = value;
     copy = { kind, at, key, from, marks, wholeTextMarks, call, read, when,

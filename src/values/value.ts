@@ -125,6 +125,8 @@ export interface ObjectValue extends Collection {
   readonly flavor: "object" | "map";
   /** In written order. Terraform iterates in key order: see `sortedEntries`. */
   readonly entries: ReadonlyMap<string, Value>;
+  /** Some members of an open object, as they are written: those whose keys are not known in full. */
+  readonly unnamed?: readonly (readonly [key: Value, member: Value])[];
 }
 
 export interface Choice {

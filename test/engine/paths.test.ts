@@ -7,7 +7,8 @@ const FILES = {
   "envs/prod/main.tf": requiring("2.17.0", "helm") + call("../../stack", BAD) + configMap('"Own_Name"'),
   "stack/main.tf": `variable "n" {}\n${call("../modules/app", "var.n")}`,
   "modules/app/main.tf": `variable "n" {}\n${configMap("var.n")}`,
-  "modules/app/helm.tf": 'resource "helm_release" "a" {\n  set {\n    name  = "a"\n    value = 1\n  }\n}\n',
+  "modules/app/helm.tf":
+    'resource "helm_release" "a" {\n  name  = "a"\n  chart = "oci://charts.test/a"\n  set {\n    name  = "a"\n    value = 1\n  }\n}\n',
   "unrelated/main.tf": configMap(BAD),
 };
 

@@ -203,7 +203,8 @@ spec:
 `;
 const queue = (spec: string) =>
   `{ apiVersion = "example.com/v1", kind = "Queue", metadata = { name = "q", namespace = "default" }, spec = ${spec} }`;
-const asKubectl = (spec: string) => `resource "kubectl_manifest" "q" {\n  yaml_body = yamlencode(${queue(spec)})\n}\n`;
+const asKubectl = (spec: string) =>
+  `resource "kubectl_manifest" "q" {\n  yaml_body = yamlencode(${queue(spec)})\n  depends_on = [helm_release.web]\n}\n`;
 const asManifest = `resource "kubernetes_manifest" "q" {\n  manifest = ${queue("{}")}\n}\n`;
 const rendered = (use: string, more = "") => ({
   ...withChart(WEB),

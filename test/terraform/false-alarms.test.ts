@@ -35,7 +35,8 @@ const byTemplate = (test: string) => ({
   "t.yaml": DOCUMENT(`\${on == ${test} ? "good" : "Bad"}`),
 });
 const locked = (version: string) => ({
-  "main.tf": 'resource "helm_release" "r" {\n name = "r"\n set {}\n}\n',
+  "main.tf":
+    'resource "helm_release" "r" {\n name = "r"\n chart = "oci://charts.test/r"\n set {\n name = "a"\n value = "b"\n }\n}\n',
   ".terraform.lock.hcl": `provider "registry.opentofu.org/opentofu/helm" {\n version = "${version}"\n}\n`,
 });
 const template = {

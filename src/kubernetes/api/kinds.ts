@@ -19,7 +19,7 @@ export interface BuiltInKind {
 /** The contents of `data/kubernetes/kinds.json`, by "apiVersion kind". */
 export type KindsData = Readonly<Record<string, BuiltInKind>>;
 
-function kinds(): KindsData {
+export function kinds(): KindsData {
   return kindsData as KindsData;
 }
 

@@ -71,6 +71,8 @@ function alternativesOf(expression: Expression): readonly Expression[] | undefin
 class Search {
   /** Nothing stands for a cluster whose version is not known. */
   readonly found: (ClusterVersion | undefined)[] = [];
+  /** The blocks of those clusters, or the calls of their modules. */
+  readonly blocks = new Set<Block>();
   /** The address may also be one that leads to no cluster of the code. */
   mayLeadElsewhere = false;
   private readonly visited = new Map<ModuleInstance, Map<Expression, Map<string, boolean>>>();
@@ -154,6 +156,7 @@ class Search {
   }
 
   private cluster(module: ModuleInstance, block: Block, versioned: Versioned): boolean {
+    this.blocks.add(block);
     const expansion = expand(block, module.scope, module.prefix);
     const scopes = expansion?.elements.map((element) => instanceScope(module.scope, expansion, element));
     for (const scope of scopes ?? [module.scope]) this.found.push(versionIn(block, scope, versioned));
@@ -189,6 +192,14 @@ function addressesIn(provider: Block): Expression[] {
   if (nested && nested.kind !== "object") return [nested];
   const body = provider.blocks.find(({ type }) => type === "kubernetes") ?? provider;
   return ADDRESS_SETTINGS.flatMap((name) => (nested ? itemOf(nested, name) : attributeOf(body, name)) ?? []);
+}
+
+/** Whether a resource's provider certainly talks to the cluster that another resource makes. */
+export function talksTo({ provider }: ResourceInstance, { resource, module }: ResourceInstance): boolean {
+  const search = new Search(() => undefined);
+  for (const address of provider.block ? addressesIn(provider.block) : []) search.follow(provider.module, address);
+  const own = [resource.block, ...module.callers.map(({ call }) => call.block)];
+  return !search.mayLeadElsewhere && search.blocks.size === 1 && own.some((block) => search.blocks.has(block));
 }
 
 /** The version of the cluster that all of a root's providers talk to, if its code has it. */

@@ -13,8 +13,8 @@ import { metadataSchema } from "../schema/built-in.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { operatorOf } from "./operators.js";
 
-/** A type: a scalar, a list of one shape, or fields. The one field `*` makes a map. */
-export type Shape = "string" | "number" | "boolean" | "any" | Shape[] | { [field: string]: Shape };
+/** A type: some words with `|` between them, a scalar, a list of one shape, or fields. The one field `*` makes a map. */
+export type Shape = `one of ${string}` | "string" | "number" | "boolean" | "any" | Shape[] | { [field: string]: Shape };
 
 /** A scalar's name, or an index into `parts`. */
 type Packed = string | number;
@@ -45,7 +45,11 @@ function dataOf(group: string): ShippedGroup | undefined {
   return operator && (FILES[operator.id]?.() as Readonly<Record<string, ShippedGroup>>)[group];
 }
 
+const WORDS = "one of ";
+
 function unpacked(data: ShippedGroup, packed: Packed | undefined): Schema {
+  if (typeof packed === "string" && packed.startsWith(WORDS))
+    return { type: "string", allowed: packed.slice(WORDS.length).split("|") };
   if (typeof packed !== "number") return { type: (packed ?? "any") as Schema["type"] };
   const part = data.parts[packed] ?? {};
   if (Array.isArray(part)) return { type: "list", members: unpacked(data, part[0]) };
@@ -61,6 +65,15 @@ function unpacked(data: ShippedGroup, packed: Packed | undefined): Schema {
 
 export function shippedKinds(group: string): string[] {
   return Object.keys(dataOf(group)?.kinds ?? {});
+}
+
+/** The words that any version of a kind takes at a place. */
+export function wordsOfAllVersions(group: string, kind: string, path: readonly (string | number)[]): string[] {
+  return Object.keys(dataOf(group)?.kinds[kind] ?? {}).flatMap((version) => {
+    const step = (schema: Schema | undefined, name: string | number): Schema | undefined =>
+      schema?.members ?? schema?.fields?.get(String(name));
+    return path.reduce(step, shippedSchema(`${group}/${version}`, kind))?.allowed?.map(String) ?? [];
+  });
 }
 
 /** Nothing for a kind that we do not ship. */

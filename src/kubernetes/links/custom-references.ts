@@ -51,6 +51,7 @@ const LINKS: readonly Link[] = [
     path: "triggers.*.authenticationRef",
     to: "TriggerAuthentication.keda.sh",
   },
+  { from: ["NodePool.karpenter.sh"], path: "template.spec.nodeClassRef", to: "EC2NodeClass.karpenter.k8s.aws" },
   { from: ["TriggerAuthentication.keda.sh"], path: "secretTargetRef.*", to: "Secret", names: "key" },
   ...["endpoints", "podMetricsEndpoints"].map((list): Link => ({
     from: MONITORS,
@@ -121,10 +122,27 @@ function issuersOf(ingress: KubeObject): ObjectReference[] {
     .filter(({ name }) => !name.isEmpty);
 }
 
-/** Where popular custom kinds name other objects, and where an Ingress names its issuer. */
+/** The annotations whose value is the name of an object in the same namespace. */
+const NAMING_ANNOTATIONS = new Map([
+  ["nginx.ingress.kubernetes.io/auth-secret", "Secret"],
+  ["nginx.ingress.kubernetes.io/default-backend", "Service"],
+  ["networking.gke.io/v1beta1.FrontendConfig", "FrontendConfig.networking.gke.io"],
+  ["networking.gke.io/managed-certificates", "ManagedCertificate.networking.gke.io"],
+]);
+
+function namedInAnnotations(user: KubeObject): ObjectReference[] {
+  return [...NAMING_ANNOTATIONS].flatMap(([key, kind]) => {
+    const name = user.get("metadata", "annotations", key);
+    // It may also be a list, or have a namespace of its own.
+    const isOneName = !name.isEmpty && !/[,/]/.test(pattern(name.value));
+    return isOneName ? { user, role: "other", kind, name, namespace: user.namespace } : [];
+  });
+}
+
+/** Where popular custom kinds name other objects, and where the annotations of an Ingress do. */
 export function customReferences(cluster: Cluster): ObjectReference[] {
   return [
-    ...cluster.objects("Ingress").flatMap(issuersOf),
+    ...cluster.objects("Ingress").flatMap((ingress) => [...issuersOf(ingress), ...namedInAnnotations(ingress)]),
     ...LINKS.flatMap((link) =>
       cluster
         .objects(...link.from)

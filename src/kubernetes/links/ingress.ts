@@ -40,12 +40,22 @@ function serviceOf(backend: Field, isBeta: boolean): ServiceBackend {
   };
 }
 
-/** AWS's controller reads a backend with the port `use-annotation` as the name of an action, not of a Service. */
+/** AWS's controller reads a backend with this port as the name of an action, not of a Service. */
+const ACTION_PORT = "use-annotation";
+
 export function serviceBackends(ingress: KubeObject): ServiceBackend[] {
+  return namedBackends(ingress).filter(({ port }) => port.text !== ACTION_PORT);
+}
+
+export function actionBackends(ingress: KubeObject): ServiceBackend[] {
+  return namedBackends(ingress).filter(({ port }) => port.text === ACTION_PORT);
+}
+
+function namedBackends(ingress: KubeObject): ServiceBackend[] {
   return ingressBackends(ingress)
     .map((backend) => serviceOf(backend, isBetaIngress(ingress)))
     .flatMap(({ name, port }) => alternativesOf(name, [port]).map((side) => ({ name: side, port })))
-    .filter(({ name, port }) => !name.isAbsent && port.text !== "use-annotation");
+    .filter(({ name }) => !name.isAbsent);
 }
 
 export function tlsBlocks(ingress: KubeObject): Field[] {

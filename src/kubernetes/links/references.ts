@@ -2,13 +2,16 @@ import { alternativesOf } from "../model/alternatives.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Field } from "../model/field.js";
 import type { KubeObject } from "../model/object.js";
+import { partsOf, textOr } from "../model/parts.js";
 import { perCluster } from "../model/per-cluster.js";
 import { customReferences } from "./custom-references.js";
 import { serviceBackends, tlsBlocks } from "./ingress.js";
 import { type Pods, podsOf } from "./pods.js";
 
 export const GATEWAY_GROUP = "gateway.networking.k8s.io";
-const ROUTES = ["HTTPRoute", "GRPCRoute", "TCPRoute", "TLSRoute", "UDPRoute"].map((kind) => `${kind}.${GATEWAY_GROUP}`);
+export const ROUTES = ["HTTPRoute", "GRPCRoute", "TCPRoute", "TLSRoute", "UDPRoute"].map(
+  (kind) => `${kind}.${GATEWAY_GROUP}`,
+);
 
 /** One object naming another. */
 export interface ObjectReference {
@@ -45,6 +48,8 @@ function podTargets({ spec, containers }: Pods): Target[] {
   ];
   return [
     { kind: "ServiceAccount", name: spec.get("serviceAccountName") },
+    { kind: "PriorityClass", name: spec.get("priorityClassName") },
+    { kind: "RuntimeClass", name: spec.get("runtimeClassName") },
     ...spec
       .get("imagePullSecrets")
       .items()
@@ -77,6 +82,7 @@ function podTargets({ spec, containers }: Pods): Target[] {
 
 function ingressTargets(ingress: KubeObject): Target[] {
   return [
+    { kind: "IngressClass", name: ingress.get("spec", "ingressClassName") },
     ...serviceBackends(ingress).map((backend) => ({ kind: "Service", ...backend })),
     ...tlsBlocks(ingress).map((tls) => ({ kind: "Secret", name: tls.get("secretName") })),
   ];
@@ -95,6 +101,17 @@ function gatewayTargets(references: readonly Field[], kind: string): Target[] {
     .flatMap((reference) => typedTarget(reference, kind).map((target) => ({ ...target, port: reference.get("port") })));
 }
 
+/** The Gateways that a route asks to be attached to. */
+export function parentGateways(route: KubeObject): (Target & { readonly namespace: Field })[] {
+  return route
+    .get("spec", "parentRefs")
+    .items()
+    .filter((parent) => textOr(parent.get("group"), GATEWAY_GROUP) === GATEWAY_GROUP)
+    .flatMap((parent) => typedTarget(parent, "Gateway"))
+    .filter(({ kind }) => kind === "Gateway")
+    .map(({ name, namespace = route.namespace }) => ({ kind: `Gateway.${GATEWAY_GROUP}`, name, namespace }));
+}
+
 function collect(cluster: Cluster): ObjectReference[] {
   const found: ObjectReference[] = [];
   const add = (user: KubeObject, role: ObjectReference["role"], targets: readonly Target[]): void => {
@@ -111,11 +128,16 @@ function collect(cluster: Cluster): ObjectReference[] {
 
   for (const pods of podsOf(cluster)) add(pods.object, "pod", podTargets(pods));
   for (const ingress of cluster.objects("Ingress")) add(ingress, "ingress", ingressTargets(ingress));
-  for (const route of cluster.objects(...ROUTES))
+  for (const route of cluster.objects(...ROUTES)) {
     add(route, "gateway", gatewayTargets(under(route, "rules", "backendRefs"), "Service"));
+    add(route, "other", parentGateways(route));
+  }
   for (const gateway of cluster.objects(`Gateway.${GATEWAY_GROUP}`)) {
     add(gateway, "gateway", gatewayTargets(under(gateway, "listeners", "tls", "certificateRefs"), "Secret"));
+    add(gateway, "other", [{ kind: `GatewayClass.${GATEWAY_GROUP}`, name: gateway.get("spec", "gatewayClassName") }]);
   }
+  for (const { object, field } of partsOf(cluster, "PersistentVolumeClaimSpec"))
+    add(object, "other", [{ kind: "StorageClass", name: field.get("storageClassName") }]);
   for (const scaler of cluster.objects("HorizontalPodAutoscaler", "ScaledObject.keda.sh")) {
     add(
       scaler,

@@ -1,3 +1,4 @@
+import { pluralOf } from "../api/resources.js";
 import { groupBy } from "../../support/group-by.js";
 import { object, string, unknown, type Value } from "../../values/value.js";
 import { versionOf } from "../api/kinds.js";
@@ -27,11 +28,6 @@ export interface Subject {
   readonly isNamespaced: boolean | undefined;
   /** As the server would show it to a policy. */
   readonly object: () => Field;
-}
-
-function pluralOf(kind: string): string {
-  const word = kind.toLowerCase();
-  return word === "endpoints" ? word : `${word.replace(/(?<![aeiou])y$/, "ie").replace(/(s|x|ch|sh)$/, "$1e")}s`;
 }
 
 export function once<T>(compute: () => T): () => T {

@@ -2,7 +2,7 @@ import { NEWEST_KUBERNETES } from "../../kubernetes/api/kinds.js";
 import { withDefaults } from "../../kubernetes/custom/defaults.js";
 import { definedSchema } from "../../kubernetes/custom/definitions.js";
 import { operatorOf, OPERATORS } from "../../kubernetes/custom/operators.js";
-import { shippedKinds, shippedSchema } from "../../kubernetes/custom/shipped.js";
+import { shippedKinds, shippedSchema, wordsOfAllVersions } from "../../kubernetes/custom/shipped.js";
 import { brokenRules } from "../../kubernetes/custom/validation-rules.js";
 import { builtInSchema, withoutInnerSchemas } from "../../kubernetes/schema/built-in.js";
 import { checkManifest, type SchemaFault } from "../../kubernetes/schema/check.js";
@@ -11,6 +11,7 @@ import type { Schema } from "../../kubernetes/schema/schema.js";
 import {
   defineRule,
   definitionFor,
+  type Field,
   type KubeObject,
   type Report,
   type RuleContext,
@@ -57,23 +58,50 @@ function definitionFaults(object: KubeObject, schema: Schema): Report[] {
   ];
 }
 
+/** A stable version may gain words. It gains no slip of one that it has, and none that it has dropped from a beta. */
+function staysRefused(
+  { group = "", kind, apiVersion = "" }: KubeObject,
+  at: Field,
+  allowed: readonly string[],
+): boolean {
+  const { text = "", path } = at;
+  if (!/\/v\d+$/.test(apiVersion)) return false;
+  const meant = slipOf(text, allowed);
+  // The Prometheus operator does add its words in another case.
+  if (meant) return group !== "monitoring.coreos.com" || meant.toLowerCase() !== text.toLowerCase();
+  return wordsOfAllVersions(group, kind, path).includes(text);
+}
+
 /** Our data may be older than the operator, so a field that it lacks is reported only if it looks like a slip. */
 function shippedFaults(object: KubeObject): Report[] {
   const { root, origin, apiVersion = "", kind } = object;
   const schema = shippedSchema(apiVersion, kind);
-  return (schema ? checkManifest(root.value, schema, { coerce: origin.convertsScalars }) : []).flatMap((fault) => {
-    const at = fieldAt(root, fault);
-    if (fault.kind !== "unknown-field") return schemaReport(object, at, fault);
-    const meant = fault.nearest && slipOf(String(at.name), [fault.nearest]);
-    return meant && !at.parent?.get(meant).isSet ? unknownField(object, at, meant, false) : [];
-  });
+  return (schema ? checkManifest(root.value, schema, { coerce: origin.convertsScalars }) : []).flatMap(
+    (fault): Report | [] => {
+      const at = fieldAt(root, fault);
+      if (fault.kind === "not-in-enum")
+        return staysRefused(object, at, fault.allowed.map(String))
+          ? { ...schemaReport(object, at, fault), level: "warning" }
+          : [];
+      if (fault.kind !== "unknown-field") return schemaReport(object, at, fault);
+      const meant = fault.nearest && slipOf(String(at.name), [fault.nearest]);
+      return meant && !at.parent?.get(meant).isSet ? unknownField(object, at, meant, false) : [];
+    },
+  );
+}
+
+/** The other group of an operator that has a kind. Traefik's two groups are an old and a new name for one. */
+function siblingWith(group: string, kind: string): string | undefined {
+  const { id, groups = [] } = operatorOf(group) ?? {};
+  const isOwn = id === "traefik" || shippedKinds(group).includes(kind);
+  return isOwn ? undefined : groups.find((other) => shippedKinds(other).includes(kind));
 }
 
 function mistypedKind(object: KubeObject): Report | undefined {
   const { group = "", kind, apiVersion = "" } = object;
   const meantKind = shippedKinds(group).includes(kind) ? undefined : slipOf(kind, shippedKinds(group));
   const meantGroup = operatorOf(group)
-    ? undefined
+    ? siblingWith(group, kind)
     : slipOf(
         group,
         OPERATORS.flatMap(({ groups }) => groups),

@@ -1,4 +1,5 @@
 import type { RuleGroup } from "../api.js";
+import apiResourceName from "./api-resource-name.js";
 import disruptionBudgetConflict from "./disruption-budget-conflict.js";
 import duplicateName from "./duplicate-name.js";
 import envValueConflict from "./env-value-conflict.js";
@@ -21,6 +22,7 @@ export const OBJECTS: RuleGroup = {
   name: "objects",
   subject: "What the API server refuses in one object, and what cannot work there",
   rules: [
+    apiResourceName,
     disruptionBudgetConflict,
     duplicateName,
     envValueConflict,

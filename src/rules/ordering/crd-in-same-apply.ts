@@ -1,6 +1,5 @@
-import { definitionsOf } from "../../kubernetes/custom/definitions.js";
-import { shipsDefinition } from "../../kubernetes/releases/known-charts.js";
 import { coexist, defineTerraformRule } from "../api.js";
+import { definersOf } from "./definers.js";
 import { isGatedOnInput } from "./dependence.js";
 
 export default defineTerraformRule({
@@ -9,20 +8,9 @@ export default defineTerraformRule({
   level: "error",
   check({ cluster, report }) {
     for (const manifest of cluster.objects()) {
-      const { group, kind, instance } = manifest;
-      if (!manifest.origin.needsClusterToPlan || manifest.isBuiltIn || group === undefined) continue;
-      const sources = [
-        ...definitionsOf(cluster, manifest).map((source) => ({
-          source,
-          at: source.get("spec", "names", "kind"),
-        })),
-        ...cluster.releases
-          .filter((release) => shipsDefinition(release, group, kind))
-          .map((source) => ({ source, at: source.root.get("chart") })),
-      ];
-      const found = sources.find(({ source, at }) => source.world === manifest.world && coexist(at, manifest.root));
-      const definer = found?.source.owner.instance;
-      if (!found || !definer || isGatedOnInput(instance, definer)) continue;
+      if (!manifest.origin.needsClusterToPlan) continue;
+      const found = definersOf(cluster, manifest).find(({ at }) => coexist(at, manifest.root));
+      if (!found || isGatedOnInput(manifest.instance, found.source.instance)) continue;
       report({
         at: manifest.get("kind"),
         message: `${manifest} cannot be planned on a fresh cluster: its definition comes in the same apply, from ${found.source.owner.name}`,

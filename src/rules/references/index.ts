@@ -5,7 +5,9 @@ import crossNamespaceReference from "./cross-namespace-reference.js";
 import idUsedAsName from "./id-used-as-name.js";
 import missingKey from "./missing-key.js";
 import missingReferenceGrant from "./missing-reference-grant.js";
+import routeNotAttached from "./route-not-attached.js";
 import serviceAccountToken from "./service-account-token.js";
+import serviceAddress from "./service-address.js";
 import serviceMonitorTarget from "./service-monitor-target.js";
 import serviceSelectsNothing from "./service-selects-nothing.js";
 import serviceTargetPort from "./service-target-port.js";
@@ -21,7 +23,9 @@ export const REFERENCES: RuleGroup = {
     idUsedAsName,
     missingKey,
     missingReferenceGrant,
+    routeNotAttached,
     serviceAccountToken,
+    serviceAddress,
     serviceMonitorTarget,
     serviceSelectsNothing,
     serviceTargetPort,

@@ -147,7 +147,7 @@ function splat(target: Value, each: readonly Step[], scope: Scope): Value {
 
 function objectLiteral(expression: ObjectLiteral, scope: Scope): Value {
   const entries = new Map<string, Value>();
-  let open = false;
+  let unnamed: [Value, Value][] | undefined;
   let shape: Marks | undefined;
   for (const item of expression.items) {
     const name =
@@ -158,7 +158,7 @@ function objectLiteral(expression: ObjectLiteral, scope: Scope): Value {
     shape = joinMarks(shape, name.marks);
     if (name.kind === "string") entries.set(name.value, marked(value, name.marks));
     else {
-      open = true;
+      (unnamed ??= []).push([name, value]);
       // This key may be one of those before it, and the last one wins.
       scope.run.spend(entries.size);
       for (const [earlier, kept] of entries) {
@@ -170,7 +170,8 @@ function objectLiteral(expression: ObjectLiteral, scope: Scope): Value {
       }
     }
   }
-  return shape ? copyWith(object(entries, "object", open), { shape }) : object(entries, "object", open);
+  const result = object(entries, "object", unnamed !== undefined);
+  return shape || unnamed ? copyWith(result, { shape, unnamed }) : result;
 }
 
 /** Evaluates where the language wants one primitive type, and no null. */

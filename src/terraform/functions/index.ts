@@ -76,11 +76,15 @@ function overChoices(name: string, args: readonly Value[], context: CallContext)
 export function callFunction(fullName: string, args: readonly Value[], context: CallContext): Value {
   const name = fullName.replace(/^core::/, "");
   const builtin = BUILTINS.get(name);
-  if (!builtin) return marked(unknown(`the result of ${name}() is not known before a plan`), allMarks(args, deepMarks));
+  const call = { name, args };
+  if (!builtin)
+    return copyWith(unknown(`the result of ${name}() is not known before a plan`), {
+      call,
+      marks: allMarks(args, deepMarks),
+    });
   const [least, most] = builtin.arity;
   if (args.length < least || args.length > most) throw new EvaluationError(`${name}: wrong number of arguments`);
 
-  const call = { name, args };
   const symbolic = (): UnknownValue => called(name, args, builtin.returns);
   const result = run(name, builtin, args, context);
   if (builtin.marks === "selects" && result) return marked(result, allMarks(args.slice(0, 1), shapeMarks));

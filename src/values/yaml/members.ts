@@ -7,6 +7,7 @@ import type { Marks, Value } from "../value.js";
 export class Members {
   readonly items: Value[] = [];
   readonly entries = new Map<string, Value>();
+  unnamed: [key: Value, member: Value][] | undefined;
   isOpen = false;
   isUnreadable = false;
 

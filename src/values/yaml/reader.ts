@@ -200,6 +200,7 @@ export class YamlReader {
       members.shape,
       allMarks(adding, ({ marks }) => marks),
     );
+    if (members.unnamed) Object.assign(value, { unnamed: members.unnamed });
     return Object.assign(value, { at, shape: joinMarks(shape, presence?.marks) });
   }
 
@@ -228,6 +229,7 @@ export class YamlReader {
     else {
       if (key.kind !== "unknown") this.fail("a key is not a string", start);
       members.isOpen = true;
+      (members.unnamed ??= []).push([key, value]);
     }
   }
 

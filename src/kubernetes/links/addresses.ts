@@ -1,0 +1,72 @@
+import type { Value } from "../../values/value.js";
+import { HOLE, pattern } from "../api/names.js";
+import type { Cluster } from "../model/cluster.js";
+import type { Field } from "../model/field.js";
+import type { KubeObject } from "../model/object.js";
+import type { Release } from "../releases/release.js";
+
+/** `NAME.NAMESPACE.svc` in some text. */
+export interface ServiceAddress {
+  readonly user: KubeObject | Release;
+  /** The whole text. */
+  readonly field: Field;
+  readonly name: string;
+  readonly namespace: string;
+  readonly port: string | undefined;
+  /** A label stands before the name, as that of one pod does. */
+  readonly isOfPod: boolean;
+}
+
+const LABEL = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?";
+/** Nothing may follow that could make it another name or port, as an unknown part may. */
+const ADDRESS = new RegExp(
+  `(?<![\\w${HOLE}$}%*-])(${LABEL})\\.(${LABEL})\\.svc(?:\\.cluster\\.local\\.?)?(?::(\\d+))?(?![\\w.:${HOLE}-])`,
+  "gu",
+);
+const COMMENT = /^\s*(#|\/\/|;|--\s)/;
+
+function addressesInText(user: ServiceAddress["user"], field: Field): ServiceAddress[] {
+  return pattern(field.value)
+    .split("\n")
+    .filter((line) => line.includes(".svc") && !COMMENT.test(line))
+    .flatMap((line) =>
+      [...line.matchAll(ADDRESS)].map(({ 1: name = "", 2: namespace = "", 3: port, index }) => {
+        return { user, field, name, namespace, port, isOfPod: line[index - 1] === "." };
+      }),
+    );
+}
+
+/** It looks at values alone, since hardly any holds an address. */
+function mayHoldAddress(value: Value): boolean {
+  if (value.kind === "string") return value.value.includes(".svc");
+  if (value.kind === "list") return value.items.some(mayHoldAddress);
+  if (value.kind === "unknown")
+    return (value.choice ? [value.choice.whenTrue, value.choice.whenFalse] : (value.parts ?? [])).some(mayHoldAddress);
+  if (value.kind === "object") for (const member of value.entries.values()) if (mayHoldAddress(member)) return true;
+  return false;
+}
+
+function addressesUnder(user: ServiceAddress["user"], place: Field): ServiceAddress[] {
+  if (!mayHoldAddress(place.value)) return [];
+  return place.sides().flatMap((field) => {
+    const members = [...field.items(), ...field.entries().map(([, member]) => member)];
+    if (members.length > 0) return members.flatMap((member) => addressesUnder(user, member));
+    return field.marks?.sensitive ? [] : addressesInText(user, field);
+  });
+}
+
+/** These hold names that nothing connects to: those in a certificate, or examples in a schema. */
+const HOLDS_NAMES = /^(CustomResourceDefinition|Certificate\.cert-manager\.io|Secret)$/;
+
+/** The addresses in objects, and in the values of releases whose objects are not seen. */
+export function addressesIn(cluster: Cluster): ServiceAddress[] {
+  const unseen = cluster.releases.filter(({ chart }) => !chart?.rendering);
+  return [
+    ...cluster.objects().flatMap((one) => (HOLDS_NAMES.test(one.qualifiedKind) ? [] : addressesUnder(one, one.root))),
+    ...unseen.flatMap((release) =>
+      [...release.documents, ...release.settings.map(({ value }) => value)].flatMap((values) =>
+        addressesUnder(release, values),
+      ),
+    ),
+  ];
+}

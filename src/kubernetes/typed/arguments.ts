@@ -1,0 +1,40 @@
+import argumentData from "#data/provider/arguments.json" with { type: "json" };
+import type { ReleaseSpan } from "../../terraform/version-constraint.js";
+
+/** What the releases of a provider ask of a resource type, an argument or a type of block. */
+export interface ArgumentFacts<Nested = Arguments> {
+  readonly lackingIn?: readonly ReleaseSpan[];
+  readonly requiredIn?: readonly ReleaseSpan[];
+  /** There may be only one such block. */
+  readonly singleIn?: readonly ReleaseSpan[];
+  /** For the Kubernetes provider, only those of which there is something to say. */
+  readonly members?: Nested;
+}
+
+export type Arguments = ReadonlyMap<string, ArgumentFacts>;
+
+/** The contents of `data/provider/arguments.json`. */
+export interface ArgumentData {
+  /** By `resource.TYPE` or `data.TYPE`. */
+  readonly types: Readonly<Record<string, ArgumentFacts<number>>>;
+  readonly blocks: readonly Readonly<Record<string, ArgumentFacts<number>>>[];
+}
+
+function data(): ArgumentData {
+  return argumentData as unknown as ArgumentData;
+}
+
+const blocks = new Map<number, Arguments>();
+
+function linked({ members: index, ...facts }: ArgumentFacts<number>): ArgumentFacts {
+  if (index !== undefined && !blocks.has(index)) {
+    const members = Object.entries(data().blocks[index] ?? {});
+    blocks.set(index, new Map(members.map(([name, member]) => [name, linked(member)])));
+  }
+  return { ...facts, members: blocks.get(index ?? -1) };
+}
+
+export function argumentFacts(mode: string, type: string): ArgumentFacts | undefined {
+  const facts = data().types[`${mode}.${type}`];
+  return facts && linked(facts);
+}

@@ -1,0 +1,85 @@
+import { sourceOf } from "../../kubernetes/cloud/resources.js";
+import type { Configuration } from "../../terraform/instances/configuration.js";
+import { pathOf } from "../../values/terms.js";
+import { isWhollyKnown, membersOf } from "../../values/value.js";
+import { defineTerraformRule, fieldIn, ownerOf, type Value } from "../api.js";
+
+/** By data source: the attributes that are new each time that it is read. */
+const TOKENS = new Map([
+  ["aws_ecrpublic_authorization_token", ["password", "authorization_token"]],
+  ["aws_ecr_authorization_token", ["password", "authorization_token"]],
+  ["aws_codeartifact_authorization_token", ["authorization_token"]],
+  ["aws_eks_cluster_auth", ["token"]],
+  ["google_client_config", ["access_token"]],
+  ["google_service_account_access_token", ["access_token"]],
+  ["google_service_account_id_token", ["id_token"]],
+]);
+
+interface Freshness {
+  readonly cause: string;
+  readonly help: string;
+}
+
+const NEW_SALT: Freshness = {
+  cause: "bcrypt() picks a new salt",
+  help: "use the bcrypt_hash of a random_password, or keep the hash in a terraform_data that ignores changes",
+};
+
+function inputsOf(value: Value): Value[] {
+  if (value.kind !== "unknown") return [...membersOf(value), ...(value.call?.args ?? [])];
+  // Which side counts is not known.
+  if (value.choice) return [];
+  return [
+    ...(value.parts ?? []),
+    ...(value.term && "operands" in value.term ? value.term.operands : []),
+    ...(value.call?.args ?? []),
+  ];
+}
+
+/** What makes a value differ in each run. */
+function freshPartOf(configuration: Configuration, whole: Value): Freshness | undefined {
+  const values = new Set([whole]);
+  for (const value of values) {
+    if (value.call?.name === "bcrypt") return NEW_SALT;
+    const { start, keys } = pathOf(value);
+    if (start === value) for (const input of inputsOf(value)) values.add(input);
+    const { resource } = (start !== value && sourceOf(configuration, value)) || {};
+    if (resource?.mode === "data" && TOKENS.get(resource.type)?.includes(keys[0] ?? ""))
+      return {
+        cause: `${resource.address} gives a new token`,
+        help: "let the workload get its own token, with a cloud identity or an operator such as External Secrets",
+      };
+  }
+  return undefined;
+}
+
+export default defineTerraformRule({
+  id: "short-lived-value",
+  summary: "An argument that the state keeps should not get a new value in each run",
+  level: "warning",
+  check({ cluster, report }) {
+    const { configuration } = cluster;
+    for (const instance of cluster.instances) {
+      if (instance.resource.mode !== "resource") continue;
+      for (const [name, argument] of fieldIn(instance).entries()) {
+        // A write-only argument is in no state.
+        const fresh =
+          name.endsWith("_wo") || isWhollyKnown(argument.value)
+            ? undefined
+            : freshPartOf(configuration, argument.value);
+        if (fresh === undefined) continue;
+        // In a manifest, an entry does not name the argument.
+        const isManifest = name === "manifest" || name === "yaml_body";
+        if (ownerOf(instance).lifecycle.ignored.some(([first = name]) => isManifest || first === name)) continue;
+        report({
+          at: argument.inPlace,
+          message: `${fresh.cause} in each run, so every plan changes ${name} of ${instance.resource.address}`,
+          help:
+            name === "repository_password"
+              ? "log in with the registries setting of the Helm provider, which is in no state"
+              : fresh.help,
+        });
+      }
+    }
+  },
+});

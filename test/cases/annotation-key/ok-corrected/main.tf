@@ -1,0 +1,21 @@
+# lab: provider 3.1.0: applies and settles
+resource "kubernetes_ingress_v1" "web" {
+  metadata {
+    name      = "web"
+    namespace = "default"
+    annotations = {
+      "nginx.ingress.kubernetes.io/proxy-body-size" = "50m"
+    }
+  }
+  spec {
+    ingress_class_name = "nginx"
+    default_backend {
+      service {
+        name = "web"
+        port {
+          number = 80
+        }
+      }
+    }
+  }
+}

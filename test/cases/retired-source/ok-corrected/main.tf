@@ -1,0 +1,12 @@
+# lab: not run: no image is pulled in the lab
+resource "kubernetes_pod_v1" "cache" {
+  metadata {
+    name = "cache"
+  }
+  spec {
+    container {
+      name  = "redis"
+      image = "redis:7.4.2"
+    }
+  }
+}
