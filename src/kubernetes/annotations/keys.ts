@@ -125,7 +125,7 @@ export function asRead(key: string): string {
 }
 
 export function factsOf(key: string): Facts | undefined {
-  return all().get(asRead(key).replace(OWN_NAME, "*"));
+  return all().get(key) ?? all().get(asRead(key).replace(OWN_NAME, "*"));
 }
 
 const meantKeys = new Map<string, string | undefined>();
@@ -134,9 +134,11 @@ const meantKeys = new Map<string, string | undefined>();
 export function meantKey(key: string): string | undefined {
   if (!meantKeys.has(key)) {
     const general = asRead(key).replace(OWN_NAME, "*");
-    const alike = all().has(general)
-      ? []
-      : [...all().keys()].filter(({ length }) => Math.abs(length - general.length) < 4);
+    // A slip leaves the start or the end as it was.
+    const isAlike = (known: string): boolean =>
+      Math.abs(known.length - general.length) < 4 &&
+      (known.startsWith(general.slice(0, 6)) || known.endsWith(general.slice(-6)));
+    const alike = all().has(general) ? [] : [...all().keys()].filter(isAlike);
     meantKeys.set(
       key,
       slipOf(general, alike)?.replace("*", () => OWN_NAME.exec(key)?.[0] ?? ""),

@@ -24,6 +24,7 @@ function data(): ArgumentData {
   return argumentData as unknown as ArgumentData;
 }
 
+const types = new Map<string, ArgumentFacts>();
 const blocks = new Map<number, Arguments>();
 
 function linked({ members: index, ...facts }: ArgumentFacts<number>): ArgumentFacts {
@@ -35,6 +36,8 @@ function linked({ members: index, ...facts }: ArgumentFacts<number>): ArgumentFa
 }
 
 export function argumentFacts(mode: string, type: string): ArgumentFacts | undefined {
-  const facts = data().types[`${mode}.${type}`];
-  return facts && linked(facts);
+  const key = `${mode}.${type}`;
+  const facts = data().types[key];
+  if (facts && !types.has(key)) types.set(key, linked(facts));
+  return types.get(key);
 }

@@ -34,11 +34,12 @@ function withDashes(text: string): string {
 }
 
 function traefikTargets(cluster: Cluster, { object, key, value }: Annotation): Report[] {
-  const kind = TRAEFIK_KINDS.get(asRead(key));
+  const kind = key.startsWith("traefik.") ? TRAEFIK_KINDS.get(asRead(key)) : undefined;
   if (kind === undefined || value.marks?.sensitive) return [];
   const here = cluster
     .objects(`${kind}.traefik.io`, `${kind}.traefik.containo.us`)
     .filter(({ world }) => world === object.world);
+  if (here.length === 0) return [];
   const names = listIn(pattern(value.value)).filter((name) => name.endsWith(FROM_KUBERNETES) && !name.includes(HOLE));
   return names.flatMap((written): Report | [] => {
     const id = written.slice(0, -FROM_KUBERNETES.length);

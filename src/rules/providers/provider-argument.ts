@@ -65,22 +65,24 @@ class Check {
 
   private body(body: Field, known: Arguments): void {
     if (body.value.kind !== "object") return;
+    const { entries, at, extent } = body.value;
     // Terraform drops the keys of an object that its type lacks.
-    const isBlock = expressionAt(body.value.at) === undefined && body.value.extent === "exact";
-    for (const name of body.value.entries.keys()) {
+    const isBlock = (): boolean => extent === "exact" && expressionAt(at) === undefined;
+    for (const name of entries.keys()) {
       const facts = known.get(name);
-      const lacking = isBlock ? this.holding(facts?.lackingIn) : undefined;
-      if (lacking) this.lacks(keyAlone(body.get(name)), `${name} here`, lacking);
-      else if (facts) this.member(body.get(name), facts);
-      else if (isBlock && this.provider !== "kubernetes") this.slip(body.get(name), known);
+      const lacking = this.holding(facts?.lackingIn);
+      if (lacking && isBlock()) this.lacks(keyAlone(body.get(name)), `${name} here`, lacking);
+      else if (facts?.members ?? facts?.singleIn) this.member(body.get(name), facts);
+      else if (!facts && this.provider !== "kubernetes" && isBlock()) this.slip(body.get(name), known);
     }
-    for (const [name, { requiredIn }] of known) {
-      const member = requiredIn && body.get(name);
-      if (!member?.isEmpty || member.value.kind === "string" || member.value.kind === "object") continue;
+    known.forEach(({ requiredIn }, name) => {
+      const { kind = "null" } = (requiredIn && entries.get(name)) ?? {};
+      if (!requiredIn || (kind !== "null" && kind !== "list")) return;
+      const member = body.get(name);
       // An argument may be an empty list.
-      const isMissing = member.isAbsent || expressionAt(member.value.at) === undefined;
+      const isMissing = member.isAbsent || (member.isEmpty && expressionAt(member.value.at) === undefined);
       if (isMissing && this.holding(requiredIn)) this.missing(member);
-    }
+    });
   }
 
   private missing(member: Field): void {

@@ -59,6 +59,11 @@ export default defineTerraformRule({
   level: "warning",
   check({ cluster, report }) {
     const { configuration } = cluster;
+    // Few roots have either, and the others need no search of their values.
+    const hasToken = configuration.tree.nodes.some(({ module }) =>
+      module.resources.some(({ type }) => TOKENS.has(type)),
+    );
+    if (!hasToken && !cluster.files.some(({ file }) => file.text.includes("bcrypt"))) return;
     for (const instance of cluster.instances) {
       if (instance.resource.mode !== "resource") continue;
       for (const [name, argument] of fieldIn(instance).entries()) {
