@@ -16,7 +16,10 @@ const firstUse = loadOnFirstUse({
   folders: [
     "src/changes",
     "src/engine/changes",
+    "src/gitops",
     "src/helm",
+    "src/kubernetes/sources/kustomize",
+    "src/kustomize",
     "src/kubernetes/cel",
     "src/lsp",
     "src/migrate",

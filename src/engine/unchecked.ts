@@ -24,6 +24,14 @@ function chartPart(noun: string, because: string, cure: string): Reason {
   return { kind: "chart-part", noun, because, cure };
 }
 
+function build(because: string, cure: string): Reason {
+  return { kind: "kustomization", noun: "kustomization", because, cure };
+}
+
+function application(because: string, cure: string): Reason {
+  return { kind: "gitops", noun: "application", because, cure };
+}
+
 /** Every reason why a whole thing is not checked. The ids stand in the JSON report. */
 export const REASONS = {
   "not-in-cache": release("without a chart", "--fetch downloads charts"),
@@ -95,17 +103,23 @@ export const REASONS = {
     cure: "give it a local source",
     isLoss: true,
   },
-  kustomization: {
-    kind: "kustomization",
-    noun: "kustomization",
-    because: "whose objects we do not build",
-    cure: 'check the output of "kustomize build" with another tool',
-  },
-  gitops: {
-    kind: "gitops",
-    noun: "application",
-    because: "whose objects Argo CD, Flux or another controller deploys",
-    cure: OTHER_TOOL,
+  kustomization: build("that nothing here deploys", 'check the output of "kustomize build" with another tool'),
+  "remote-base": build("with a base on a server", "keep a copy of the base in the repository"),
+  "kustomize-plugin": build("whose objects a plugin makes", OTHER_TOOL),
+  "outside-source": build("with files outside the repository", "keep its files in the repository"),
+  "unknown-build": build("that we cannot build", 'check the output of "kustomize build" with another tool'),
+  gitops: application("whose objects a controller that we do not follow deploys", OTHER_TOOL),
+  "other-repository": application(
+    "whose source is another repository",
+    'if it is this one, name its address under "repository-urls" in the config',
+  ),
+  "other-revision": application("whose revision may have other files", "lint that revision"),
+  "unknown-deployment": application("whose source or path is not known", GIVE_VARIABLES),
+  "unreached-yaml": {
+    kind: "file",
+    noun: "YAML file",
+    because: "that nothing here deploys",
+    cure: 'deploy it, or name it under "exclude"',
   },
   "unknown-object": {
     kind: "object",

@@ -1,6 +1,7 @@
 import type { Rule, RuleGroup } from "../engine/rule.js";
 import { ANNOTATIONS } from "./annotations/index.js";
 import { CHANGES } from "./changes/index.js";
+import { GITOPS } from "./gitops/index.js";
 import { HELM } from "./helm/index.js";
 import { INGRESS } from "./ingress/index.js";
 import { INPUTS } from "./inputs/index.js";
@@ -27,6 +28,7 @@ export const GROUPS: readonly RuleGroup[] = [
   PROVIDERS,
   INPUTS,
   HELM,
+  GITOPS,
   POLICIES,
   CHANGES,
 ];

@@ -33,6 +33,19 @@ export const LIMITS = {
   /** Of one text that a chart's template makes. */
   templateCharacters: 32 * 1024 * 1024,
   templateListItems: 100_000,
+  /** Bases and components inside each other. */
+  kustomizationDepth: 64,
+  /** Of one kustomization, with its bases. */
+  builtObjects: 20_000,
+  /** Of one kustomization: an object that a transformer looks at is a step. */
+  buildSteps: 5_000_000,
+  /** Applications and Kustomizations that deploy further ones. */
+  deploymentDepth: 16,
+  /** Of one ApplicationSet. */
+  generatedApplications: 2_000,
+  /** Applications, Kustomizations and releases under one root, and the objects that they deploy. */
+  deployments: 10_000,
+  deployedObjects: 200_000,
 } as const;
 
 /** Input went past a bound. The message names the bound; whoever catches it adds the place. */

@@ -21,7 +21,7 @@ function namesIn(files: FileSystem, folder: string): string[] {
   return files.kind(folder) === "directory" ? files.list(folder).map(({ name }) => name) : [];
 }
 
-function isInSubmodule(files: FileSystem, repository: string, file: string): boolean {
+export function isInSubmodule(files: FileSystem, repository: string, file: string): boolean {
   const list = path.join(repository, ".gitmodules");
   const text = files.kind(list) === "file" ? new TextDecoder().decode(files.read(list)) : "";
   return [...text.matchAll(/^\s*path\s*=\s*(.*\S)/gm)].some(([, folder = ""]) =>

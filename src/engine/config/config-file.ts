@@ -28,6 +28,7 @@ export interface Config extends Section {
   readonly baseline?: string;
   readonly "fail-on-unchecked"?: boolean;
   readonly exclude?: readonly string[];
+  readonly "repository-urls"?: readonly string[];
   readonly crds?: readonly string[];
   readonly policies?: readonly string[];
   readonly overrides?: readonly (Section & { readonly paths: readonly string[] })[];

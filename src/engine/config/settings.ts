@@ -150,6 +150,10 @@ export class Settings {
     };
   }
 
+  get repositoryUrls(): readonly string[] {
+    return this.file.config["repository-urls"] ?? [];
+  }
+
   /** The workspaces that the flags or the config name. Nothing if they are left to be inferred. */
   workspaces(directory: string): readonly string[] | undefined {
     const names = this.hasGivenWorkspaces ? this.options.workspaces : this.mergedSection(directory).workspaces;

@@ -4,8 +4,8 @@ import { type Download, pullChart } from "../../helm/fetch.js";
 import { whyAbsent, withoutDoubledName } from "../../helm/why-absent.js";
 import { absenceFileOf, cachedArchive, cacheFolderOf, cacheNameOf } from "../../kubernetes/releases/chart-cache.js";
 import { chartAt, remoteDependency } from "../../kubernetes/releases/chart-store.js";
+import type { Release } from "../../kubernetes/releases/release.js";
 import { describeRemote, type RemoteChart } from "../../kubernetes/releases/remote-chart.js";
-import type { HelmRelease } from "../../kubernetes/sources/helm/helm-release.js";
 import { FetchError } from "../../support/fetch-error.js";
 import { LimitError } from "../../support/limits.js";
 import { chartSettingsOf, type Root } from "../roots/root.js";
@@ -13,7 +13,7 @@ import type { Project } from "../run/project.js";
 import type { Job } from "./downloads.js";
 
 /** A release's own chart, or what its local chart depends on and lacks. */
-function neededBy(project: Project, root: Root, { source }: HelmRelease): RemoteChart[] {
+function neededBy(project: Project, root: Root, { source }: Release): RemoteChart[] {
   if (source.kind !== "local") return source.kind === "remote" ? [source.chart] : [];
   try {
     const { missing } = chartAt(project.loader, source, chartSettingsOf(project, root));
@@ -48,7 +48,7 @@ async function download(chart: RemoteChart, cache: string): Promise<void> {
 /** The downloads for the charts that a root needs and the cache lacks. */
 export function missingCharts(project: Project, root: Root): Job[] {
   const cache = project.settings.chartCache;
-  return root.cluster.allReleases
+  return root.cluster.whole.allReleases
     .flatMap((release) => neededBy(project, root, release))
     .filter((chart) => !cachedArchive(project.loader.files, cache, chart))
     .map((chart) => ({

@@ -1,4 +1,5 @@
 import { startKey } from "../../files/source.js";
+import { handoverIn } from "../../kubernetes/model/handover.js";
 import { policyNamesIn } from "../../kubernetes/policies/names.js";
 import { isKubernetesResource } from "../../kubernetes/sources/terraform.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
@@ -11,6 +12,7 @@ import type { Project } from "../run/project.js";
 import { maskOf } from "../secrets/mask.js";
 import { Suppressions } from "../suppress/suppressions.js";
 import { neededUnseen } from "../suppress/unseen.js";
+import { yamlFilesReadBy } from "./by-hand.js";
 import { annotationOf, findingsFrom } from "./findings.js";
 import { inferredIn, notCheckedIn, type Notice, remarkOf } from "./not-checked.js";
 import type { Root } from "./root.js";
@@ -34,6 +36,9 @@ export interface RootResult {
   readonly idleBlocks: readonly (readonly [key: string, remark: Remark])[];
   readonly files: readonly string[];
   readonly modules: readonly string[];
+  readonly yamlFiles: readonly string[];
+  /** Argo CD, Flux or kustomize deploys something for it. */
+  readonly handsOver: boolean;
   /** With `--var`: the variables that the root module declares, if all of them are known. */
   readonly variables?: readonly string[];
   /** The names of its admission policies, if all of them are known. */
@@ -111,13 +116,15 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
     kubernetes: [root.settings.kubernetesVersion, root.settings.oldestKubernetes].join(),
     files: [...modules.flatMap(({ files }) => files.map(({ file }) => file.path)), ...(root.unit?.files.keys() ?? [])],
     modules: modules.flatMap(({ directory, files }) => (files.length > 0 ? directory : [])),
+    yamlFiles: yamlFilesReadBy(cluster.configuration),
+    handsOver: handoverIn(cluster.configuration) !== undefined,
     variables:
       settings.hasGivenInputs && rootModule.isWhole && !root.unit?.whyNotChecked
         ? [...rootModule.variables.keys()]
         : undefined,
     policies:
-      cluster.isWhole && limits.length === 0 && !skips.some(mayHideObjects) ? policyNamesIn(cluster) : undefined,
-    objects: cluster.all.length,
-    unreadObjects: cluster.unread.length,
+      cluster.isWhole && limits.length === 0 && !skips.some(mayHideObjects) ? policyNamesIn(cluster.whole) : undefined,
+    objects: cluster.whole.all.length,
+    unreadObjects: cluster.whole.unread.length,
   };
 }

@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { HandStarts } from "../../kubernetes/sources/handing-over.js";
 import type { Assignment } from "../../terraform/instances/inputs.js";
 import { STACK_FILE } from "../../terraform/load/file-names.js";
 import type { UnitAddress } from "../../terragrunt/context.js";
@@ -27,10 +28,13 @@ export interface RootDefinition {
   readonly settings: RootSettings;
   /** With `--plan`, for the root that the plan was made from. */
   readonly plan?: PlanFile;
+  /** For the one root without Terraform, which stands for all that people apply by hand. */
+  readonly byHand?: HandStarts;
 }
 
 /** Tells a root from all others. It is a list in JSON, which starts with a folder. */
-export function keyOfRoot({ module, directory, environment }: RootDefinition): string {
+export function keyOfRoot({ module, directory, environment, byHand }: RootDefinition): string {
+  if (byHand) return JSON.stringify([module, "by hand"]);
   return JSON.stringify([module, directory, environment?.workspace, environment?.varFiles]);
 }
 

@@ -36,7 +36,7 @@ export function findingsFrom(
   drafts: readonly Draft[],
   suppressions: Suppressions,
 ): { findings: RootFinding[]; suppressed: RootFinding[] } {
-  const { cluster } = root;
+  const cluster = root.cluster.whole;
   // Nobody may ever apply the root in that environment.
   const isInferred = root.environment?.isInferred === true;
   const annotate = (place: LabelledRange): Annotation => annotationOf(place, cluster, cwd);

@@ -4,6 +4,7 @@ import { NEWEST_KUBERNETES } from "../../kubernetes/api/kinds.js";
 import { minorOf } from "../../kubernetes/api/versions.js";
 import { definitionFor } from "../../kubernetes/custom/definitions.js";
 import { shippedSchema } from "../../kubernetes/custom/shipped.js";
+import { handoverIn } from "../../kubernetes/model/handover.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
 import type { Owner } from "../../kubernetes/model/owner.js";
 import { policiesIn, POLICY_PREFIX } from "../../kubernetes/policies/policies.js";
@@ -40,20 +41,10 @@ export interface Notice extends Omit<Remark, "location"> {
   readonly isMinor?: boolean;
 }
 
-const KUSTOMIZATIONS = /^kustomization_(build|overlay)$|^(kubectl_kustomize_documents|kustomization)$/;
-const OTHER_MANIFESTS = /^(kustomization_resource|k8s_manifest)$/;
-/** Resources of other providers, and custom resources, that have a controller deploy further objects. */
-const DEPLOYING_TYPES = /^(argocd_application(_set)?|flux_bootstrap_git|azurerm_\w+_flux_configuration)$/;
-const DEPLOYING_KINDS = [
-  "Application.argoproj.io",
-  "ApplicationSet.argoproj.io",
-  "Kustomization.kustomize.toolkit.fluxcd.io",
-  "HelmRelease.helm.toolkit.fluxcd.io",
-  "FluxInstance.fluxcd.controlplane.io",
-  "ResourceSet.fluxcd.controlplane.io",
-  "HelmChart.helm.cattle.io",
-  "GitRepo.fleet.cattle.io",
-];
+const OTHER_MANIFESTS = /^k8s_manifest$/;
+
+/** Resources that have a controller deploy objects, and that we do not follow. */
+const DEPLOYING_TYPES = /^azurerm_\w+_flux_configuration$/;
 
 function about({ address, instance }: Owner): Pick<Notice, "subject" | "instance"> {
   return { subject: address, instance };
@@ -62,7 +53,7 @@ function about({ address, instance }: Owner): Pick<Notice, "subject" | "instance
 function charts({ cluster, unit, directory }: Root): Notice[] {
   // Each unit of one module is a release of its own.
   const inUnit = unit?.sourceAt ? ` (in unit ${relativePath(cluster.configuration.repository, directory)})` : "";
-  return uncheckedParts(cluster)
+  return uncheckedParts(cluster.whole)
     .filter((part) => !isAmongLimits(part))
     .map((part) => {
       const { owner } = part.release;
@@ -75,7 +66,7 @@ function charts({ cluster, unit, directory }: Root): Notice[] {
     });
 }
 
-function customResources({ cluster }: Root): Notice[] {
+function customResources({ cluster: { whole: cluster } }: Root): Notice[] {
   const hasSchema = (object: KubeObject): boolean =>
     (definitionFor(cluster, object) ?? shippedSchema(object.apiVersion ?? "", object.kind)) !== undefined;
   return [...cluster.objects()]
@@ -90,23 +81,20 @@ function customResources({ cluster }: Root): Notice[] {
     }));
 }
 
-function handedOver(cluster: TerraformCluster): Notice[] {
-  const blocks = modulesIn(cluster.configuration.tree)
+function handedOver({ configuration }: TerraformCluster): Notice[] {
+  const blocks = modulesIn(configuration.tree)
     .flatMap(({ resources }) => resources)
-    .flatMap(({ type, mode, block, address }) => {
-      const gap = KUSTOMIZATIONS.test(type)
-        ? unchecked("kustomization", `the objects that Kustomize builds for ${address} are not checked`)
-        : mode === "resource" && DEPLOYING_TYPES.test(type)
-          ? unchecked("gitops", `the objects that ${address} deploys are not checked`)
-          : undefined;
-      return gap ? { ...gap, at: block.header, subject: address } : [];
-    });
-  const objects = [...cluster.objects(...DEPLOYING_KINDS)].map((object) => ({
-    ...unchecked("gitops", `the objects that ${object} deploys are not checked`),
-    ...about(object.owner),
-    at: object.owner.header,
-  }));
-  return [...blocks, ...objects];
+    .filter(({ type, mode }) => mode === "resource" && DEPLOYING_TYPES.test(type))
+    .map(({ block, address }) => ({
+      ...unchecked("gitops", `the objects that ${address} deploys are not checked`),
+      at: block.header,
+      subject: address,
+    }));
+  const gaps = handoverIn(configuration)?.gaps ?? [];
+  return [
+    ...blocks,
+    ...gaps.map(({ reason, cause, at, owner }) => ({ ...unchecked(reason, cause), ...about(owner), at })),
+  ];
 }
 
 function otherManifests(cluster: TerraformCluster): Notice[] {
@@ -139,7 +127,7 @@ function missingIncludes({ unit }: Root): Notice[] {
 }
 
 /** A team's own policy must hold, so one that cannot be evaluated makes the run incomplete. A chart's is only counted. */
-function policies(cluster: TerraformCluster, areOfCharts: boolean): Notice[] {
+function policies({ whole: cluster }: TerraformCluster, areOfCharts: boolean): Notice[] {
   return unevaluatedPolicies(cluster)
     .filter(({ isFromChart }) => isFromChart === areOfCharts)
     .map(({ policy, at, cause, cure }) => {
@@ -150,7 +138,7 @@ function policies(cluster: TerraformCluster, areOfCharts: boolean): Notice[] {
 }
 
 function newerKubernetes({ cluster, settings: { kubernetesVersion = NEWEST_KUBERNETES } }: Root): Notice[] {
-  const [first] = cluster.all;
+  const [first] = cluster.whole.all;
   if (!first || minorOf(kubernetesVersion) <= minorOf(NEWEST_KUBERNETES)) return [];
   const message = `Kubernetes ${kubernetesVersion} is newer than our data (${NEWEST_KUBERNETES}), so a kind, field or value that we do not know is not checked`;
   return [{ ...unchecked("newer-kubernetes", message), at: first.origin.header }];
@@ -192,7 +180,7 @@ function modules({ configuration }: TerraformCluster): Notice[] {
     });
 }
 
-function unreadObjects({ unread, configuration: { run } }: TerraformCluster): Notice[] {
+function unreadObjects({ whole: { unread }, configuration: { run } }: TerraformCluster): Notice[] {
   const isBroken = ({ resource, config }: ResourceInstance): boolean =>
     ![...config.entries.values()].some((value) => value.kind === "unknown" && (value.symbol ?? value.parts)) &&
     [...run.faults.map(({ usedAt }) => usedAt), ...run.skips.map(({ at }) => at)].some((at) =>
@@ -243,12 +231,13 @@ export function notCheckedIn(root: Root): { limits: Notice[]; skips: Notice[] } 
   return {
     limits: atOwnPlaces(root, [
       ...noticesOf([...tree.skips, ...skips], true),
-      ...policiesIn(cluster).problems,
+      ...(handoverIn(cluster.configuration)?.limits ?? []),
+      ...policiesIn(cluster.whole).problems,
       ...policies(cluster, false),
     ]),
     skips: atOwnPlaces(root, [
       ...wholeThings,
-      ...(cluster.all.some(({ isBuiltIn }) => !isBuiltIn) ? cluster.filed("crds").problems : []),
+      ...(cluster.whole.all.some(({ isBuiltIn }) => !isBuiltIn) ? cluster.filed("crds").problems : []),
       ...noticesOf(skips, false),
       ...modulesIn(tree).flatMap(({ repeated }) =>
         [...repeated].map(([address, at]) => ({ at, message: `${address} is declared twice` })),

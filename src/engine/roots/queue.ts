@@ -5,6 +5,8 @@ import { likelyChildren } from "./callers.js";
 export class RootQueue {
   /** The modules that some other seems to call. */
   readonly called: ReadonlySet<string>;
+  /** The modules and YAML files that the roots so far have reached. */
+  readonly covered = new Set<string>();
   private readonly pending: Set<string>;
 
   /** `children` has every module to lint, with the modules that it calls. */
@@ -20,7 +22,10 @@ export class RootQueue {
 
   /** Takes the modules that a root has reached off the queue. */
   cover(modules: readonly string[]): void {
-    for (const module of modules) this.pending.delete(module);
+    for (const module of modules) {
+      this.pending.delete(module);
+      this.covered.add(module);
+    }
   }
 
   *[Symbol.iterator](): Generator<string> {

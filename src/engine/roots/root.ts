@@ -1,17 +1,21 @@
 import path from "node:path";
 import { ancestorsOf, isInside } from "../../files/paths.js";
+import { withDeployed } from "../../gitops/follow.js";
 import { type ClusterVersion, clusterVersionOf } from "../../kubernetes/connection/cluster-version.js";
+import { handsOver, isHandingOver } from "../../kubernetes/sources/handing-over.js";
 import { isKubernetesResource, TerraformCluster } from "../../kubernetes/sources/terraform.js";
 import type { ChartSettings } from "../../kubernetes/releases/chart-store.js";
 import { kubernetesProviders } from "../../kubernetes/sources/provider-model.js";
 import { Configuration } from "../../terraform/instances/configuration.js";
 import { loadModuleTree, type ModuleNode } from "../../terraform/load/module-tree.js";
+import { Module } from "../../terraform/load/module.js";
 import type { Unit } from "../../terragrunt/unit.js";
 import type { RootSettings } from "../config/settings.js";
 import { type Inference, inferEnvironments } from "../environments/infer.js";
 import { valuesOf } from "../plan/read-plan.js";
 import type { Project } from "../run/project.js";
 import { RemoteStates } from "../states/remote-states.js";
+import { rootsByHand, yamlFilesReadBy } from "./by-hand.js";
 import { inEnvironments, type RootDefinition, rootsIn } from "./definition.js";
 import type { Notice } from "./not-checked.js";
 import { queueOf } from "./queue.js";
@@ -19,6 +23,7 @@ import { hasTerraformFiles, partsOf, unitAt, unitFileIn } from "./units.js";
 
 /** A root with the objects that it makes. */
 export interface Root extends RootDefinition {
+  /** What its Terraform makes. `cluster.whole` also has what Argo CD, Flux and Talos deploy for it. */
   readonly cluster: TerraformCluster;
   readonly unit: Unit | undefined;
   /** As it was given. The root's own `settings` also have what was inferred. */
@@ -48,7 +53,7 @@ function noticeOf({ version, isLowerBound, at }: ClusterVersion): Notice {
 
 export function evaluateRoot(project: Project, definition: RootDefinition, { seesCharts = true } = {}): Root {
   const { loader, repository } = project;
-  const { directory, environment, inputs, settings: given } = definition;
+  const { directory, environment, inputs, settings: given, byHand } = definition;
   const charts = seesCharts ? chartSettingsOf(project, definition) : undefined;
   const plan = definition.plan && valuesOf(definition.plan);
   const providers = kubernetesProviders(charts);
@@ -62,14 +67,22 @@ export function evaluateRoot(project: Project, definition: RootDefinition, { see
     plan,
   };
   const unit = definition.unitAddress && unitAt(project, definition.unitAddress);
+  // What is applied by hand has no Terraform code.
+  const module = byHand && new Module(directory, [], true);
   const configuration =
     unit?.configuration(options) ??
-    new Configuration(loader, loadModuleTree(loader, definition.module, { cache: project.moduleCache }), options);
+    new Configuration(
+      loader,
+      loadModuleTree(loader, definition.module, { cache: project.moduleCache, module }),
+      options,
+    );
   const version = given.kubernetesVersion ? undefined : clusterVersionOf(configuration, (one) => states.rootOf(one));
   const settings = version ? withVersion(given, version) : given;
   // The configuration needs the charts' settings, and it takes the configuration to tell the version.
   if (charts && version) Object.assign(charts, chartSettingsOf(project, { ...definition, settings }));
   const cluster = new TerraformCluster(configuration, charts, settings.filed);
+  if (byHand ?? handsOver(cluster))
+    withDeployed(cluster, { charts, filed: settings.filed, urls: project.settings.repositoryUrls, byHand });
   const inferred = inferEnvironments(project, definition, cluster);
   const inference = version ? { ...inferred, notices: [...inferred.notices, noticeOf(version)] } : inferred;
   return { ...definition, settings, unit, cluster, definition, inference, states };
@@ -91,17 +104,19 @@ export function* withEnvironments(
 /**
  * The modules that need no run of their own after this root. A module whose every call has `count = 0` still needs one.
  * So does one that an example calls, because its users will turn on what the example leaves off.
+ * The YAML files that it reads need no run either.
  */
 export function modulesCovered({ directory, unit, cluster: { configuration } }: Root): string[] {
   const { loader } = configuration;
-  const hasObjects = ({ module }: ModuleNode): boolean => module.resources.some(isKubernetesResource);
+  const hasObjects = ({ module }: ModuleNode): boolean =>
+    module.resources.some((resource) => isKubernetesResource(resource) || isHandingOver(resource));
   const live = configuration.moduleInstances(hasObjects).map(({ node }) => node);
   const examples = ancestorsOf(directory).find((folder) => /^examples?$/.test(path.basename(folder)));
   const modules = [...configuration.tree.nodes.filter((node) => !hasObjects(node)), ...live]
     .map(({ module }) => module.directory)
     .filter((module) => (!examples || isInside(examples, module)) && !unitFileIn(loader, module));
   const parts = unit ? partsOf(unit).filter((part) => part === unit.folder || !hasTerraformFiles(loader, part)) : [];
-  return [...modules, ...parts];
+  return [...modules, ...parts, ...yamlFilesReadBy(configuration)];
 }
 
 /** Evaluates the roots of a project, one at a time. */
@@ -114,4 +129,5 @@ export function* rootsOf(project: Project, options?: { seesCharts: boolean }): G
     }
     project.loader.release((module) => queue.called.has(module));
   }
+  yield* withEnvironments(project, rootsByHand(project, queue.covered), options);
 }

@@ -34,7 +34,8 @@ export function runRules(
   rules: readonly Rule[],
   changes?: RootChanges,
 ): { drafts: readonly Draft[]; bugs: Notice[] } {
-  const { cluster, directory, settings, unit } = root;
+  const { directory, settings, unit } = root;
+  const cluster = root.cluster.whole;
   const { kubernetesVersion, oldestKubernetes, providerVersion, helmProviderVersion } = settings;
   const versions = new Versions(kubernetesVersion, oldestKubernetes);
   const own = terraformIn(cluster);

@@ -3,6 +3,7 @@ import { Loader } from "../../terraform/load/loader.js";
 import { type OutwardValue, outwardValues } from "../../terraform/instances/outward-values.js";
 import { filesReadFor, Recorder } from "../cache/recorder.js";
 import type { Project } from "../run/project.js";
+import { rootsByHand, yamlOf } from "./by-hand.js";
 import { inEnvironments, type RootDefinition, rootsIn } from "./definition.js";
 import { queueOf } from "./queue.js";
 import { evaluateRoot, modulesCovered, type Root } from "./root.js";
@@ -24,8 +25,15 @@ export interface Reader {
 export function wholeRepository(project: Project): Project {
   const { repository } = project;
   const loader = new Loader(project.loader.files);
-  const { modules } = discover(loader, repository, repository, (file) => file === project.moduleCache);
-  return { ...project, loader, modules: [...new Set([...modules, ...project.modules])].sort(), folders: [repository] };
+  const { modules, kustomizations, yamlFiles } = discover(
+    loader,
+    repository,
+    repository,
+    (file) => file === project.moduleCache,
+  );
+  const yaml = yamlOf(project.settings, loader, [{ kustomizations, yamlFiles }]);
+  const all = [...new Set([...modules, ...project.modules])].sort();
+  return { ...project, loader, yaml, modules: all, folders: [repository] };
 }
 
 /** All that a root hands on. A unit whose module is not at hand still hands it its inputs. */
@@ -39,8 +47,7 @@ export function readersIn(project: Project): Reader[] {
   const recorder = new Recorder(project);
   const queue = queueOf(project);
   const readers: Reader[] = [];
-  for (const folder of queue) {
-    const definitions = rootsIn(project, folder);
+  const survey = (folder: string, definitions: RootDefinition[]): void => {
     for (const definition of definitions) {
       const { value, basis } = recorder.record(definition, (fresh) => {
         const root = evaluateRoot(fresh, definition);
@@ -62,6 +69,8 @@ export function readersIn(project: Project): Reader[] {
     }
     if (!queue.called.has(folder)) recorder.release(folder);
     project.loader.release(() => false);
-  }
+  };
+  for (const folder of queue) survey(folder, rootsIn(project, folder));
+  survey(project.repository, rootsByHand(project, queue.covered));
   return readers;
 }

@@ -9,6 +9,7 @@ import type { LintResult, Location, Remark } from "../result.js";
 import type { RootResult } from "../roots/check.js";
 import { unusedSuppression } from "../suppress/unused.js";
 import { loadProblems } from "./load-problems.js";
+import { unreachedYaml } from "./passed-over.js";
 import type { Project } from "./project.js";
 
 /** Without those in files that the config excludes. */
@@ -57,6 +58,7 @@ export async function combineRoots(
   results: readonly RootResult[],
   findings: readonly RootFinding[],
   options: LintOptions,
+  unreached: readonly Remark[] = unreachedYaml(project, results),
 ): Promise<LintResult> {
   const { cwd, repository } = project;
   // A broken module that only a caller of the given paths uses is mentioned, but does not fail the run.
@@ -84,6 +86,7 @@ export async function combineRoots(
     errors: mergeRemarks(errors.filter(concernsRun)),
     skipped: mergeRemarks([
       ...project.passedOver,
+      ...unreached,
       ...errors.filter((error) => !concernsRun(error)),
       ...includedIn(project, [...blocksWithoutInstances(results), ...results.flatMap(({ skipped }) => skipped)]),
     ]),

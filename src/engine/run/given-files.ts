@@ -1,5 +1,6 @@
 import path from "node:path";
 import { isInside } from "../../files/paths.js";
+import type { HandStarts } from "../../kubernetes/sources/handing-over.js";
 import { automaticVariableFiles, configurationFiles, LOCK_FILE, marksRoot } from "../../terraform/load/file-names.js";
 import { baselinePath } from "../baseline/baseline-file.js";
 import { unitsReading } from "../roots/callers.js";
@@ -21,8 +22,11 @@ function isReadByName(project: Project, file: string): boolean {
   );
 }
 
-/** The folders whose roots read a file that the user named, and the named files that none reads. */
-export function readersOfGivenFiles(project: Project): { readers: string[]; unread: string[] } {
+/**
+ * The folders whose roots read a file that the user named, and the named files that none reads. A folder without
+ * Terraform, or with Applications, stands for the YAML in it.
+ */
+export function readersOfGivenFiles(project: Project): { readers: string[]; unread: string[]; byHand?: HandStarts } {
   const files = [...project.files].filter((file) => !project.settings.isExcluded(file));
   // A unit's own file may be included by others.
   const units = unitsReading(
@@ -31,10 +35,19 @@ export function readersOfGivenFiles(project: Project): { readers: string[]; unre
   );
   const others = files.filter((file) => !isReadByName(project, file) && !units.has(file));
   // Only evaluating tells who reads any other file.
-  const all = others.length > 0 ? readersIn(wholeRepository(project)) : [];
-  const readers = all.filter((reader) => others.some((file) => reader.files.has(file)));
+  const { modules, yaml } = project;
+  const hasYaml =
+    yaml.starts.length + yaml.kustomizations.length > 0 || (modules.length === 0 && yaml.manifests.length > 0);
+  const wanted = [...others, ...(hasYaml ? [...yaml.manifests, ...yaml.kustomizations] : [])];
+  const whole = wanted.length > 0 ? wholeRepository(project) : undefined;
+  const all = whole?.modules.length ? readersIn(whole) : [];
+  const readers = all.filter((reader) => wanted.some((file) => reader.files.has(file)));
   return {
-    readers: [...[...units.values()].flat(), ...readers.map(({ folder }) => folder)],
+    readers: [
+      ...[...units.values()].flat(),
+      ...readers.flatMap(({ folder, definition }) => (definition.byHand ? [] : folder)),
+    ],
+    byHand: readers.find(({ definition }) => definition.byHand)?.definition.byHand,
     unread: others.filter((file) => !readers.some((reader) => reader.files.has(file))),
   };
 }

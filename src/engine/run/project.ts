@@ -13,6 +13,7 @@ import type { LintOptions } from "../options.js";
 import { withOwnRules } from "../own-rules.js";
 import { plannedRoot } from "../plan/planned-root.js";
 import { type Remark, UsageError } from "../result.js";
+import { type ProjectYaml, yamlOf } from "../roots/by-hand.js";
 import { callersOf } from "../roots/callers.js";
 import type { RootDefinition } from "../roots/definition.js";
 import type { RuleInfo } from "../rule.js";
@@ -38,6 +39,7 @@ export interface Project extends GivenPaths {
   readonly callers: ReadonlySet<string>;
   /** What is at the given paths, and will not be checked. */
   readonly passedOver: readonly Remark[];
+  readonly yaml: ProjectYaml;
   /** The config files in folders under the given ones. A run has one config, so they are not used. */
   readonly configsPassedOver: readonly string[];
   /** The ids of the rules that were asked for. Empty for all. */
@@ -79,7 +81,10 @@ export function openGivenPaths(options: LintOptions, rules: readonly RuleInfo[],
     ...found.flatMap((each) => each.modules),
     ...given.foldersOfFiles.flatMap((directory) => moduleOf(loader, directory, repository) ?? []),
   ]);
-  if (modules.size === 0 && loader.problems.size === 0 && given.files.size === 0)
+  const yaml = yamlOf(settings, loader, found);
+  // Terraform elsewhere in the repository may hand a folder of YAML over.
+  const mayBeDeployed = !given.folders.includes(repository) && yaml.manifests.length + yaml.kustomizations.length > 0;
+  if (modules.size === 0 && loader.problems.size === 0 && given.files.size === 0 && !mayBeDeployed)
     throw new NoTerraformFiles(`no Terraform files found in ${options.paths?.join(", ") || "."}`);
   const configsPassedOver = found
     .flatMap((each) => (options.config === undefined ? each.configFiles : []))
@@ -94,6 +99,7 @@ export function openGivenPaths(options: LintOptions, rules: readonly RuleInfo[],
     modules: [...modules].sort(),
     callers: new Set(),
     passedOver: found.flatMap((each) => passedOverIn(each, cwd)),
+    yaml,
     configsPassedOver,
     onlyRules: options.rules ?? [],
   };
@@ -107,7 +113,9 @@ export function openProject(options: LintOptions, rules: readonly RuleInfo[], fr
   if (project.folders.includes(repository) && project.files.size === 0) return project;
   // Variables that come with a folder are meant for the modules in it, and callers would hide them.
   const mayBeCalled = settings.hasGivenInputs ? modules.filter((module) => !isInFolders(project, module)) : modules;
-  const { readers, unread } = readersOfGivenFiles(project);
+  const { readers, unread, byHand } = readersOfGivenFiles(project);
+  if (modules.length + readers.length + project.files.size + loader.problems.size === 0 && !byHand)
+    throw new NoTerraformFiles(`no Terraform files found in ${options.paths?.join(", ")}`);
   const callers = [
     ...new Set([
       ...callersOf(
@@ -128,6 +136,7 @@ export function openProject(options: LintOptions, rules: readonly RuleInfo[], fr
     ...project,
     modules: [...modules, ...callers].sort(),
     callers: new Set(callers),
+    yaml: { ...project.yaml, byHand: byHand ?? { files: [], kustomizations: [] } },
     passedOver: [
       ...project.passedOver,
       ...[...project.files, ...project.folders]

@@ -1,6 +1,7 @@
 import { Recorder, type Worked } from "../cache/recorder.js";
 import { ResultCache } from "../cache/result-cache.js";
 import type { LintOptions } from "../options.js";
+import { rootsByHand } from "../roots/by-hand.js";
 import type { RootResult } from "../roots/check.js";
 import { inEnvironments, type RootDefinition, rootsIn } from "../roots/definition.js";
 import type { RootOutcome, Task } from "../roots/tasks.js";
@@ -106,6 +107,8 @@ export async function workOnRoots<T>(
         }
       }
     }
+    const byHand = rootsByHand(project, queue.covered);
+    if (byHand.length > 0) results.push(...(await workOn(byHand)));
     cache?.save();
     return results;
   } finally {

@@ -1,6 +1,7 @@
 import { contains, type Range } from "../../files/source.js";
 import { connectionsIn } from "../../kubernetes/connection/providers.js";
 import type { Cluster } from "../../kubernetes/model/cluster.js";
+import { handoverIn } from "../../kubernetes/model/handover.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
 import { secretsOfObject } from "../../kubernetes/sources/secret-fields.js";
 import { type TerraformCluster, terraformIn } from "../../kubernetes/sources/terraform.js";
@@ -150,7 +151,12 @@ function secretsWrittenIn(configuration: Configuration): Range[] {
 
 export function findSecrets(cluster: Cluster): FoundSecrets {
   const terraform = terraformIn(cluster);
-  const values = [...secretValues(cluster), ...(terraform ? terraformSecrets(terraform) : [])];
+  const handover = terraform && handoverIn(terraform.configuration);
+  const values = [
+    ...secretValues(cluster),
+    ...(terraform ? terraformSecrets(terraform) : []),
+    ...(handover?.secrets ?? []),
+  ];
   // A --var has no place in a file.
   const given = [...(terraform?.configuration.inputs.values ?? [])].flatMap(([name, text]) =>
     typeof text === "string" && namesCredential(name) ? text : [],
@@ -163,6 +169,7 @@ export function findSecrets(cluster: Cluster): FoundSecrets {
   ];
   const hashes = [
     ...(terraform?.configuration.run.hashes ?? []),
+    ...(handover?.hashes ?? []),
     ...cluster.charts.flatMap(({ rendering }) => [...(rendering?.hashes ?? [])]),
   ];
   const seen = new Set<Value>();

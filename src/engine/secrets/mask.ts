@@ -224,4 +224,8 @@ class SecretMask {
 }
 
 /** Ask only when all is evaluated: the secrets are searched for once. */
-export const maskOf = perCluster((cluster) => new SecretMask(cluster));
+const maskOfWhole = perCluster((cluster) => new SecretMask(cluster));
+
+export function maskOf(cluster: Cluster): SecretMask {
+  return maskOfWhole(cluster.whole);
+}

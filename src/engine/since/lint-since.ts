@@ -8,6 +8,7 @@ import type { RootResult } from "../roots/check.js";
 import { LINT } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
 import { combineRoots, findingsOf, includedIn } from "../run/combine.js";
+import { unreachedYaml } from "../run/passed-over.js";
 import { checkPolicyIds } from "../run/policy-names.js";
 import type { Project } from "../run/project.js";
 import { type WorkedRoot, workOnRoots } from "../run/schedule.js";
@@ -79,7 +80,15 @@ export async function lintSince(
   const stillMatter = new Set(reached.flatMap(({ brokenFiles = [] }) => brokenFiles));
   for (const { brokenFiles = [] } of earlier?.unchanged ?? [])
     for (const file of brokenFiles) if (!stillMatter.has(file)) loader.problems.delete(file);
-  const unchecked = uncheckedChanges(project, reached, side, earlier?.roots ?? [], added, options);
+  const unreached = unreachedYaml(project, resultsOf(linted)).filter((remark) => isChanged(project, side, remark));
+  const unchecked = uncheckedChanges(
+    { ...project, passedOver: [...project.passedOver, ...unreached] },
+    reached,
+    side,
+    earlier?.roots ?? [],
+    added,
+    options,
+  );
   const passedOver = project.passedOver.filter((remark) => remark.kind === "file" || isChanged(project, side, remark));
   const onChanges =
     side.project &&
@@ -90,7 +99,7 @@ export async function lintSince(
       rules,
     );
   const findings = [...added, ...unchecked.findings, ...includedIn(project, onChanges?.findings ?? [])];
-  const combined = await combineRoots({ ...project, passedOver }, resultsOf(reached), findings, options);
+  const combined = await combineRoots({ ...project, passedOver }, resultsOf(reached), findings, options, unreached);
   const matched = mergeFindings(reached.flatMap(({ value }) => value.result.findings).filter((one) => !added.has(one)));
   return {
     result: {

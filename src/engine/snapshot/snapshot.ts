@@ -57,7 +57,8 @@ export interface Snapshot {
 /** With only what is at the project's given paths. */
 export function snapshotOf(project: Project, root: Root): Snapshot {
   const { cwd } = project;
-  const { cluster, directory, environment } = root;
+  const { directory, environment } = root;
+  const cluster = root.cluster.whole;
   const mask = maskOf(cluster);
   const indexes = new Map<Range, number>();
   const [varFile] = namesOf(environment, cwd).varFiles;
@@ -67,8 +68,8 @@ export function snapshotOf(project: Project, root: Root): Snapshot {
     masked: (text) => mask.inText(withoutCredentials(text)),
     placeOf: (range) => indexes.get(range) ?? indexes.set(range, indexes.size).size - 1,
   };
-  const isWanted = ({ header }: Owner): boolean =>
-    isInFolders(project, directory) || isGiven(project, header.file.path);
+  const isWanted = ({ header }: Owner, own = header): boolean =>
+    isInFolders(project, directory) || [header, own].some(({ file }) => isGiven(project, file.path));
   const thingOf = (owner: Owner, value: Value, fields: FieldSnapshot): ThingSnapshot => ({
     owner: mask.inResult({
       address: owner.address,
@@ -113,7 +114,9 @@ export function snapshotOf(project: Project, root: Root): Snapshot {
     return thingOf(owner, value, { kind: "map", entries, isOpen: false });
   };
 
-  const objects = [...cluster.objects()].filter(({ owner }) => isWanted(owner)).map(objectOf);
+  const objects = [...cluster.objects()]
+    .filter(({ owner, root: { range } }) => isWanted(owner, owner.deployer && range))
+    .map(objectOf);
   const releases = cluster.releases.filter(({ owner }) => isWanted(owner)).map(releaseOf);
   const { limits, skips } = notCheckedIn(root);
   const [errors = [], skipped = []] = [limits, skips].map((notices) =>

@@ -1,6 +1,8 @@
 import { contains, type Range } from "../../files/source.js";
+import { handoverIn } from "../../kubernetes/model/handover.js";
 import type { TerraformCluster } from "../../kubernetes/sources/terraform.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
+import { isYamlFile } from "../roots/by-hand.js";
 import type { Notice } from "../roots/not-checked.js";
 
 function overlap(a: Range, b: Range): boolean {
@@ -19,9 +21,13 @@ export function neededUnseen(
     hasErrors ||
     !isWhole ||
     run.faults.length > 0 ||
-    cluster.charts.some(({ fault, rendering }) => fault ?? rendering?.failures.length);
+    handoverIn(cluster.configuration)?.hasFailures === true ||
+    cluster.whole.charts.some(({ fault, rendering }) => fault ?? rendering?.failures.length);
   return (scope) => {
     if (isBroken || skips.some(({ kind, at }) => kind === "module" && overlap(scope, at))) return true;
+    // In YAML, a comment may be for a chart or a base that was not seen.
+    if (isYamlFile(scope.file.path) && skips.some(({ kind, instance }) => kind && !instance && kind !== "module"))
+      return true;
     const unseen = skips.flatMap(({ kind, instance }) => (kind !== "gitops" && instance?.resource.block) || []);
     // Outside the blocks that were checked, a comment may be on a value, a file or a module call that leads to another.
     const isOnCheckedBlock = (): boolean =>

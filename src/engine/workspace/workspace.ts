@@ -12,6 +12,7 @@ import { FixChooser } from "../fix/choose-fixes.js";
 import type { LintOptions } from "../options.js";
 import { UNUSED_SUPPRESSION } from "../own-rules.js";
 import type { Fix, LintResult } from "../result.js";
+import { isYamlFile, kindOfYaml, rootsByHand } from "../roots/by-hand.js";
 import { likelyChildren } from "../roots/callers.js";
 import { inEnvironments, type RootDefinition, rootsIn } from "../roots/definition.js";
 import { queueOf, type RootQueue } from "../roots/queue.js";
@@ -113,7 +114,7 @@ export class Workspace {
       this.outcomes.clear();
       return this.close();
     }
-    if (name === ".gitignore" || KUSTOMIZATION_NAMES.includes(name)) {
+    if (name === ".gitignore" || KUSTOMIZATION_NAMES.includes(name) || this.changesStarts(file)) {
       this.forget(file);
       return this.close();
     }
@@ -187,6 +188,10 @@ export class Workspace {
         if (pause && !isKnown) await pause();
       }
     }
+    for (const definition of rootsByHand(this.project, queue.covered)) {
+      const root = { definition, folder: definition.directory, key: JSON.stringify(definition) };
+      roots.push({ ...root, last: this.outcomeOf(root) });
+    }
     this.roots = roots;
     return this.resultOf(roots);
   }
@@ -210,6 +215,12 @@ export class Workspace {
     if (given.folders.includes(repository)) return [];
     const folders = new Set([...ancestorsOf(commonFolder), ...this.pathsRead.map((file) => path.dirname(file))]);
     return [...folders].filter((folder) => isInside(repository, folder) && !isInFolders(given, folder));
+  }
+
+  /** Whether a file has become one that people may apply by hand, or is one no longer. */
+  private changesStarts(file: string): boolean {
+    if (!this.opened || !isYamlFile(file)) return false;
+    return this.opened.yaml.starts.includes(file) !== (kindOfYaml(this.files, file) === "start");
   }
 
   private childrenOf(module: string): readonly string[] {

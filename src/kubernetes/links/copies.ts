@@ -1,6 +1,8 @@
-import type { Cluster } from "../model/cluster.js";
+import { groupBy } from "../../support/group-by.js";
+import { type Cluster, identityOf } from "../model/cluster.js";
 import type { Field } from "../model/field.js";
 import type { KubeObject } from "../model/object.js";
+import { perCluster } from "../model/per-cluster.js";
 import type { Release } from "../releases/release.js";
 import { secretsMadeAs } from "./made-secrets.js";
 import type { ObjectReference } from "./references.js";
@@ -28,13 +30,24 @@ export function mayBeCopied(cluster: Cluster, source: KubeObject): boolean {
   return hasOtherKeys || keys.some((key) => ASKS_FOR_COPIES.test(key)) || copiers.length > 0;
 }
 
-/** Nothing can refer to a chart's Service, so it is known by its name, unless another chart may make one of that name. */
-function serviceOfChart(cluster: Cluster, kind: string, name: Field, namespace: Field): KubeObject | undefined {
+/**
+ * Nothing can refer to the Service of a chart, and YAML can refer to none. So it is known by its name, unless something
+ * that we do not see may make one of that name.
+ */
+function serviceByName(cluster: Cluster, user: KubeObject, name: Field, namespace: Field): KubeObject | undefined {
   const mayMakeIt = ({ chart, namespace: own }: Release): boolean =>
     !chart?.isSeenInFull && own.compare(namespace) !== "different";
-  if (kind !== "Service" || cluster.charts.length === 0 || cluster.releases.some(mayMakeIt)) return undefined;
-  return cluster.objects(kind).find((service) => service.origin.template && service.name.compare(name) === "same");
+  if (cluster.hasUnseenParts || cluster.releases.some(mayMakeIt)) return undefined;
+  const hasNoAddress = ({ origin, owner }: KubeObject): boolean =>
+    Boolean(origin.template ?? owner.deployer ?? user.owner.deployer);
+  return servicesByName(cluster)
+    .get(`${user.world} ${identityOf(name)}`)
+    ?.find((service) => hasNoAddress(service) && service.name.compare(name) === "same");
 }
+
+const servicesByName = perCluster((cluster) =>
+  groupBy(cluster.objects("Service"), ({ world, name }) => `${world} ${identityOf(name)}`),
+);
 
 export function isInEveryNamespace(kind: string, { text }: Field): boolean {
   return kind === "ServiceAccount" ? text === "default" : kind === "ConfigMap" && text === "kube-root-ca.crt";
@@ -51,7 +64,8 @@ function strandedObject(
   name: Field,
   namespace: Field,
 ): KubeObject | undefined {
-  const source = cluster.referenced(name, kind) ?? serviceOfChart(cluster, kind, name, namespace);
+  const source =
+    cluster.referenced(name, kind) ?? (kind === "Service" ? serviceByName(cluster, user, name, namespace) : undefined);
   if (
     !source ||
     source.isNamespaced === false ||

@@ -18,15 +18,33 @@ interface Link {
   /** Default: `name`. */
   readonly nameField?: string;
   /** It also names a key of the Secret, or a port of the Service. */
-  readonly names?: "key" | "port";
+  readonly names?: "key" | "port" | "valuesKey";
 }
 
 const traefik = (...kinds: readonly string[]): string[] =>
   TRAEFIK_GROUPS.flatMap((group) => kinds.map((kind) => `${kind}.${group}`));
 const ROUTES = traefik("IngressRoute", "IngressRouteTCP", "IngressRouteUDP");
 const MONITORS = ["ServiceMonitor", "PodMonitor"].map((kind) => `${kind}.monitoring.coreos.com`);
+const FLUX_KUSTOMIZATION = "Kustomization.kustomize.toolkit.fluxcd.io";
+const HELM_RELEASE = "HelmRelease.helm.toolkit.fluxcd.io";
+
+const FLUX_LINKS: readonly Link[] = [
+  ...[FLUX_KUSTOMIZATION, HELM_RELEASE].map((kind) => ({ from: [kind], path: "dependsOn.*", to: kind })),
+  ...["GitRepository", "HelmRepository", "OCIRepository"].flatMap((kind) =>
+    ["sourceRef", "chartRef", "chart.spec.sourceRef"].map((path) => ({
+      from: [FLUX_KUSTOMIZATION, HELM_RELEASE],
+      path,
+      to: `${kind}.source.toolkit.fluxcd.io`,
+    })),
+  ),
+  ...["ConfigMap", "Secret"].flatMap((to): Link[] => [
+    { from: [FLUX_KUSTOMIZATION], path: "postBuild.substituteFrom.*", to },
+    { from: [HELM_RELEASE], path: "valuesFrom.*", to, names: "valuesKey" },
+  ]),
+];
 
 const LINKS: readonly Link[] = [
+  ...FLUX_LINKS,
   { from: ["Certificate.cert-manager.io"], path: "issuerRef", to: ISSUER },
   { from: [ISSUER, `Cluster${ISSUER}`], path: "acme.solvers.**SecretRef", to: "Secret", names: "key" },
   { from: [ISSUER, `Cluster${ISSUER}`], path: "acme.externalAccountBinding.keySecretRef", to: "Secret", names: "key" },
@@ -93,7 +111,7 @@ function referenceAt(
   const implied = user.isNamespaced
     ? user.namespace
     : (cluster.referenced(name, kind)?.namespace ?? name.with(unknown()));
-  const extra = names && holder.get(names);
+  const extra = names === "valuesKey" ? holder.get(names).or("values.yaml") : names && holder.get(names);
   return [
     {
       user,
@@ -101,8 +119,9 @@ function referenceAt(
       kind,
       name,
       namespace: ownNamespace.isEmpty ? implied : ownNamespace,
-      keys: names === "key" && extra && !extra.isEmpty ? [extra] : undefined,
+      keys: names !== "port" && extra && !extra.isEmpty ? [extra] : undefined,
       port: names === "port" ? extra : undefined,
+      isOptional: holder.get("optional").or("false").text !== "false",
     },
   ];
 }

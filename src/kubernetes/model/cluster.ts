@@ -35,6 +35,8 @@ export interface Source<T extends KubeObject = KubeObject, R extends Release = R
   readonly unread: readonly Unread[];
   /** Every file could be read and parsed, so what is not declared here is not declared at all. */
   readonly isWhole: boolean;
+  /** An Application or Kustomization could not be followed, and may deploy anything. */
+  readonly hasUnseenParts?: boolean;
   /** It grows as more is evaluated. */
   readonly files: readonly RootFile[];
   /** The objects of the owner that a value's `read` names. */
@@ -103,7 +105,10 @@ export class Cluster<T extends KubeObject = KubeObject, R extends Release = Rele
   readonly charts: readonly ReleaseChart[];
   readonly unread: readonly Unread[];
   readonly isWhole: boolean;
+  readonly hasUnseenParts: boolean;
   readonly memos = new Map<object, unknown>();
+  /** The cluster that it is a part of, or itself. */
+  whole: Cluster = this;
   private readonly sent: readonly T[];
   private readonly byKind: Map<string, T[]>;
   private readonly sentByKind: Map<string, T[]>;
@@ -114,12 +119,14 @@ export class Cluster<T extends KubeObject = KubeObject, R extends Release = Rele
     readonly loader: Loader,
     private readonly filedSources: FiledSources = { crds: [], policies: [] },
   ) {
+    for (const source of sources) if (source instanceof Cluster) source.whole = this;
     this.all = sources.flatMap(({ all }) => all);
     this.allReleases = sources.flatMap(({ allReleases }) => allReleases);
     this.releases = this.allReleases.filter(({ installs }) => installs);
     this.charts = this.allReleases.flatMap(({ chart }) => chart ?? []);
     this.unread = sources.flatMap(({ unread }) => unread);
     this.isWhole = sources.every(({ isWhole }) => isWhole);
+    this.hasUnseenParts = sources.some(({ hasUnseenParts }) => hasUnseenParts);
     this.byKind = groupBy(this.all, ({ qualifiedKind }) => qualifiedKind);
     this.sent = this.all.filter(({ owner }) => owner.mode !== "reads");
     this.sentByKind = groupBy(this.sent, ({ qualifiedKind }) => qualifiedKind);

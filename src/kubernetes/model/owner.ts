@@ -1,5 +1,5 @@
 import type { Marks } from "../../values/value.js";
-import type { FieldOwner } from "./field.js";
+import type { Field, FieldOwner } from "./field.js";
 
 export interface Lifecycle {
   /** "adopts": it changes an object that something else makes. "reads": it only looks one up. */
@@ -7,6 +7,17 @@ export interface Lifecycle {
   /** The paths of the fields that it leaves to others. A step `*` stands for any, and an empty path for all. */
   readonly ignored: readonly (readonly string[])[];
   readonly preventsDestroy: boolean;
+}
+
+/** What applies objects in Terraform's place. */
+export interface Deployer {
+  readonly controller: "Argo CD" | "Flux" | "Talos" | "kubectl";
+  /** It deletes by itself what leaves its files. Nothing if that is not known. */
+  readonly prunes: boolean | undefined;
+  /** It deletes an object and makes it again where the server refuses a change. */
+  readonly replaces: boolean;
+  /** The Application, Kustomization or HelmRelease. */
+  readonly declaration: Field;
 }
 
 /** What sends objects to a cluster, or installs a release there: a Terraform resource, for one. */
@@ -21,4 +32,5 @@ export interface Owner extends FieldOwner {
   readonly marks: Marks | undefined;
   readonly mode: Lifecycle["mode"];
   readonly lifecycle: Lifecycle;
+  readonly deployer?: Deployer;
 }

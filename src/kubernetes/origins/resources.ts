@@ -45,10 +45,15 @@ function kubectlManifest(instance: ResourceInstance): Origin {
   });
 }
 
+function kustomizationResource(instance: ResourceInstance): Origin {
+  return plainOrigin(ownerOf(instance), { isManifest: true, dropsUnknownField: () => true });
+}
+
 /** The origin of the one object that a resource or data source stands for; nothing for any other. */
 export function resourceOrigin(instance: ResourceInstance): Origin | undefined {
   const schema = schemaOf(instance.resource);
   if (schema) return typedResource(instance, schema);
   const syntax = syntaxOf(instance.resource);
+  if (syntax === "kustomization") return kustomizationResource(instance);
   return syntax && (syntax === "kubectl" ? kubectlManifest(instance) : kubernetesManifest(instance));
 }

@@ -8,8 +8,12 @@ import { withSecretsMarked } from "../sources/secret-fields.js";
 import { roleOf } from "./hooks.js";
 import type { ReleaseChart } from "./release-chart.js";
 
-/** The objects that a release sends to the cluster. */
-export function objectsOfChart(chart: ReleaseChart): { origin: Origin; value: Value }[] {
+export interface Sent {
+  readonly origin: Origin;
+  readonly value: Value;
+}
+
+function renderedObjects(chart: ReleaseChart): Sent[] {
   const { root, owner, options, postRenderer, installs } = chart.release;
   // A post-renderer may change anything.
   if (!installs || !postRenderer.isEmpty) return [];
@@ -37,4 +41,17 @@ export function objectsOfChart(chart: ReleaseChart): { origin: Origin; value: Va
         return { origin: chartOrigin(chart, document, mayBeOff), value: withSecretsMarked(conditional, owner) };
       });
   });
+}
+
+/** The objects that a release sends to the cluster. */
+export function objectsOfChart(chart: ReleaseChart): Sent[] {
+  const rendered = renderedObjects(chart);
+  const { rework } = chart.release;
+  if (!rework || rendered.length === 0) return rendered;
+  // Helm gives a post-renderer neither hooks nor the files in `crds`.
+  const isPassed = ({ origin: { template } }: Sent): boolean =>
+    template !== undefined && !template.document.isDefinitionFile && roleOf(chart, template.document) === "object";
+  const reworked = rework(chart, rendered.filter(isPassed));
+  chart.isReworkUnknown = !reworked;
+  return [...rendered.filter((sent) => !isPassed(sent)), ...(reworked ?? [])];
 }

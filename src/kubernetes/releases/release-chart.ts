@@ -49,6 +49,8 @@ export class ReleaseChart {
   readonly rendering: Rendering | undefined;
   fault: ChartFault | undefined;
   stop: ChartStop | undefined;
+  /** What its post-renderer makes of its objects could not be worked out. */
+  isReworkUnknown = false;
   private unreadPaths: ReadonlySet<string> | undefined;
   private unread: readonly UnreadValue[] | undefined;
 
@@ -133,7 +135,7 @@ export class ReleaseChart {
 
   get isSeenInFull(): boolean {
     const { rendering, tree, release } = this;
-    const isWhole = tree?.missing.length === 0 && release.postRenderer.isEmpty;
+    const isWhole = tree?.missing.length === 0 && release.postRenderer.isEmpty && !this.isReworkUnknown;
     return isWhole && rendering?.failures.length === 0 && rendering.gaps.length === 0;
   }
 

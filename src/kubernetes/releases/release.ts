@@ -7,6 +7,7 @@ import { marked, SENSITIVE } from "../../values/marks.js";
 import { copyWith } from "../../values/copy.js";
 import type { Field } from "../model/field.js";
 import type { Owner } from "../model/owner.js";
+import type { Sent } from "./chart-objects.js";
 import type { ChartSource } from "./chart-source.js";
 import type { ChartSettings } from "./chart-store.js";
 import { PlaceIndex } from "./place-index.js";
@@ -57,6 +58,9 @@ export interface ChartHost {
   readonly skips: Skip[];
 }
 
+/** Changes the objects of a chart on their way to the cluster. Nothing if the result cannot be told. */
+export type Rework = (chart: ReleaseChart, objects: readonly Sent[]) => Sent[] | undefined;
+
 /** A name that comes through a variable or a loop is edited where it is written. */
 export function placeOfName({ name }: Setting): Range {
   return originOf(name.value).at ?? name.range;
@@ -82,7 +86,7 @@ export abstract class Release {
   abstract readonly sourceMarks: Marks | undefined;
   abstract readonly options: ReleaseOptions;
   abstract readonly capabilities: Capabilities;
-  /** Empty if there is none. */
+  /** Empty if there is none, or if `rework` does what it does. */
   abstract readonly postRenderer: Field;
   /** The documents of values, in order. One that is either of two texts counts as two, each under its condition. */
   abstract readonly documents: readonly Field[];
@@ -105,6 +109,10 @@ export abstract class Release {
 
   /** What the release sets a chart value to: absent if it leaves the chart's default, unknown if that cannot be told. */
   abstract chartValue(name: string): Field;
+
+  get rework(): Rework | undefined {
+    return undefined;
+  }
 
   get world(): string {
     return this.owner.world;

@@ -25,9 +25,10 @@ export function isAnyKindSource({ mode, type }: Resource): boolean {
 }
 
 /** How a resource writes its object. Nothing for one that is not one whole object. */
-export function syntaxOf(resource: Resource): "typed" | "manifest" | "kubectl" | undefined {
+export function syntaxOf(resource: Resource): "typed" | "manifest" | "kubectl" | "kustomization" | undefined {
   if (resource.mode === "resource" && resource.type === "kubernetes_manifest") return "manifest";
   if (resource.mode === "resource" && resource.type === "kubectl_manifest") return "kubectl";
+  if (resource.mode === "resource" && resource.type === "kustomization_resource") return "kustomization";
   if (isAnyKindSource(resource)) return "manifest";
   return schemaOf(resource) && "typed";
 }
@@ -86,6 +87,8 @@ export const objectValue = memoized((instance: ResourceInstance): Value => {
   const value = scope.run.settle(resource.block.header, () => {
     if (schema) return toApiObject(schema, config);
     if (isAnyKindSource(resource)) return askedFor(config);
+    if (syntaxOf(resource) === "kustomization")
+      return firstDocument(config.entries.get("manifest") ?? unknown("it has no manifest"), instance);
     return syntaxOf(resource) === "kubectl"
       ? openIfPatch(kubectlValue(instance), instance)
       : (config.entries.get("manifest") ?? unknown("it has no manifest"));

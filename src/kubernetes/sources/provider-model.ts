@@ -5,6 +5,8 @@ import { copyWith } from "../../values/copy.js";
 import { marked } from "../../values/marks.js";
 import { object, string, type Value } from "../../values/value.js";
 import { type Field } from "../model/field.js";
+import { buildsKustomization } from "./handing-over.js";
+import { builtAttributes } from "./kustomize/provider.js";
 import { fieldIn } from "./resource-owner.js";
 import { KubeObject } from "../model/object.js";
 import { resourceOrigin } from "../origins/resources.js";
@@ -78,7 +80,7 @@ function attributesOf(instance: ResourceInstance, charts: ChartSettings | undefi
     const { name, namespace, root } = release;
     return scalars({ name, namespace, id: name, chart: root.get("chart") });
   }
-  return textAttributes(instance);
+  return buildsKustomization(resource) ? builtAttributes(instance) : textAttributes(instance);
 }
 
 /** Tells Terraform's evaluator what references to Kubernetes, kubectl and Helm resources give. */

@@ -11,12 +11,14 @@ import { resourceOrigin } from "../origins/resources.js";
 import { objectsOfChart } from "../releases/chart-objects.js";
 import type { ChartSettings } from "../releases/chart-store.js";
 import type { FiledSources } from "./filed.js";
+import { buildsKustomization } from "./handing-over.js";
 import { type HelmRelease, releaseOf } from "./helm/helm-release.js";
+import { builtAttributes } from "./kustomize/provider.js";
 import { objectValue } from "./object-value.js";
 import { fieldIn } from "./resource-owner.js";
 
 export function isKubernetesResource({ type }: Resource): boolean {
-  return /^(kubernetes|kubectl)_/.test(type) || type === "helm_release" || type === "helm_template";
+  return /^(kubernetes|kubectl)_/.test(type) || /^(helm_(release|template)|kustomization_resource)$/.test(type);
 }
 
 /** An object that a resource sends to the cluster, or a data source reads. One resource can send many. */
@@ -48,6 +50,8 @@ class TerraformSource implements Source<TerraformObject, HelmRelease> {
     charts: ChartSettings | undefined,
   ) {
     this.isWhole = configuration.isWhole;
+    // A build that fails stops the plan, whether or not anything reads it.
+    for (const instance of configuration.resourceInstances(buildsKustomization)) builtAttributes(instance);
     this.instances = configuration.resourceInstances(isKubernetesResource);
     for (const instance of this.instances) {
       const release = releaseOf(instance, charts);

@@ -48,11 +48,12 @@ function pointsElsewhere({ module, alias, block }: ProviderUse): boolean {
   return verdict;
 }
 
-/** The Kubernetes, kubectl and Helm providers of one module and alias talk to one cluster, unless they show otherwise. */
+/** The Kubernetes, kubectl, Helm and GitOps providers of one module and alias talk to one cluster, unless they show otherwise. */
 export function worldOf({ provider }: ResourceInstance): string {
   const { module, name, alias } = provider;
   // A local name of its own is how one provider is configured for a second cluster without an alias.
   const isRenamed =
-    !/^(kubernetes|kubectl|helm)$/.test(name) && !providerSource(module.declarations, name).endsWith("-alpha");
+    !/^(kubernetes|kubectl|helm|kustomization|argocd|flux)$/.test(name) &&
+    !providerSource(module.declarations, name).endsWith("-alpha");
   return module.prefix + (isRenamed || pointsElsewhere(provider) ? `${name}.` : "") + alias;
 }

@@ -21,6 +21,8 @@ export interface Discovery {
   /** Symlinks to folders outside the repository, which are not followed. */
   readonly linksOutside: string[];
   readonly kustomizations: string[];
+  /** Without the templates of Helm charts. */
+  readonly yamlFiles: string[];
   /** Where git cannot be asked what it tracks: a Terraform file of each folder that was left out as ignored. */
   readonly ignoredFiles: string[];
 }
@@ -47,9 +49,17 @@ export function discover(
   isExcluded: (path: string) => boolean,
 ): Discovery {
   const { files } = loader;
-  const found: Discovery = { modules: [], configFiles: [], linksOutside: [], kustomizations: [], ignoredFiles: [] };
+  const found: Discovery = {
+    modules: [],
+    configFiles: [],
+    linksOutside: [],
+    kustomizations: [],
+    yamlFiles: [],
+    ignoredFiles: [],
+  };
   let tracked: { paths: ReadonlySet<string> | undefined } | undefined;
   const visited = new Set<string>();
+  const charts: string[] = [];
   const links: [string, readonly IgnoreFile[]][] = [];
 
   function isTracked(file: string, isDirectory: boolean): boolean {
@@ -79,6 +89,12 @@ export function discover(
     }
     const kustomization = entries.find((entry) => KUSTOMIZATION_NAMES.includes(entry.name) && isWanted(entry));
     if (kustomization) found.kustomizations.push(path.join(directory, kustomization.name));
+    if (entries.some(({ name }) => name === "Chart.yaml")) charts.push(directory);
+    const yaml = entries.filter(({ kind, name }) => kind === "file" && /\.ya?ml$/.test(name));
+    if (yaml.length > 0 && !charts.some((chart) => isInside(path.join(chart, "templates"), directory)))
+      for (const entry of yaml)
+        if (!isLeftOut(entry) && !isExcluded(path.join(directory, entry.name)))
+          found.yamlFiles.push(path.join(directory, entry.name));
     const config = CONFIG_NAMES.find((name) => entries.some((entry) => entry.name === name));
     if (config) found.configFiles.push(path.join(directory, config));
     for (const entry of entries) {

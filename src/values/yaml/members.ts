@@ -10,8 +10,18 @@ export class Members {
   unnamed: [key: Value, member: Value][] | undefined;
   isOpen = false;
   isUnreadable = false;
+  /** The members that `setDefault` has set. */
+  merged: Set<Value> | undefined;
 
   constructor(public shape: Marks | undefined) {}
+
+  /** For a member from `<<` that gives way to the map's own keys, wherever those stand. */
+  setDefault(key: string, value: Value): void {
+    const earlier = this.entries.get(key);
+    if (earlier && !this.merged?.has(earlier)) return;
+    (this.merged ??= new Set()).add(value);
+    this.entries.set(key, value);
+  }
 
   /** Of a key that is written twice, the last counts. */
   set(key: string, value: Value): void {

@@ -223,6 +223,10 @@ export class YamlReader {
       this.escapes = escapes;
       value = copyWith(value, { when });
     }
+    if (this.dialect === "kustomize" && key && isPrimitive(key) && !isMerge) {
+      const earlier = members.entries.get(primitiveText(key));
+      if (earlier && !members.merged?.has(earlier)) this.fail("this key is written twice in its map", start);
+    }
     if (!key) members.items.push(value);
     else if (isMerge) this.merge(members, value, start);
     else if (isPrimitive(key)) members.set(primitiveText(key), value);
@@ -237,7 +241,10 @@ export class YamlReader {
     for (const source of value.kind === "list" && this.dialect !== "terraform" ? value.items.toReversed() : [value]) {
       if (source.kind === "object" && !value.when) {
         members.isOpen ||= source.extent === "open";
-        for (const [name, member] of source.entries) members.set(name, member);
+        for (const [name, member] of source.entries) {
+          if (this.dialect !== "kustomize") members.set(name, member);
+          else members.setDefault(name, member);
+        }
       } else if (this.dialect === "helm") members.isUnreadable = true;
       else {
         if (source.kind !== "unknown") this.fail("only a mapping can be merged", offset);

@@ -3,9 +3,10 @@ import { bool, NULL, string, unknown, type Value } from "../value.js";
 
 /**
  * Who reads the text. `yamldecode` reads numbers and dates in its own way, and merges no list. Kubernetes' tools follow
- * YAML 1.1, where `0644` is octal. So does Helm, for the files of a chart.
+ * YAML 1.1, where `0644` is octal. So does Helm, for the files of a chart. Kustomize takes `yes` and `no` for
+ * texts, and refuses a key that is written twice.
  */
-export type Dialect = "terraform" | "kubernetes" | "helm";
+export type Dialect = "terraform" | "kubernetes" | "helm" | "kustomize";
 
 const WORDS = new Map<string, Value>([
   ...["", "~", "null", "Null", "NULL"].map((word) => [word, NULL] as const),
@@ -35,7 +36,7 @@ function integer(text: string): Value {
 /** What a scalar without quotes or a tag means. */
 export function resolvePlain(text: string, dialect: Dialect): Value {
   const word = WORDS.get(text);
-  if (word) return word;
+  if (word && (dialect !== "kustomize" || word.kind === "null" || /^(true|false)$/i.test(text))) return word;
   if (!/^[-+.\d]/.test(text)) return string(text);
   if (NOT_FINITE.test(text)) return unknown("a number is not finite");
   if (dialect === "terraform") {
@@ -44,5 +45,6 @@ export function resolvePlain(text: string, dialect: Dialect): Value {
   }
   const digits = text.replaceAll("_", "").replace(/^([-+]?0)([0-7]+)$/, "$1o$2");
   if (/^[-+]?0(x[\da-f]+|o[0-7]+|b[01]+)$/i.test(digits)) return integer(digits);
-  return DECIMAL.test(digits) ? parseNumber(digits) : string(text);
+  if (DECIMAL.test(digits)) return parseNumber(digits);
+  return (dialect === "kustomize" ? timestamp(text) : undefined) ?? string(text);
 }

@@ -18,9 +18,11 @@ import {
   type ChartName,
   Release,
   type ReleaseOptions,
+  type Rework,
   type Setting,
   type UnknownText,
 } from "../../releases/release.js";
+import { kustomizingPostrender } from "../kustomize/postrender.js";
 import { fieldIn, ownerOf } from "../resource-owner.js";
 import { chartArgument, chartSourceOf } from "./chart-arguments.js";
 import { overridesOf } from "./overrides.js";
@@ -65,6 +67,7 @@ export class HelmRelease extends Release {
   private knownOptions: ReleaseOptions | undefined;
   private decoded: readonly DecodedText[] | undefined;
   private knownSettings: readonly HelmSetting[] | undefined;
+  private knownRework: { readonly rework: Rework | undefined } | undefined;
   private knownClashes: readonly SettingClash[] | undefined;
 
   constructor(
@@ -113,7 +116,13 @@ export class HelmRelease extends Release {
   }
 
   get postRenderer(): Field {
-    return this.root.get("postrender");
+    return this.rework ? this.root.with(NULL) : this.root.get("postrender");
+  }
+
+  override get rework(): Rework | undefined {
+    const postrender = this.root.get("postrender");
+    if (postrender.isEmpty) return undefined;
+    return (this.knownRework ??= { rework: kustomizingPostrender(this.instance, postrender) }).rework;
   }
 
   protected get layers(): Overrides {

@@ -1,0 +1,186 @@
+import path from "node:path";
+import picomatch from "picomatch";
+import type { Field } from "../../kubernetes/model/field.js";
+import { entriesAt, mapOf, textAt, withChild } from "../../kustomize/nodes.js";
+import { documentsInFile } from "../../kustomize/yaml.js";
+import { LimitError, LIMITS } from "../../support/limits.js";
+import { list, object, type ObjectValue, string, type Value } from "../../values/value.js";
+import { Checkout } from "../checkout.js";
+import { valuesInText } from "../declared-release.js";
+import type { Deployment } from "../deployment.js";
+import { walk } from "../walk.js";
+import type { Templates } from "./templates.js";
+
+/** Stands for any number of sets of parameters, of which nothing is known. */
+const ANY_PARAMETERS = object(new Map(), "object", true);
+
+function normalized(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/[^-a-z0-9.]/g, "-")
+    .slice(0, 253)
+    .replace(/^[-.]+|[-.]+$/g, "");
+}
+
+function pathParameters(folder: string, file?: string): Value {
+  const basename = path.posix.basename(folder);
+  const segments = list(folder.split("/").map((step) => string(step)));
+  return mapOf({
+    path: folder,
+    basename,
+    basenameNormalized: normalized(basename),
+    segments,
+    filename: file,
+    filenameNormalized: file && normalized(file),
+  });
+}
+
+function checked<T>(sets: T[]): T[] {
+  if (sets.length > LIMITS.generatedApplications)
+    throw new LimitError("the number of Applications of one ApplicationSet", LIMITS.generatedApplications);
+  return sets;
+}
+
+function asSets(elements: Value): ObjectValue[] {
+  if (elements.kind === "null") return [];
+  const items =
+    elements.kind === "list"
+      ? [...elements.items, ...(elements.extent === "open" ? [ANY_PARAMETERS] : [])]
+      : [elements];
+  return items.map((item) => (item.kind === "object" ? item : ANY_PARAMETERS));
+}
+
+/** Works out the sets of parameters that the generators of one ApplicationSet give. */
+export class Generators {
+  constructor(
+    private readonly deployment: Deployment,
+    private readonly templates: Templates,
+  ) {}
+
+  parametersOf(generator: Field): ObjectValue[] {
+    const [type, settings] = generator.entries().find(([name]) => name !== "selector") ?? ["", generator];
+    const sets = checked(
+      type === "list"
+        ? this.listed(settings)
+        : type === "git"
+          ? this.inGit(settings)
+          : type === "matrix"
+            ? this.combined(settings)
+            : [ANY_PARAMETERS],
+    );
+    const values = settings.get("values");
+    const whole = values.isEmpty
+      ? sets
+      : sets.map((set) => withChild(set, ["values"], this.templates.filled(values.value, set)));
+    return whole.flatMap((set) => this.selected(set, generator.get("selector")));
+  }
+
+  private selected(set: ObjectValue, selector: Field): ObjectValue[] {
+    if (selector.isEmpty || set.extent === "open") return [set];
+    const textOf = (key = ""): string | undefined =>
+      textAt(set, key) ?? textAt(set, ...key.split(".")) ?? textAt(set, key, "path");
+    const meets = (requirement: Field): boolean => {
+      const [text, operator] = [textOf(requirement.get("key").text), requirement.get("operator").text ?? ""];
+      const holds = operator.endsWith("In")
+        ? requirement
+            .get("values")
+            .items()
+            .some((one) => one.text === text)
+        : text !== undefined;
+      return holds === (operator === "In" || operator === "Exists");
+    };
+    const hasLabels = selector
+      .get("matchLabels")
+      .entries()
+      .every(([key, { text }]) => textOf(key) === text);
+    return hasLabels && selector.get("matchExpressions").items().every(meets) ? [set] : [];
+  }
+
+  private listed(settings: Field): ObjectValue[] {
+    const text = settings.get("elementsYaml");
+    return [...asSets(settings.get("elements").value), ...(text.isEmpty ? [] : asSets(valuesInText(text)))];
+  }
+
+  private inGit(settings: Field): ObjectValue[] {
+    const { files } = this.deployment.context.builder;
+    const checkout = new Checkout(this.deployment, {
+      url: settings.get("repoURL"),
+      revision: settings.get("revision"),
+    });
+    const isOfFiles = settings.get("directories").isEmpty;
+    const entries = settings.get(isOfFiles ? "files" : "directories");
+    const globs = entries
+      .items()
+      .map((entry) => ({ glob: entry.get("path").text ?? "", excludes: entry.get("exclude").or("false").text }));
+    if (checkout.isElsewhere || !entries.isComplete || globs.some(({ glob, excludes }) => !glob || !excludes))
+      return [ANY_PARAMETERS];
+    // In the patterns for files, `*` matches a slash too.
+    const matcher = (glob: string): picomatch.Matcher =>
+      picomatch(glob, { dot: true, bash: isOfFiles, noglobstar: !isOfFiles, nonegate: true, nobrace: !isOfFiles });
+    const excluded = globs.filter(({ excludes }) => excludes === "true").map(({ glob }) => matcher(glob));
+    const found = globs
+      .filter(({ excludes }) => excludes === "false")
+      .flatMap(({ glob }) => {
+        const { base, isGlob } = picomatch.scan(glob);
+        const top = files.resolve(files.repository, isGlob ? base : path.posix.dirname(glob), entries.range);
+        const enters = (folder: string): boolean =>
+          isOfFiles || files.nameOf(folder).split("/").length < glob.split("/").length;
+        const matches = matcher(glob);
+        return (files.kind(top) === "directory" ? walk(files, top, enters) : [])
+          .map((place) => files.nameOf(place))
+          .filter((name) => matches(name));
+      });
+    const names = checked([...new Set(found)]).filter(
+      (name) =>
+        files.kind(path.join(files.repository, name)) === (isOfFiles ? "file" : "directory") &&
+        !excluded.some((matches) => matches(name)) &&
+        (isOfFiles || !/(^|\/)\./.test(name)),
+    );
+    if (names.length === 0 && !checkout.isCertain) return [ANY_PARAMETERS];
+    const prefix = settings.get("pathParamPrefix").text;
+    const placed = (set: ObjectValue, parameters: Value): ObjectValue =>
+      withChild(set, prefix ? [prefix, "path"] : ["path"], parameters);
+    if (!isOfFiles) return names.map((name) => placed(mapOf({}), pathParameters(name)));
+    return names.flatMap((name) => {
+      const [content = mapOf({})] = documentsInFile(
+        files.source(path.join(files.repository, name), entries.range),
+        "kubernetes",
+      );
+      return asSets(content).map((set) =>
+        placed(set, pathParameters(path.posix.dirname(name), path.posix.basename(name))),
+      );
+    });
+  }
+
+  /** The second generator may use the parameters of the first. */
+  private combined(settings: Field): ObjectValue[] {
+    const [first, second, third] = settings.get("generators").items();
+    if (!first || !second || third) return [ANY_PARAMETERS];
+    const all: ObjectValue[] = [];
+    for (const outer of this.parametersOf(first)) {
+      const filled = mapOwnFields(second, (value) => this.templates.filled(value, outer));
+      for (const inner of this.parametersOf(filled))
+        all.push(
+          object(
+            new Map([...entriesAt(inner), ...entriesAt(outer)]),
+            "object",
+            [inner, outer].some(({ extent }) => extent === "open"),
+          ),
+        );
+      checked(all);
+    }
+    return all;
+  }
+}
+
+/** Changes a generator, but for its `values`, which are filled from its own parameters. */
+function mapOwnFields(generator: Field, change: (value: Value) => Value): Field {
+  const restored = generator
+    .entries()
+    .reduce(
+      (value, [type, settings]) =>
+        settings.get("values").isAbsent ? value : withChild(value, [type, "values"], settings.get("values").value),
+      change(generator.value),
+    );
+  return generator.with(restored);
+}

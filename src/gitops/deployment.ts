@@ -1,0 +1,68 @@
+import type { Field } from "../kubernetes/model/field.js";
+import type { KubeObject } from "../kubernetes/model/object.js";
+import type { Deployer, Owner } from "../kubernetes/model/owner.js";
+import { type Origin, plainOrigin } from "../kubernetes/origins/origin.js";
+import { Attempt } from "../kubernetes/sources/kustomize/attempt.js";
+import { copyWith } from "../values/copy.js";
+import { sketch } from "../values/describe.js";
+import type { Follower } from "./follower.js";
+import type { Scope } from "./scope.js";
+
+/** One Application, Kustomization or HelmRelease, while it is followed. */
+export class Deployment {
+  readonly declaration: Field;
+  readonly spec: Field;
+  readonly attempt: Attempt;
+
+  constructor(
+    readonly context: Follower,
+    readonly object: KubeObject,
+    readonly scope: Scope,
+    private readonly policy: Omit<Deployer, "declaration">,
+  ) {
+    this.declaration = object.root;
+    this.spec = object.get("spec");
+    this.attempt = new Attempt(context.configuration, context.handover, this.ownerIn(scope));
+  }
+
+  /** It as the owner of objects in some world. */
+  ownerIn({ world }: Scope, condition?: Field): Owner {
+    const { object, declaration } = this;
+    const { name, namespace, kind } = object;
+    const lifecycle = { mode: "creates", ignored: [], preventsDestroy: false } as const;
+    const isNamed = name.text !== undefined && !name.marks?.sensitive;
+    const steps = [
+      kind,
+      ...[namespace, name]
+        .filter(({ isAbsent }) => !isAbsent)
+        .map((part) => (part.marks?.sensitive ? "…" : sketch(part.value))),
+    ];
+    return {
+      address: steps.join("/"),
+      name: isNamed ? object.toString() : `the ${kind} of ${object.owner.name}`,
+      header: name.range,
+      when: (condition ?? declaration).when,
+      marks: object.owner.marks,
+      world,
+      mode: lifecycle.mode,
+      lifecycle,
+      deployer: { ...this.policy, declaration },
+    };
+  }
+}
+
+/** How a controller sends an object. One without a namespace gets `namespace`, or goes to a place that is not known. */
+export function deployedOrigin(owner: Owner, isServerSide: boolean, namespace?: Field): Origin {
+  return plainOrigin(owner, {
+    isManifest: true,
+    isAppliedServerSide: isServerSide,
+    // A controller takes over what is there. `overwritten-object` says where that does harm.
+    whenItExists: "shares",
+    dropsUnknownField: () => !isServerSide,
+    namespaceOf(written) {
+      if (!written.isEmpty) return written;
+      if (!namespace || namespace.isEmpty) return written.with({ kind: "unknown" });
+      return written.with(copyWith(namespace.value, { marks: namespace.marks, key: undefined }));
+    },
+  });
+}
