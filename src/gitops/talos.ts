@@ -1,3 +1,4 @@
+import { expressionsIn, itemOf, walk } from "../hcl/walk.js";
 import { Field } from "../kubernetes/model/field.js";
 import type { Owner } from "../kubernetes/model/owner.js";
 import { Attempt } from "../kubernetes/sources/kustomize/attempt.js";
@@ -6,6 +7,7 @@ import { fieldIn, ownerOf } from "../kubernetes/sources/resource-owner.js";
 import { BuildGap } from "../kustomize/errors.js";
 import { textAt } from "../kustomize/nodes.js";
 import { documentsInText } from "../kustomize/yaml.js";
+import { settledValue } from "../terraform/evaluate/evaluate.js";
 import type { ResourceInstance } from "../terraform/instances/resource-instance.js";
 import { concatenate } from "../values/concatenate.js";
 import { copyWith } from "../values/copy.js";
@@ -50,20 +52,32 @@ function documentsOf(text: Field): Field[] {
   );
 }
 
-function ownerFor({ name, header, when, marks, lifecycle }: Owner, manifest: Field): Owner {
+function ownerFor({ name, header, marks, lifecycle }: Owner, manifest: Field, world: string): Owner {
   const own = `the inline manifest ${manifest.get("name")}`;
   const deployer = { controller: "Talos", prunes: false, replaces: false, declaration: manifest } as const;
   return {
     address: `${name}/${manifest.get("name").text}`,
     name: own,
     header: manifest.value.at ?? header,
-    when: [...when, ...manifest.when],
+    when: manifest.when,
     marks,
-    world: "Talos",
+    world,
     mode: "creates",
     lifecycle: { ...lifecycle, mode: "creates", ignored: [] },
     deployer,
   };
+}
+
+/** Patches are often kept by node, under keys that are not known. The list in them is the same for all, and can be found as it is written. */
+function writtenLists(instance: ResourceInstance): Field[] {
+  const { declarations, scope } = instance.module;
+  const lists: Field[] = [];
+  for (const expression of declarations.files.flatMap(expressionsIn))
+    walk(expression, (node) => {
+      const list = node.kind === "object" ? itemOf(node, "inlineManifests") : undefined;
+      if (list) lists.push(fieldIn(instance, settledValue(list, scope)));
+    });
+  return lists;
 }
 
 /** The objects in `cluster.inlineManifests` of the patches for Talos machines. Each node of a cluster has the same. */
@@ -72,15 +86,19 @@ export function deployInlineManifests(context: Follower, instances: readonly Res
   for (const instance of instances) {
     const outer = new Attempt(context.configuration, context.handover, ownerOf(instance));
     const patches = outer.run(() => fieldIn(instance).get("config_patches").items().flatMap(documentsOf)) ?? [];
-    const lists = patches.flatMap((patch) => patch.sides()).map((patch) => patch.get("cluster", "inlineManifests"));
-    if (lists.some((list) => list.value.kind === "list" && !list.isComplete))
+    const given = patches.flatMap((patch) => patch.sides()).map((patch) => patch.get("cluster", "inlineManifests"));
+    const isHidden =
+      !fieldIn(instance).get("config_patches").isComplete || given.some(({ value }) => value.kind === "unknown");
+    const lists = isHidden ? [...given, ...writtenLists(instance)] : given;
+    const isOpen = lists.some((list) => list.value.kind === "list" && !list.isComplete);
+    if (isOpen && !seen.has(instance.module.prefix) && seen.add(instance.module.prefix))
       outer.skip("unknown-deployment", "its list of inline manifests is not known", undefined, true);
     for (const manifest of lists.flatMap((list) => list.items()).flatMap((item) => item.sides())) {
       const contents = manifest.get("contents");
       const key = `${instance.module.prefix} ${manifest.get("name")} ${symbolOf(contents.value)}`;
       if (manifest.isAbsent || seen.has(key)) continue;
       seen.add(key);
-      const owner = { ...ownerFor(outer.owner, manifest), world: `${instance.module.prefix}Talos` };
+      const owner = ownerFor(outer.owner, manifest, `${instance.module.prefix}Talos`);
       const attempt = new Attempt(context.configuration, context.handover, owner);
       attempt.run(() => {
         const documents = documentsOf(contents)
