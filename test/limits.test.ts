@@ -6,6 +6,7 @@ import { gzipSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "vitest";
 import { lint } from "../src/index.js";
 import { LIMITS } from "../src/support/limits.js";
+import { application, applicationSet, applied } from "./gitops/support.js";
 import { archive, chartYaml, inFolder, release, withChart } from "./helm/support.js";
 import { repositoryWith } from "./support/command.js";
 import { findingsOf, lintFiles } from "./support/lint.js";
@@ -79,6 +80,22 @@ const BRANCHING_SCHEMA = JSON.stringify({
   ),
 });
 
+const layers = (depth: number, text: (next: string) => string) => ({
+  "bad.tf": 'data "kustomization_build" "a" {\n  path = "k0"\n}\n',
+  ...Object.fromEntries(
+    Array.from({ length: depth }, (_, level) => [`k${level}/kustomization.yaml`, text(`../k${level + 1}`)]),
+  ),
+  [`k${depth}/kustomization.yaml`]: "configMapGenerator: [{ name: a }]",
+});
+const matrix = (name: string, size: number, folder: string) => {
+  const list = (key: string) => `{ list: { elements: [${times(size, (index) => `{ ${key}: "${index}" },`)}] } }`;
+  return applicationSet(`[{ matrix: { generators: [${list("a")}, ${list("b")}] } }]`, {
+    name: `${name}-{{a}}-{{b}}`,
+    path: folder || "apps",
+    namespace: "n{{a}}-{{b}}",
+  });
+};
+
 /** What goes past each limit. The limits on downloads need a program, and have tests of their own. */
 const PAST: Record<Exclude<keyof typeof LIMITS, `download${string}` | "planBytes">, Record<string, () => Input>> = {
   fileBytes: { "a huge file": () => ({ "bad.tf": Buffer.alloc(LIMITS.fileBytes + 1, " ") }) },
@@ -139,6 +156,55 @@ const PAST: Record<Exclude<keyof typeof LIMITS, `download${string}` | "planBytes
   },
   templateCharacters: { "a long text in a chart": () => template('{{ repeat 1000000000 "ab" }}') },
   templateListItems: { "a long list in a chart": () => template("{{ until 1000000000 }}") },
+  kustomizationDepth: { "bases in bases": () => layers(70, (next) => `resources: [${next}]`) },
+  builtObjects: {
+    "overlays that double their base": () => ({
+      ...layers(20, () => "resources: [a, b]"),
+      ...Object.fromEntries(
+        Array.from({ length: 20 }, (_, level) => level).flatMap((level) =>
+          ["a", "b"].map((side) => [
+            `k${level}/${side}/kustomization.yaml`,
+            `namePrefix: ${side}\nresources: [../../k${level + 1}]`,
+          ]),
+        ),
+      ),
+    }),
+  },
+  buildSteps: {
+    "components that name the next one twice": () => ({
+      ...layers(40, (next) => `kind: Component\ncomponents: [${next}, ${next}]`),
+      "k0/kustomization.yaml": "components: [../k1]",
+      "k40/kustomization.yaml": "kind: Component\nresources: []",
+    }),
+  },
+  deploymentDepth: {
+    "an Application that deploys itself under ever longer names": () => ({
+      "bad.tf": applied("app.yaml"),
+      "app.yaml": application("a", "chart"),
+      "chart/Chart.yaml": chartYaml(),
+      "chart/templates/a.yaml": application('"{{ .Release.Name }}a"', "chart"),
+    }),
+  },
+  generatedApplications: {
+    "a matrix of two long lists": () => ({ "bad.tf": applied("set.yaml"), "set.yaml": matrix("s", 1000, "") }),
+  },
+  deployments: {
+    "many sets": () => ({
+      "bad.tf": times(7, (index) => applied(`s${index}.yaml`, `s${index}`)),
+      ...Object.fromEntries(Array.from({ length: 7 }, (_, index) => [`s${index}.yaml`, matrix(`s${index}`, 40, "")])),
+      "apps/README": "",
+    }),
+  },
+  deployedObjects: {
+    "a large folder for each of many Applications": () => ({
+      "bad.tf": applied("set.yaml"),
+      "set.yaml": matrix("s", 12, "apps"),
+      "apps/all.yaml": times(
+        1500,
+        (index) => `---\n{ apiVersion: v1, kind: ServiceAccount, metadata: { name: a${index} } }\n`,
+      ),
+    }),
+  },
 };
 
 const OF_DOWNLOADS = ["downloadSeconds", "downloadBytes", "downloadFiles", "downloads"];

@@ -7,6 +7,7 @@ import { compareDiff, compareDiffSizes } from "./changes.js";
 import { compareCharts } from "./charts.js";
 import { compareEditor } from "./editor.js";
 import { writeMonorepo } from "./monorepo.js";
+import { compareOverlays } from "./overlays.js";
 import { compareParsers } from "./parsers.js";
 import { comparePeers } from "./peers.js";
 import { compareSizes } from "./scaling.js";
@@ -16,7 +17,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     generate: { type: "string", default: "100" },
-    only: { type: "string", default: "peers,parser,editor,diff,scaling" },
+    only: { type: "string", default: "peers,parser,editor,diff,overlays,scaling" },
     charts: { type: "string" },
     node: { type: "string", multiple: true, default: [] },
     cap: { type: "string", default: "300" },
@@ -43,6 +44,7 @@ try {
   if (values.charts)
     await compareCharts(resolve(process.env["INIT_CWD"] ?? ".", values.charts), runtimes, join(scratch, "charts"));
   if (wants("diff")) await compareDiffSizes(scratch);
+  if (wants("overlays")) await compareOverlays(scratch);
   if (wants("scaling")) await compareSizes(scratch);
 } finally {
   rmSync(scratch, { recursive: true });

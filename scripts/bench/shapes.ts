@@ -1,3 +1,5 @@
+import { overlaysOf } from "./overlays.js";
+
 /** The files of a repository that grows in one direction. */
 export type Shape = (size: number) => Record<string, string>;
 
@@ -163,4 +165,5 @@ export const SHAPES: readonly (readonly [name: string, size: number, shape: Shap
       ),
     }),
   ],
+  ["Argo CD Applications", 100, overlaysOf],
 ];

@@ -4,6 +4,7 @@ import { parseExpression, parseFile, parseTemplate } from "../../src/hcl/parser.
 import { SyntaxFailure } from "../../src/hcl/scanner.js";
 import { lint, overlay } from "../../src/index.js";
 import { admittedRange, shareIn } from "../../src/terraform/version-constraint.js";
+import { checkGitops, gitopsText } from "./gitops.js";
 import { bodyText, damaged, type Dice, expressionText } from "./hcl-text.js";
 import { referenceParse } from "./reference-parser.js";
 
@@ -115,7 +116,7 @@ export const TARGETS: Readonly<Record<string, Target>> = {
     },
   },
   templates: {
-    share: 200_000,
+    share: 150_000,
     make: (dice) => damaged(dice, expressionText(dice, 3)),
     check: (text) => void parses(() => parseTemplate({ path: "", text })),
   },
@@ -137,6 +138,7 @@ export const TARGETS: Readonly<Record<string, Target>> = {
       if (range !== undefined && shareIn(range, {}) !== "all") throw new Error("a range admits what is no release");
     },
   },
+  "kustomize, Argo CD and Flux": { share: 50_000, make: gitopsText, check: checkGitops },
   "the evaluator and the rules": {
     share: 100_000,
     make(dice) {

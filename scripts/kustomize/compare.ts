@@ -1,6 +1,6 @@
 // Builds one folder as we do, and holds the result against what kustomize has printed.
 import { parseAllDocuments } from "yaml";
-import { disk } from "../../src/files/file-system.js";
+import { disk, type FileSystem } from "../../src/files/file-system.js";
 import { Builder } from "../../src/kustomize/build.js";
 import { BuildFailure, BuildGap } from "../../src/kustomize/errors.js";
 import { RepositoryFiles } from "../../src/kustomize/files.js";
@@ -52,8 +52,13 @@ function differenceAmong(objects: readonly Value[], printed: string, isWhole: bo
 }
 
 /** `printed` is nothing where kustomize has refused the folder. */
-export function compareBuild(repository: string, folder: string, printed: string | undefined): Verdict {
-  const builder = new Builder(new RepositoryFiles(new Loader(disk), repository));
+export function compareBuild(
+  repository: string,
+  folder: string,
+  printed: string | undefined,
+  files: FileSystem = disk,
+): Verdict {
+  const builder = new Builder(new RepositoryFiles(new Loader(files), repository));
   try {
     const options = { at: startOf(folder), isRootOnly: true };
     const { objects, gaps } = builder.build(folder, builder.kustomizationIn(folder, undefined), options);

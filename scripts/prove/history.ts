@@ -1,5 +1,5 @@
 // Replays the small fixes of a GitOps repository, and prints what the commit before each has that the fix ends:
-// history.ts GIT-FOLDER URL [COUNT]
+// history.ts GIT-FOLDER URL[,FORMER-URL…] [COUNT]
 import { execFileSync } from "node:child_process";
 import path from "node:path";
 import { overlay } from "../../src/files/memory-file-system.js";
@@ -54,7 +54,7 @@ function filesAt(commit: string): Map<string, string> {
   const files = new Map(entries.map(([file, blob]) => [file, texts.get(blob) ?? ""]));
   const branch = git(["symbolic-ref", "HEAD"]).toString();
   return files
-    .set(path.join(TOP, ".git/config"), `[remote "origin"]\nurl = ${url}\n`)
+    .set(path.join(TOP, ".git/config"), `[remote "origin"]\nurl = ${url.replaceAll(",", "\nurl = ")}\n`)
     .set(path.join(TOP, ".git/HEAD"), `ref: ${branch}`);
 }
 

@@ -113,6 +113,10 @@ export const REASONS = {
     "whose source is another repository",
     'if it is this one, name its address under "repository-urls" in the config',
   ),
+  "artifact-source": application(
+    "whose source is an OCI artifact or a bucket",
+    'if it holds this repository as it is, name its address under "repository-urls" in the config',
+  ),
   "other-revision": application("whose revision may have other files", "lint that revision"),
   "unknown-deployment": application("whose source or path is not known", GIVE_VARIABLES),
   "unreached-yaml": {

@@ -54,7 +54,7 @@ export function withDeployed(cluster: TerraformCluster, { charts, filed, urls, b
     allReleases: followers.flatMap(({ allReleases }) => allReleases),
     unread: followers.flatMap(({ unread }) => unread),
     isWhole: true,
-    hasUnseenParts: handover.gaps.length + handover.limits.length > 0 || handover.hasFailures,
+    hasUnseenParts: byHand !== undefined || handover.gaps.length + handover.limits.length > 0 || handover.hasFailures,
     // The root's configuration has them, among the files that it has read.
     files: [],
     objectsAt: () => [],

@@ -17,7 +17,7 @@ import {
   type Resource,
   withValue,
 } from "./resource.js";
-import { writtenText } from "./scalars.js";
+import { asText } from "./scalars.js";
 import { isTargeted } from "./select.js";
 import { merged } from "./strategic-merge.js";
 import { documentsInText } from "./yaml.js";
@@ -26,15 +26,15 @@ import { documentsInText } from "./yaml.js";
 export function withTextsIn(value: ObjectValue, map: "labels" | "annotations"): ObjectValue {
   const old = child(value, "metadata", map);
   if (old?.kind !== "object") return value;
-  const asText = (member: Value): Value => {
+  const converted = (member: Value): Value => {
     if (member.kind === "string" || member.kind === "unknown") return member;
     const isWrittenNull = member.kind === "null" && member.at !== undefined && member.at.end > member.at.start;
-    return inPlaceOf(member, string(isPrimitive(member) ? writtenText(member) : isWrittenNull ? "null" : ""));
+    return isPrimitive(member) ? asText(member) : inPlaceOf(member, string(isWrittenNull ? "null" : ""));
   };
   return withChild(
     value,
     ["metadata", map],
-    old.entries.size > 0 || old.extent === "open" ? mapMembers(old, asText) : undefined,
+    old.entries.size > 0 || old.extent === "open" ? mapMembers(old, converted) : undefined,
   );
 }
 

@@ -1,9 +1,9 @@
 import { copyWith } from "../values/copy.js";
-import { isPrimitive, type ListValue, type ObjectValue, string, type Value } from "../values/value.js";
+import { isPrimitive, type ListValue, type ObjectValue, type Value } from "../values/value.js";
 import { BuildFailure } from "./errors.js";
 import { type MergeKeys, mergeKeysOf } from "./merge-keys.js";
-import { child, inPlaceOf, textAt, unknownAt, withEntries, withItems } from "./nodes.js";
-import { isQuoted, writtenText } from "./scalars.js";
+import { child, textAt, unknownAt, withEntries, withItems } from "./nodes.js";
+import { asText, isQuoted } from "./scalars.js";
 
 const DIRECTIVE = "$patch";
 
@@ -94,6 +94,12 @@ function mergedList(base: ListValue | undefined, patch: ListValue | undefined, l
   // With an item that lacks its key, kustomize loses others in ways that we do not follow.
   if ([...olds, ...changes].some(isUnclear) || [kept, patch].some((one) => one && one.extent !== "exact"))
     return patch || holder.items.some((item) => !child(item, ...keys.slice(0, 1))) ? unknownAt(holder) : base;
+  // The same holds for a patch that has a key twice, and for ports that differ only in whether they name a protocol.
+  const overlaps = (items: readonly Value[]): boolean => {
+    const identities = items.map((item) => identityOf(item, keys));
+    return identities.some((one, index) => identities.some((other, at) => at !== index && fits(other, one)));
+  };
+  if (overlaps(changes) || (keys.length > 1 && overlaps(olds))) return unknownAt(holder);
   return withItems(holder, mergedItems(olds, changes, layout));
 }
 
@@ -124,7 +130,5 @@ export function merged(old: Value | undefined, patch: Value | undefined, layout?
   if (kind === "object") return mergedMap(base as ObjectValue | undefined, patch as ObjectValue | undefined, layout);
   if (kind === "list") return mergedList(base as ListValue | undefined, patch as ListValue | undefined, layout);
   // The new value gets the old one's quotes.
-  return patch && base && isPrimitive(patch) && isQuoted(base)
-    ? inPlaceOf(patch, string(writtenText(patch)))
-    : (patch ?? base);
+  return patch && base && isPrimitive(patch) && isQuoted(base) ? asText(patch) : (patch ?? base);
 }

@@ -62,6 +62,12 @@ export function resolveVars(step: Step): void {
       });
     return inPlaceOf(text, pieces.length === 1 ? (pieces[0] as Value) : concatenate(pieces));
   };
+  const expandAll = (field: Value): Value => {
+    const odd =
+      field.kind === "list" ? field.items.find(({ kind }) => kind !== "string" && kind !== "unknown") : undefined;
+    if (odd) throw new BuildFailure("with vars, each item of this list must be a string", odd.at, "put it in quotes");
+    return mapMembers(expand(field), expand);
+  };
   const { varReference } = step.state.configuration;
-  changeEach(step, (resource) => atSpecs(resource, varReference, false, (field) => mapMembers(expand(field), expand)));
+  changeEach(step, (resource) => atSpecs(resource, varReference, false, expandAll));
 }

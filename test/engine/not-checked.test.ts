@@ -17,7 +17,7 @@ module "m" {
   source = "example/m/kubernetes"
 }
 data "kustomization_build" "k" {
-  path = "base"
+  path = "github.com/example/shop//base"
 }
 ${spell("manifest", { w: manifest("example.com/v1", "Widget", "w") })}`;
 
@@ -30,7 +30,7 @@ const report = async (format: string, text: string, kubernetesVersion?: string) 
 
 test.each([...FORMATS.keys()])("%s says what was not checked, with the cure", async (format) => {
   const text = await report(format, UNSEEN);
-  for (const words of [/not checked/i, /--fetch/, /crds/, /--fetch downloads modules/, /kustomize build/])
+  for (const words of [/not checked/i, /--fetch/, /crds/, /--fetch downloads modules/, /copy of the base/])
     expect(text).toMatch(words);
   expect(await report(format, configMap(GOOD))).not.toMatch(/not checked: \d|is not checked: /i);
 });
@@ -43,10 +43,11 @@ test.each<[string, Files]>([
   ["not-in-cache", remote('"1.0.0"')],
   ["unknown-source", `variable "v" {}\n${remote("var.v")}`],
   ["postrender", withChart({}, 'postrender = { binary_path = "x" }')],
-  ["gitops", custom("argoproj.io/v1alpha1", "Application")],
-  ["gitops", custom("helm.toolkit.fluxcd.io/v2", "HelmRelease")],
-  ["gitops", custom("kustomize.toolkit.fluxcd.io/v1", "Kustomization")],
-  ["gitops", 'resource "argocd_application" "a" {}\n'],
+  ["unknown-deployment", custom("argoproj.io/v1alpha1", "Application")],
+  ["unknown-source", custom("helm.toolkit.fluxcd.io/v2", "HelmRelease")],
+  ["unknown-deployment", custom("kustomize.toolkit.fluxcd.io/v1", "Kustomization")],
+  ["unknown-deployment", 'resource "argocd_application" "a" {}\n'],
+  ["gitops", 'resource "azurerm_kubernetes_flux_configuration" "a" {}\n'],
   ["kustomization", { "main.tf": "", "base/kustomization.yaml": "" }],
   ["module-missing", 'module "m" {\n  source = "./gone"\n}\n'],
   ["unknown-object", 'resource "kubectl_manifest" "m" {\n  yaml_body = data.http.m.body\n}\n'],

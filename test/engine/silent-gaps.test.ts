@@ -20,7 +20,7 @@ test.each<[string, Record<string, string>]>([
       "main.tf": `resource "kubectl_manifest" "m" {\n  yaml_body = yamlencode({ apiVersion = "v1", kind = "List", items = [${OBJECT}] })\n}\n`,
     },
   ],
-  ["other-provider", { "main.tf": `resource "kustomization_resource" "m" {\n  manifest = jsonencode(${OBJECT})\n}\n` }],
+  ["other-provider", { "main.tf": `resource "k8s_manifest" "m" {\n  content = jsonencode(${OBJECT})\n}\n` }],
 ])("%s is listed as not checked", async (reason, files) => {
   expect((await lintFiles(files)).skipped.flatMap((remark) => remark.reason ?? [])).toEqual([reason]);
 });

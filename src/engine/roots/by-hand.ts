@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { FileSystem } from "../../files/file-system.js";
+import { relativePath } from "../../files/paths.js";
 import type { HandStarts } from "../../kubernetes/sources/handing-over.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import type { Discovery } from "../../terraform/load/discover.js";
@@ -67,7 +68,12 @@ export function yamlFilesReadBy({ filesRead }: Configuration): string[] {
 /** The root for the starts that no other has `reached`, if there are any. It comes after all others. */
 export function rootsByHand({ yaml, repository, settings }: Project, reached: ReadonlySet<string>): RootDefinition[] {
   const left = (files: readonly string[]): string[] => files.filter((file) => !reached.has(file));
-  const byHand = yaml.byHand ?? { files: left(yaml.starts), kustomizations: left(yaml.kustomizations) };
+  // What lies in a folder such as `.archive` is put away.
+  const isInPlainFolder = (file: string): boolean => !/(^|\/)\./.test(relativePath(repository, file));
+  const byHand = yaml.byHand ?? {
+    files: left(yaml.starts).filter(isInPlainFolder),
+    kustomizations: left(yaml.kustomizations),
+  };
   if (byHand.files.length === 0) return [];
   return [
     {

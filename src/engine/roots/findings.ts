@@ -1,6 +1,8 @@
 import { relativePath } from "../../files/paths.js";
 import { nodesOf } from "../../helm/chart/tree.js";
 import type { Cluster } from "../../kubernetes/model/cluster.js";
+import { handoverIn } from "../../kubernetes/model/handover.js";
+import { terraformIn } from "../../kubernetes/sources/terraform.js";
 import { sketch } from "../../values/describe.js";
 import { namesOf } from "../environments/environment.js";
 import type { Draft, LabelledRange } from "../findings/draft.js";
@@ -12,9 +14,16 @@ import { maskOf } from "../secrets/mask.js";
 import type { Suppressions } from "../suppress/suppressions.js";
 import type { Checked } from "./run-rules.js";
 
-function gistOf(message: string, { charts }: Cluster): string | undefined {
+function gistOf(written: string, cluster: Cluster): string | undefined {
+  const { charts } = cluster;
+  const own = terraformIn(cluster);
+  const hashes = own && handoverIn(own.configuration)?.hashes;
+  // The hash in a generated name changes with any edit, and the finding stays the same.
+  const message = hashes?.size
+    ? written.replace(/-(\w{10})\b/g, (all, hash: string) => (hashes.has(hash) ? "" : all))
+    : written;
   const versions = charts.flatMap(({ tree }) => (tree ? nodesOf(tree).map(({ chart }) => ` ${chart.version}`) : []));
-  if (versions.length === 0) return undefined;
+  if (versions.length === 0) return message === written ? undefined : message;
   const longestFirst = versions.sort((a, b) => b.length - a.length);
   const gist = longestFirst.reduce((text, version) => text.replaceAll(version, ""), message);
   return gist.replace(/(?<=\.(ya?ml|tpl|txt)):\d+/g, "");

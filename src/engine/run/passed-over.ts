@@ -36,14 +36,15 @@ export function unreachedYaml(project: Project, results: readonly RootResult[]):
   const read = new Set(results.flatMap(({ yamlFiles }) => yamlFiles));
   const isLeft = (file: string): boolean => !read.has(file) && isInFolders(project, path.dirname(file));
   const kustomizations = yaml.kustomizations.filter(isLeft);
-  const built = kustomizations.map((file) => path.dirname(file));
+  const { crds, policies } = project.settings.forRoot(project.repository).filed;
+  const accounted = [...kustomizations.map((file) => path.dirname(file)), ...crds, ...policies];
   const manifests = results.some(({ handsOver }) => handsOver) ? yaml.manifests.filter(isLeft) : [];
   return [
     ...kustomizations.map((file) =>
       remarkOnFile(file, cwd, "kustomization", "this kustomization is not checked: nothing here deploys it"),
     ),
     ...manifests
-      .filter((file) => !built.some((folder) => isInside(folder, file)))
+      .filter((file) => !accounted.some((place) => isInside(place, file)))
       .map((file) => remarkOnFile(file, cwd, "unreached-yaml", "this file is not checked: nothing here deploys it")),
   ];
 }

@@ -26,6 +26,8 @@ export interface FoundSecrets {
   readonly ranges: ReadonlyMap<string, readonly Range[]>;
   /** What the secret values evaluate to. */
   readonly texts: readonly string[];
+  /** Those of the hashes that stand in generated names. A name does not make them public. */
+  readonly nameHashes?: ReadonlyMap<string, string>;
   /** All hashes that the root works out, each with its input, in order. */
   readonly hashes: readonly (readonly [string, string])[];
 }
@@ -174,5 +176,10 @@ export function findSecrets(cluster: Cluster): FoundSecrets {
   ];
   const seen = new Set<Value>();
   for (const value of values) addSources(value, seen, ranges);
-  return { ranges: groupBy(ranges, ({ file }) => file.path), texts: [...values.flatMap(textsIn), ...given], hashes };
+  return {
+    ranges: groupBy(ranges, ({ file }) => file.path),
+    texts: [...values.flatMap(textsIn), ...given],
+    hashes,
+    nameHashes: handover?.hashes,
+  };
 }

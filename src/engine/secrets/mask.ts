@@ -112,7 +112,7 @@ class SecretMask {
   private readonly written: string;
 
   constructor(private readonly cluster: Cluster) {
-    const { ranges, texts, hashes } = findSecrets(cluster);
+    const { ranges, texts, hashes, nameHashes } = findSecrets(cluster);
     const written = [...ranges.values()].flat().map(textOf);
     this.ranges = ranges;
     this.written = written.join("\n");
@@ -124,6 +124,7 @@ class SecretMask {
       if (!isOfSecret && withoutCredentials(input) === input) continue;
       this.hashes.add(hash);
       this.add(hash);
+      if (nameHashes?.has(hash)) this.verdicts.set(hash, false);
     }
   }
 

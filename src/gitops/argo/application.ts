@@ -141,6 +141,7 @@ export function applicationJob(context: Follower, object: KubeObject, scope: Sco
       const { attempt, spec } = deployment;
       if (!spec.get("sourceHydrator").isAbsent)
         return attempt.skip("gitops", "its manifests come from a source hydrator");
+      if (sourcesOf(spec).length === 0) return attempt.skip("unknown-deployment", "it names no source");
       for (const source of sourcesOf(spec)) attempt.run(() => deploySource(deployment, source));
     },
   };

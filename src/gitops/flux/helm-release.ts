@@ -73,7 +73,7 @@ function chartOf(deployment: Deployment): Chart | undefined {
   }
   const { checkout } = filesOf(deployment, reference, user);
   if (!checkout)
-    return void deployment.attempt.skip("other-repository", "its chart is in an artifact, and in no git repository");
+    return void deployment.attempt.skip("artifact-source", "its chart is in an artifact, and in no git repository");
   const folder = checkout.locate(chart);
   if (folder === undefined) return undefined;
   const { files } = deployment.context.builder;

@@ -120,7 +120,7 @@ function build(
 ): { objects: readonly Given[]; scope: Scope; isCompared: boolean } | undefined {
   const { context, spec } = deployment;
   const { checkout, ignored } = filesOf(deployment, spec.get("sourceRef"));
-  if (!checkout) return void attempt.skip("other-repository", "its source is an artifact, and no git repository");
+  if (!checkout) return void attempt.skip("artifact-source", "its source is an artifact, and no git repository");
   const folder = checkout.locate(spec.get("path"));
   if (folder === undefined) return undefined;
   attempt.evidence = [spec.get("path")];

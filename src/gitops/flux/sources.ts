@@ -59,13 +59,15 @@ export function filesOf(deployment: Deployment, written: Field, writer = deploym
     written.get("kind").text === "ExternalArtifact" ? copiedFrom(deployment, written.get("name")) : undefined;
   const { reference, user } = typeof copied === "object" ? copied : { reference: written, user: writer };
   const kind = reference.get("kind").text;
-  if (copied === "rearranged" || kind === "OCIRepository" || kind === "Bucket")
-    return { checkout: undefined, ignored: "", isFound: true };
   const spec = sourceNamed(deployment, reference, user)?.get("spec");
-  const { url, ref } = {
-    url: spec?.get("url") ?? written.with({ kind: "unknown" }),
-    ref: spec?.get("ref") ?? written.with({ kind: "unknown" }),
-  };
+  const unknown = written.with({ kind: "unknown" });
+  const [url, ref] = [spec?.get("url") ?? unknown, spec?.get("ref") ?? unknown];
+  if (copied === "rearranged" || kind === "OCIRepository" || kind === "Bucket") {
+    // Only the config can say that an artifact is made from this repository, and not what it leaves out or adds.
+    const isOfHere = copied !== "rearranged" && deployment.context.repository.isAt(url) === true;
+    const checkout = isOfHere ? new Checkout(deployment, { url, revision: unknown, hasMoreFiles: true }) : undefined;
+    return { checkout, ignored: "", isFound: copied === "rearranged" || spec !== undefined };
+  }
   const revision =
     ["commit", "name", "semver", "tag", "branch"].map((name) => ref.get(name)).find(({ isEmpty }) => !isEmpty) ??
     ref.get("branch");

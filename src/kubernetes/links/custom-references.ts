@@ -6,6 +6,7 @@ import type { KubeObject } from "../model/object.js";
 import type { ObjectReference } from "./references.js";
 
 const ISSUER = "Issuer.cert-manager.io";
+const GATEWAYS = "gateway.networking.k8s.io";
 const TRAEFIK_GROUPS = ["traefik.io", "traefik.containo.us"];
 
 /** One way in which a custom kind names another object. */
@@ -25,26 +26,17 @@ const traefik = (...kinds: readonly string[]): string[] =>
   TRAEFIK_GROUPS.flatMap((group) => kinds.map((kind) => `${kind}.${group}`));
 const ROUTES = traefik("IngressRoute", "IngressRouteTCP", "IngressRouteUDP");
 const MONITORS = ["ServiceMonitor", "PodMonitor"].map((kind) => `${kind}.monitoring.coreos.com`);
-const FLUX_KUSTOMIZATION = "Kustomization.kustomize.toolkit.fluxcd.io";
-const HELM_RELEASE = "HelmRelease.helm.toolkit.fluxcd.io";
-
-const FLUX_LINKS: readonly Link[] = [
-  ...[FLUX_KUSTOMIZATION, HELM_RELEASE].map((kind) => ({ from: [kind], path: "dependsOn.*", to: kind })),
-  ...["GitRepository", "HelmRepository", "OCIRepository"].flatMap((kind) =>
-    ["sourceRef", "chartRef", "chart.spec.sourceRef"].map((path) => ({
-      from: [FLUX_KUSTOMIZATION, HELM_RELEASE],
-      path,
-      to: `${kind}.source.toolkit.fluxcd.io`,
-    })),
-  ),
-  ...["ConfigMap", "Secret"].flatMap((to): Link[] => [
-    { from: [FLUX_KUSTOMIZATION], path: "postBuild.substituteFrom.*", to },
-    { from: [HELM_RELEASE], path: "valuesFrom.*", to, names: "valuesKey" },
-  ]),
-];
 
 const LINKS: readonly Link[] = [
-  ...FLUX_LINKS,
+  ...["ConfigMap", "Secret"].flatMap((to): Link[] => [
+    { from: ["Kustomization.kustomize.toolkit.fluxcd.io"], path: "postBuild.substituteFrom.*", to },
+    { from: ["HelmRelease.helm.toolkit.fluxcd.io"], path: "valuesFrom.*", to, names: "valuesKey" },
+  ]),
+  {
+    from: ["HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute"].map((kind) => `${kind}.${GATEWAYS}`),
+    path: "parentRefs.*",
+    to: `Gateway.${GATEWAYS}`,
+  },
   { from: ["Certificate.cert-manager.io"], path: "issuerRef", to: ISSUER },
   { from: [ISSUER, `Cluster${ISSUER}`], path: "acme.solvers.**SecretRef", to: "Secret", names: "key" },
   { from: [ISSUER, `Cluster${ISSUER}`], path: "acme.externalAccountBinding.keySecretRef", to: "Secret", names: "key" },

@@ -18,7 +18,8 @@ export interface HandoverFault {
 
 /** Something that is handed over, and could not be followed. */
 export interface HandoverGap {
-  readonly reason: GapReason | "gitops" | "other-repository" | "unknown-deployment" | "other-revision";
+  readonly reason:
+    GapReason | "gitops" | "other-repository" | "artifact-source" | "unknown-deployment" | "other-revision";
   readonly at: Range;
   readonly cause: string;
   readonly owner: Owner;

@@ -1,0 +1,4 @@
+resources: [settings.yaml]
+images:
+  - name: web
+    newTag: "1.10"

@@ -1,0 +1,1 @@
+repository-urls: [https://git.example.com/team/platform.git]
