@@ -3,7 +3,7 @@
   description: Lint the whole repository when Terraform, Terragrunt, their variables or their YAML change
   language: node
   entry: tfkubelint
-  files: \.((tf|tofu|tfvars|hcl)(\.json)?|ya?ml|tpl|tftpl|tmpl)$|\.tfkubelint\.json$
+  files: \.((tf|tofu|tfvars|hcl)(\.json)?|ya?ml|env|tpl|tftpl|tmpl)$|(^|/)Kustomization$|\.tfkubelint\.json$
   # A change in one file can cause a finding in another.
   pass_filenames: false
 

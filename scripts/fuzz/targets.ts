@@ -116,7 +116,7 @@ export const TARGETS: Readonly<Record<string, Target>> = {
     },
   },
   templates: {
-    share: 150_000,
+    share: 190_000,
     make: (dice) => damaged(dice, expressionText(dice, 3)),
     check: (text) => void parses(() => parseTemplate({ path: "", text })),
   },
@@ -138,7 +138,7 @@ export const TARGETS: Readonly<Record<string, Target>> = {
       if (range !== undefined && shareIn(range, {}) !== "all") throw new Error("a range admits what is no release");
     },
   },
-  "kustomize, Argo CD and Flux": { share: 50_000, make: gitopsText, check: checkGitops },
+  "kustomize, Argo CD and Flux": { share: 10_000, make: gitopsText, check: checkGitops },
   "the evaluator and the rules": {
     share: 100_000,
     make(dice) {

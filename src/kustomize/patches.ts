@@ -113,6 +113,12 @@ function applyOperations(step: Step, entry: Value, operations: readonly Value[],
     const before =
       hasNotes && !child(resource.value, ...path) ? withChild(resource.value, path, mapOf({})) : resource.value;
     const after = withValue(resource, withJsonPatch(before, operations, describeId(resource.id)));
+    if (after.id.name === "" || after.id.kind === "")
+      throw new BuildFailure(
+        `this patch leaves ${describeId(resource.id)} without a name or a kind`,
+        entry.at,
+        "correct its path",
+      );
     return withValue(after, withTextsIn(after.value, "annotations"));
   });
 }

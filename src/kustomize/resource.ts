@@ -1,5 +1,5 @@
 import { symbolOf } from "../values/symbols.js";
-import { isPrimitive, membersOf, type ObjectValue, primitiveText, type Value } from "../values/value.js";
+import { isPrimitive, type ObjectValue, primitiveText, type Value } from "../values/value.js";
 import { BuildFailure, BuildGap } from "./errors.js";
 import { child, isBlank, itemsAt, textAt } from "./nodes.js";
 
@@ -125,14 +125,6 @@ export function allIdsOf({ formerIds, id }: Resource): Id[] {
   return [...formerIds, id];
 }
 
-function nullItemIn(value: Value): Value | undefined {
-  for (const member of membersOf(value)) {
-    const found = value.kind === "list" && member.kind === "null" ? member : nullItemIn(member);
-    if (found) return found;
-  }
-  return undefined;
-}
-
 /** The objects among some documents, with those of each List. Throws where kustomize refuses one. */
 export function objectsAmong(documents: readonly Value[]): ObjectValue[] {
   return documents.flatMap((document): ObjectValue[] => {
@@ -145,8 +137,6 @@ export function objectsAmong(documents: readonly Value[]): ObjectValue[] {
     if (isList && document.entries.has("items")) return objectsAmong(itemsAt(document, "items"));
     if (!isList && isBlank(name))
       throw new BuildFailure(`this ${textAt(kind)} has no metadata.name`, kind?.at, "give it a name");
-    const empty = nullItemIn(document);
-    if (empty) throw new BuildFailure("this item of a list is empty", empty.at, "remove the item, or fill it in");
     return [document];
   });
 }

@@ -45,7 +45,7 @@ export const LIMITS = {
   generatedApplications: 2_000,
   /** Applications, Kustomizations and releases under one root, and the objects that they deploy. */
   deployments: 10_000,
-  deployedObjects: 200_000,
+  deployedObjects: 100_000,
 } as const;
 
 /** Input went past a bound. The message names the bound; whoever catches it adds the place. */

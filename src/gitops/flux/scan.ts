@@ -20,7 +20,7 @@ export function scannedResources(files: RepositoryFiles, folder: string, pattern
     const known =
       rules.get(one) ??
       ignore({ ignorecase: false })
-        .add(isTop && !patterns ? ALWAYS_IGNORED : [])
+        .add(isTop ? ALWAYS_IGNORED : [])
         .add(own())
         .add(isTop ? patterns : "");
     rules.set(one, known);
