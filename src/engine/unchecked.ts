@@ -103,7 +103,10 @@ export const REASONS = {
     cure: "give it a local source",
     isLoss: true,
   },
-  kustomization: build("that nothing here deploys", 'check the output of "kustomize build" with another tool'),
+  kustomization: build(
+    "that nothing here is seen to deploy",
+    'check the output of "kustomize build" with another tool',
+  ),
   "remote-base": build("with a base on a server", "keep a copy of the base in the repository"),
   "kustomize-plugin": build("whose objects a plugin makes", OTHER_TOOL),
   "outside-source": build("with files outside the repository", "keep its files in the repository"),
@@ -122,7 +125,7 @@ export const REASONS = {
   "unreached-yaml": {
     kind: "file",
     noun: "YAML file",
-    because: "that nothing here deploys",
+    because: "that nothing here is seen to deploy",
     cure: 'deploy it, or name it under "exclude"',
   },
   "unknown-object": {

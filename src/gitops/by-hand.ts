@@ -119,11 +119,14 @@ function filesReachedBy({ all }: Follower, world: string): Set<string> {
 /** Follows the Applications and Kustomizations that nothing else deploys, as people apply the first one by hand. */
 export function followByHand(
   surroundings: Surroundings,
-  { files: candidates, kustomizations }: HandStarts,
+  { files: candidates, kustomizations, built = [] }: HandStarts,
 ): Follower[] {
   const { files } = builderOf(surroundings.configuration);
   const users = usersAmong(files, kustomizations);
-  const starts = candidates.flatMap((file) => outermost(file, users).map((place) => ({ file, place })));
+  const usedByBuilt = usersAmong(files, built);
+  const starts = candidates
+    .flatMap((file) => outermost(file, users).map((place) => ({ file, place })))
+    .filter(({ place }) => !usedByBuilt.has(place));
   const isComponent = (place: string): boolean =>
     files.kustomizationsIn(place).some((file) => textAt(readableDocuments(files, file)[0], "kind") === "Component");
   const groups = groupBy(

@@ -73,6 +73,7 @@ export function rootsByHand({ yaml, repository, settings }: Project, reached: Re
   const byHand = yaml.byHand ?? {
     files: left(yaml.starts).filter(isInPlainFolder),
     kustomizations: left(yaml.kustomizations),
+    built: yaml.kustomizations.filter((file) => reached.has(file)),
   };
   if (byHand.files.length === 0) return [];
   return [

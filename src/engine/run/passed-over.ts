@@ -41,10 +41,12 @@ export function unreachedYaml(project: Project, results: readonly RootResult[]):
   const manifests = results.some(({ handsOver }) => handsOver) ? yaml.manifests.filter(isLeft) : [];
   return [
     ...kustomizations.map((file) =>
-      remarkOnFile(file, cwd, "kustomization", "this kustomization is not checked: nothing here deploys it"),
+      remarkOnFile(file, cwd, "kustomization", "this kustomization is not checked: nothing here is seen to deploy it"),
     ),
     ...manifests
       .filter((file) => !accounted.some((place) => isInside(place, file)))
-      .map((file) => remarkOnFile(file, cwd, "unreached-yaml", "this file is not checked: nothing here deploys it")),
+      .map((file) =>
+        remarkOnFile(file, cwd, "unreached-yaml", "this file is not checked: nothing here is seen to deploy it"),
+      ),
   ];
 }

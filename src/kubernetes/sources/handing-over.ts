@@ -21,6 +21,8 @@ export interface HandStarts {
   readonly files: readonly string[];
   /** The kustomization files that no root reads. One of them may use such a file. */
   readonly kustomizations: readonly string[];
+  /** Those that a root reads. A file that one of them names is unread only because a build has failed. */
+  readonly built?: readonly string[];
 }
 
 export function isHandingOver({ mode, type }: Resource): boolean {
