@@ -9,10 +9,13 @@ import { lintFiles } from "../support/lint.js";
 
 // The bundle loads libraries, data and folders on first use, which the source does not.
 
-const CASES = RULES.flatMap(({ id }) =>
-  caseNames(id).map((name) => ({ folder: `${id}/${name}`, ...caseOf(id, name) })),
+const CASES = RULES.flatMap(({ id, group }) =>
+  caseNames(id).map((name) => ({ folder: `${id}/${name}`, isAtTop: group === "gitops", ...caseOf(id, name) })),
 );
-const BY_VERSION = groupBy(CASES, ({ options }) => options.kubernetesVersion ?? "");
+const BY_VERSION = groupBy(
+  CASES.filter(({ isAtTop }) => !isAtTop),
+  ({ options }) => options.kubernetesVersion ?? "",
+);
 
 const lineOf = ({ location, level, rule, message }: Finding) =>
   `${location.file}:${location.line}:${location.column} ${level} ${rule}: ${message}`;
@@ -41,3 +44,13 @@ test.each([...BY_VERSION])("the built command finds in the cases what the source
     [],
   );
 });
+
+// Argo CD and Flux count paths from the top of a repository, so each such case needs its own.
+test.each(CASES.filter(({ isAtTop, folder }) => isAtTop && folder.includes("/bad-")))(
+  "the built command finds in $folder what the source finds",
+  async ({ files }) => {
+    const built = JSON.parse(run(repositoryWith(files), ["-f", "json"]).stdout) as { findings: Finding[] };
+    expect(built.findings).not.toEqual([]);
+    expect(built.findings.map(lineOf)).toEqual((await lintFiles(files)).findings.map(lineOf));
+  },
+);
