@@ -140,3 +140,23 @@ resource "azurerm_federated_identity_credential" "web" {
     expect(await levels(base(subject) + pods)).toEqual(expected);
   });
 });
+
+test.each([
+  ['"system:serviceaccount:shop:web"', []],
+  ["var.issuer", []],
+  ['"system:serviceaccount:shop:jobs"', ["warning"]],
+])("a second condition with the same test and variable adds %s", async (subject, expected) => {
+  const second = `condition {\n test = "StringEquals"\n variable = "\${var.issuer}:sub"\n values = [${subject}]\n }\n`;
+  const dynamic = `dynamic "condition" {\n for_each = var.issuer\n ${second.replace("condition", "content")} }\n`;
+  const policy = POLICIES.document("StringEquals", "system:serviceaccount:shop:api");
+  for (const block of [second, dynamic])
+    expect(await levels(WITH_ROLE + policy.replace("condition {", () => `${block}condition {`))).toEqual(expected);
+});
+
+test("a role may get its policy, or its Pod Identity association, elsewhere", async () => {
+  const ignoring = WRONG.replace(/\}\n$/, "lifecycle { ignore_changes = [assume_role_policy] }\n}\n");
+  const forPods = role(
+    'jsonencode({ Statement = [{ Action = "sts:AssumeRole", Principal = { Service = "pods.eks.amazonaws.com" } }] })',
+  );
+  for (const text of [ignoring, forPods]) expect(await levels(WITH_ROLE + text)).toEqual([]);
+});

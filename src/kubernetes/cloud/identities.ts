@@ -1,4 +1,6 @@
 // Which ServiceAccounts a cloud lets act as one of its identities.
+import { groupBy } from "../../support/group-by.js";
+import { memoized } from "../../support/memo.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { concatenate } from "../../values/concatenate.js";
@@ -7,7 +9,7 @@ import { HOLE, pattern } from "../api/names.js";
 import type { Field } from "../model/field.js";
 import type { KubeObject } from "../model/object.js";
 import { feedsUnreadModule, resourcesOf, sourceOf } from "./resources.js";
-import { mayAllow, mayInclude, trustPolicyOf } from "./trust-policy.js";
+import { mayAllow, mayInclude, POD_IDENTITY, trustPolicyOf } from "./trust-policy.js";
 
 export interface Cloud {
   /** On a ServiceAccount, it names the identity. */
@@ -31,7 +33,10 @@ const AWS: Cloud = {
   failure: "AccessDenied for sts:AssumeRoleWithWebIdentity",
   subjectOf: inToken,
   othersTrusted(role, account) {
-    const statements = trustPolicyOf(role)?.filter((one) => mayAllow(one, "sts:AssumeRoleWithWebIdentity"));
+    const policy = trustPolicyOf(role);
+    // An add-on, a module or another state may make the association, which comes before the annotation.
+    if (policy?.some(({ services }) => services.items.some(({ text }) => text === POD_IDENTITY))) return undefined;
+    const statements = policy?.filter((one) => mayAllow(one, "sts:AssumeRoleWithWebIdentity"));
     const refusing = statements?.map(({ subjects }) =>
       subjects.find((test) => !mayInclude(test, inToken(account), test.takesPatterns)),
     );
@@ -39,25 +44,65 @@ const AWS: Cloud = {
   },
 };
 
-/** The grants among `all` that are of this identity. Nothing if there is none, or if another may be. */
+type GrantsByIdentity = ReadonlyMap<ResourceInstance | "any", readonly Field[]>;
+
+/** Those that may be of any identity of the type are under "any". */
+function byIdentity(
+  configuration: Configuration,
+  grants: readonly Field[],
+  type: string,
+  targetNames: readonly string[],
+): GrantsByIdentity {
+  const identityOf = (grant: Field): ResourceInstance | undefined => {
+    const target = targetNames.map((name) => sourceOf(configuration, grant.get(name).value)).find(Boolean);
+    return target?.resource.type === type && target.resource.mode === "resource" ? target : undefined;
+  };
+  return groupBy(grants, (grant) => identityOf(grant) ?? "any");
+}
+
+/** The grants of this identity. Nothing if there is none, or if any that may be its own admits the account. */
 function grantsOf(
   identity: ResourceInstance,
-  all: readonly Field[],
-  targetNames: readonly string[],
+  grants: GrantsByIdentity,
   mayAdmit: (grant: Field) => boolean,
-): Field[] | undefined {
-  const { configuration } = identity.module;
-  const targetOf = (grant: Field): ResourceInstance | undefined =>
-    targetNames.map((name) => sourceOf(configuration, grant.get(name).value)).find(Boolean);
-  const mayBeOwn = (target: ResourceInstance | undefined): boolean =>
-    target === identity || target?.resource.type !== identity.resource.type || target.resource.mode !== "resource";
-  const own = all.filter((grant) => targetOf(grant) === identity);
-  const isOpen = all.some((grant) => mayBeOwn(targetOf(grant)) && mayAdmit(grant));
-  return own.length === 0 || isOpen || feedsUnreadModule(identity) ? undefined : own;
+): readonly Field[] | undefined {
+  const own = grants.get(identity);
+  const isOpen = !own || own.some(mayAdmit) || grants.get("any")?.some(mayAdmit);
+  return isOpen || feedsUnreadModule(identity) ? undefined : own;
 }
 
 const GOOGLE_GRANTS = ["service_account", "project"].flatMap((level) =>
   ["member", "binding", "policy"].map((form) => `google_${level}_iam_${form}`),
+);
+
+const googleGrants = memoized((configuration: Configuration) => {
+  const mayLetAct = (grant: Field): boolean =>
+    !/^roles\/(?!iam\.(workloadIdentityUser|serviceAccountTokenCreator))/.test(grant.get("role").text ?? "");
+  const all = resourcesOf(configuration, ...GOOGLE_GRANTS).filter(mayLetAct);
+  return byIdentity(configuration, all, "google_service_account", ["service_account_id"]);
+});
+
+const azureGrants = memoized((configuration: Configuration) => {
+  const of = (type: string, grantType: string, ...targetNames: string[]): GrantsByIdentity =>
+    byIdentity(configuration, resourcesOf(configuration, grantType), type, targetNames);
+  return {
+    managed: of(
+      "azurerm_user_assigned_identity",
+      "azurerm_federated_identity_credential",
+      "parent_id",
+      "user_assigned_identity_id",
+    ),
+    application: of(
+      "azuread_application",
+      "azuread_application_federated_identity_credential",
+      "application_id",
+      "application_object_id",
+    ),
+  };
+});
+
+const rolesByName = memoized((configuration: Configuration) =>
+  groupBy(resourcesOf(configuration, "aws_iam_role"), (role) => role.get("name").text),
 );
 
 const GOOGLE: Cloud = {
@@ -76,10 +121,7 @@ const GOOGLE: Cloud = {
       !grant.get("members").isComplete ||
       // A principal or a set of them may stand for the account in another spelling.
       membersOf(grant).some((one) => /^principal/.test(pattern(one.value)) || one.compare(wanted) !== "different");
-    const mayLetAct = (grant: Field): boolean =>
-      !/^roles\/(?!iam\.(workloadIdentityUser|serviceAccountTokenCreator))/.test(grant.get("role").text ?? "");
-    const all = resourcesOf(identity.module.configuration, ...GOOGLE_GRANTS).filter(mayLetAct);
-    const members = grantsOf(identity, all, ["service_account_id"], mayAdmit)?.flatMap(membersOf);
+    const members = grantsOf(identity, googleGrants(identity.module.configuration), mayAdmit)?.flatMap(membersOf);
     const accounts = members?.filter((member) => pattern(member.value).endsWith("]"));
     return accounts?.length === 0 ? undefined : accounts;
   },
@@ -91,11 +133,10 @@ const AZURE: Cloud = {
   failure: "AADSTS700213, no matching federated identity record",
   subjectOf: inToken,
   othersTrusted(identity, account) {
-    const type = identity.resource.type === "azuread_application" ? "azuread_application" : "azurerm";
-    const all = resourcesOf(identity.module.configuration, `${type}_federated_identity_credential`);
-    const targets = ["parent_id", "user_assigned_identity_id", "application_id", "application_object_id"];
+    const { managed, application } = azureGrants(identity.module.configuration);
+    const grants = identity.resource.type === "azuread_application" ? application : managed;
     const mayAdmit = (grant: Field): boolean => grant.get("subject").compare(inToken(account)) !== "different";
-    return grantsOf(identity, all, targets, mayAdmit)?.map((grant) => grant.get("subject"));
+    return grantsOf(identity, grants, mayAdmit)?.map((grant) => grant.get("subject"));
   },
 };
 
@@ -114,9 +155,6 @@ export function identityNamedBy(
   if (source?.resource.mode === "resource" && cloud.identityTypes.includes(source.resource.type)) return source;
   // An ARN is often put together from the role's name, to keep the account from waiting for the role.
   const [, name] = (cloud === AWS && /:role\/(?:.*\/)?([\w+=,.@-]+)$/.exec(pattern(annotation.value))) || [];
-  const roles =
-    name === undefined
-      ? []
-      : resourcesOf(configuration, "aws_iam_role").filter((role) => role.get("name").text === name);
+  const roles = (name && rolesByName(configuration).get(name)) || [];
   return roles.length === 1 && annotation.text === undefined ? roles[0]?.instance : undefined;
 }

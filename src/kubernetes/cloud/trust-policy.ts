@@ -1,14 +1,17 @@
 // The trust policy of an IAM role, however it is written.
+import { groupBy } from "../../support/group-by.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { concatenate } from "../../values/concatenate.js";
 import { followFrom } from "../../values/conditions.js";
 import { EvaluationError, string, unknown, type Value } from "../../values/value.js";
 import { decodeYaml } from "../../values/yaml/decode.js";
 import { encodedValue } from "../../values/yaml/round-trip.js";
-import { pattern } from "../api/names.js";
+import { HOLE, pattern } from "../api/names.js";
 import type { Field } from "../model/field.js";
-import { fieldIn } from "../sources/resource-owner.js";
+import { fieldIn, ownerOf } from "../sources/resource-owner.js";
 import { sourceOf } from "./resources.js";
+
+export const POD_IDENTITY = "pods.eks.amazonaws.com";
 
 /** One value, or a list of them. */
 export interface Texts {
@@ -36,30 +39,46 @@ function textsOf(field: Field): Texts {
   return { items: field.isAbsent ? [] : [field], isComplete: field.value.kind !== "object" };
 }
 
-function subjectTest(operator: string | undefined, key: Value, values: Field): SubjectTest[] {
-  const isOfSubject = SUBJECT_TEST.test(operator ?? "") && pattern(key).endsWith(":sub");
-  return isOfSubject ? [{ ...textsOf(values), takesPatterns: operator?.includes("Like") === true }] : [];
+interface Condition {
+  readonly operator: string | undefined;
+  readonly key: Value;
+  readonly values: Field;
+  /** It is there whenever its statement is. */
+  readonly isCertain: boolean;
+}
+
+/** The provider merges the values of conditions with one operator and key. In an object, a later key replaces an earlier. */
+function subjectTests(conditions: readonly Condition[]): SubjectTest[] {
+  const possible = conditions.filter(({ key }) => [":sub", HOLE].some((end) => pattern(key).endsWith(end)));
+  if (possible.some(({ operator }) => operator === undefined)) return [];
+  return [...groupBy(possible, ({ operator = "" }) => operator)].flatMap(([operator, alike]) => {
+    const isTested = alike.some(({ key, isCertain }) => isCertain && pattern(key).endsWith(":sub"));
+    if (!isTested || !SUBJECT_TEST.test(operator)) return [];
+    const texts = alike.map(({ values }) => textsOf(values));
+    return {
+      items: texts.flatMap(({ items }) => items),
+      isComplete: texts.every(({ isComplete }) => isComplete),
+      takesPatterns: operator.includes("Like"),
+    };
+  });
 }
 
 function statementInJson(statement: Field): Statement {
-  const subjects = statement
+  const conditions = statement
     .get("Condition")
     .entries()
-    .filter(([, tests]) => !tests.value.when)
     .flatMap(([operator, tests]) => {
+      const named = tests.entries().map(([key, values]) => [string(key), values] as const);
       const unnamed = tests.value.kind === "object" ? (tests.value.unnamed ?? []) : [];
-      return [
-        ...tests
-          .entries()
-          .flatMap(([key, values]) => (values.value.when ? [] : subjectTest(operator, string(key), values))),
-        ...unnamed.flatMap(([key, values]) => subjectTest(operator, key, tests.with(values))),
-      ];
+      return [...named, ...unnamed.map(([key, values]) => [key, tests.with(values)] as const)].map(([key, values]) => {
+        return { operator, key, values, isCertain: !tests.value.when && !values.value.when };
+      });
     });
   const [actions, principal] = [statement.get("Action"), statement.get("Principal")];
   return {
     actions: actions.isAbsent ? textsOf(actions.with(unknown())) : textsOf(actions),
     services: textsOf(principal.value.kind === "object" ? principal.get("Service") : principal.with(unknown())),
-    subjects: statement.get("Condition").value.kind === "object" ? subjects : [],
+    subjects: statement.get("Condition").value.kind === "object" ? subjectTests(conditions) : [],
   };
 }
 
@@ -69,17 +88,22 @@ function statementInBlock(statement: Field): Statement {
     .items()
     .filter((one) => one.get("type").compare("Service") !== "different")
     .map((one) => textsOf(one.get("identifiers")));
+  const conditions = statement
+    .get("condition")
+    .items()
+    .map((one) => ({
+      operator: one.get("test").text,
+      key: one.get("variable").value,
+      values: one.get("values"),
+      isCertain: followFrom(one.when, statement.when),
+    }));
   return {
     actions: actions.isEmpty ? textsOf(actions.with(unknown())) : textsOf(actions),
     services: {
       items: services.flatMap(({ items }) => items),
       isComplete: principals.isComplete && services.every(({ isComplete }) => isComplete),
     },
-    subjects: statement
-      .get("condition")
-      .items()
-      .filter(({ when }) => followFrom(when, statement.when))
-      .flatMap((one) => subjectTest(one.get("test").text, one.get("variable").value, one.get("values"))),
+    subjects: subjectTests(conditions),
   };
 }
 
@@ -101,6 +125,9 @@ function statementsIn(list: Field, effect: string, read: (statement: Field) => S
 
 /** Nothing unless all statements are seen. */
 export function trustPolicyOf(role: ResourceInstance): Statement[] | undefined {
+  // Something else then keeps the policy.
+  if (ownerOf(role).lifecycle.ignored.some(([name]) => name === undefined || name === "assume_role_policy"))
+    return undefined;
   const policy = fieldIn(role).get("assume_role_policy");
   const source = sourceOf(role.module.configuration, policy.value);
   if (source?.resource.type !== "aws_iam_policy_document")

@@ -1,16 +1,14 @@
 import { sourceOf } from "../../kubernetes/cloud/resources.js";
-import { mayAllow, mayInclude, trustPolicyOf } from "../../kubernetes/cloud/trust-policy.js";
+import { mayAllow, mayInclude, POD_IDENTITY, trustPolicyOf } from "../../kubernetes/cloud/trust-policy.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import { type Cluster, type Field, type KubeObject, ownerOf, placeOf, type Report, slipOf } from "../api.js";
-
-const SERVICE = "pods.eks.amazonaws.com";
 
 function roleFault(configuration: Configuration, association: Field): Report | undefined {
   const arn = association.get("role_arn");
   const role = sourceOf(configuration, arn.value);
   const policy = role?.resource.mode === "resource" && role.resource.type === "aws_iam_role" && trustPolicyOf(role);
   if (!role || !policy) return undefined;
-  const statements = policy.filter(({ services }) => mayInclude(services, SERVICE));
+  const statements = policy.filter(({ services }) => mayInclude(services, POD_IDENTITY));
   const needsTags = association.get("disable_session_tags").or("false").text === "false";
   const lacking = ["sts:AssumeRole", ...(needsTags ? ["sts:TagSession"] : [])].filter(
     (action) => !statements.some((statement) => mayAllow(statement, action)),
@@ -19,8 +17,8 @@ function roleFault(configuration: Configuration, association: Field): Report | u
   return {
     at: arn,
     related: [{ at: placeOf(ownerOf(role)), label: "the role" }],
-    message: `${role.resource.address} does not allow ${lacking.join(" and ")} to ${SERVICE}, so EKS Pod Identity cannot use it`,
-    help: `in its assume_role_policy, allow sts:AssumeRole and sts:TagSession to the service ${SERVICE}`,
+    message: `${role.resource.address} does not allow ${lacking.join(" and ")} to ${POD_IDENTITY}, so EKS Pod Identity cannot use it`,
+    help: `in its assume_role_policy, allow sts:AssumeRole and sts:TagSession to the service ${POD_IDENTITY}`,
   };
 }
 

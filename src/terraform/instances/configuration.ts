@@ -34,6 +34,7 @@ const NO_INPUTS: Inputs = { values: new Map(), files: [], isWhole: false };
 
 /** A root module with its children and its inputs: what one `terraform apply` works on. */
 export class Configuration {
+  readonly memos = new Map<object, unknown>();
   readonly run: Run;
   readonly root: ModuleInstance;
   readonly inputs: Inputs;
