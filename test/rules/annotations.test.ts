@@ -112,3 +112,36 @@ describe("annotation-target", () => {
     expect(await findingsOf("annotation-target", code({ it }))).toHaveLength(count);
   });
 });
+
+test("annotation-value: a pod may be evicted on completion", async () => {
+  const pod = annotated(manifest("v1", "Pod", "a"), {
+    "cluster-autoscaler.kubernetes.io/safe-to-evict": "on-completion",
+  });
+  expect(await levelsOf("annotation-value", code({ pod }))).toEqual([]);
+});
+
+test("annotation-value: Alibaba Cloud's controller takes other values under AWS's prefix", async () => {
+  const redirect = { [`${ALB}ssl-redirect`]: "true" };
+  const spec = { controller: "ingress.k8s.alibabacloud/alb" };
+  const own = manifest("networking.k8s.io/v1", "IngressClass", "alb", { spec }, null);
+  for (const objects of [{ it: on(redirect), own }, { it: on({ ...redirect, [`${ALB}healthcheck-enabled`]: "true" }) }])
+    expect(await levelsOf("annotation-value", code(objects))).toEqual([]);
+});
+
+test("annotation-value: a long value takes no long time", async () => {
+  const it = on({
+    "cert-manager.io/duration": `${"1".repeat(200_000)}x`,
+    [`${NGINX}proxy-body-size`]: `1${" ".repeat(200_000)}x`,
+  });
+  expect(await levelsOf("annotation-value", code({ it }))).toEqual(["warning", "warning"]);
+});
+
+test.each([
+  ['values = [yamlencode({ a = [{ podAnnotations = { "eks.amazonaws.com/role_arn" = "a" } }] })]', 1],
+  [String.raw`set = [{ name = "a.annotations.eks\\.amazonaws\\.com/role_arn", value = "a" }]`, 1],
+  [String.raw`set = [{ name = "a.annotations.eks\\.amazonaws\\.com/role-arn", value = "a" }]`, 0],
+  ['values = [yamlencode({ labels = { "eks.amazonaws.com/role_arn" = "a" } })]', 0],
+])("annotation-key: a chart that is not at hand gets %s", async (body, count) => {
+  const text = `resource "helm_release" "it" {\n  name = "it"\n  chart = "oci://charts.test/a"\n  ${body}\n}\n`;
+  expect(await findingsOf("annotation-key", text)).toHaveLength(count);
+});

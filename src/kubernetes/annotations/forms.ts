@@ -6,7 +6,7 @@ interface Syntax {
   fits(text: string): boolean;
 }
 
-const DURATION = /^[-+]?(0|((\d+\.?\d*|\.\d+)(ns|us|\u00b5s|\u03bcs|ms|s|m|h))+)$/;
+const DURATION = /^[-+]?(0|((\d+(\.\d*)?|\.\d+)(ns|us|\u00b5s|\u03bcs|ms|s|m|h))+)$/;
 const INTEGER = /^[-+]?\d+$/;
 
 function matching(form: RegExp, expected: string): Syntax {
@@ -38,7 +38,7 @@ export const FORMS = {
     expected: 'seconds, or a duration in h, m or s, such as "5m"',
     fits: (text) => INTEGER.test(text) || DURATION.test(text),
   },
-  size: matching(/^ *\d[\d ]*[bkmg]? *$/i, 'a size with k, m or g, such as "50m"'),
+  size: matching(/^ *\d[\d ]*([bkmg] *)?$/i, 'a size with k, m or g, such as "50m"'),
   json: { expected: "JSON", fits: isJson },
   pairs: {
     expected: "KEY=VALUE pairs, with commas between them",

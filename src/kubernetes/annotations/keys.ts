@@ -100,7 +100,7 @@ const WRITTEN: Readonly<Record<string, Readonly<Record<string, Facts>>>> = {
   // Kubernetes' list of well-known annotations
   "storageclass.kubernetes.io/": { "is-default-class": TRUE_OR_FALSE },
   "ingressclass.kubernetes.io/": { "is-default-class": TRUE_OR_FALSE },
-  "cluster-autoscaler.kubernetes.io/": { "safe-to-evict": TRUE_OR_FALSE },
+  "cluster-autoscaler.kubernetes.io/": { "safe-to-evict": closed("true", "false", "on-completion") },
   "kubectl.kubernetes.io/": { "default-container": {} },
   "kubernetes.io/": { "service-account.name": {}, "tls-acme": {} },
 };

@@ -1,4 +1,4 @@
-import { annotationsIn } from "../../kubernetes/annotations/annotations.js";
+import { annotationsIn, passedAnnotations } from "../../kubernetes/annotations/annotations.js";
 import { meantKey } from "../../kubernetes/annotations/keys.js";
 import { defineRule } from "../api.js";
 import { keyAlone } from "../shared/key-place.js";
@@ -14,6 +14,16 @@ export default defineRule({
       report({
         at: keyAlone(value),
         message: `${object} has the annotation ${value.quotedName}, which its controller does not read`,
+        help: `did you mean "${meant}"?`,
+      });
+    }
+    const passed = passedAnnotations(cluster);
+    for (const { release, key, at, isSetting } of passed) {
+      const meant = meantKey(key);
+      if (meant === undefined || passed.some((other) => other.release === release && other.key === meant)) continue;
+      report({
+        at: isSetting ? at : keyAlone(at),
+        message: `${release} passes the annotation ${isSetting ? `in ${at}` : at.quotedName}, which its controller does not read`,
         help: `did you mean "${meant}"?`,
       });
     }

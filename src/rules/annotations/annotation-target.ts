@@ -10,6 +10,7 @@ import {
   HOLE,
   type KubeObject,
   pattern,
+  perCluster,
   type Report,
   slipOf,
   string,
@@ -24,6 +25,10 @@ const TRAEFIK_KINDS = new Map([
   ["traefik.ingress.kubernetes.io/service.serverstransport", "ServersTransport"],
 ]);
 
+function inBothGroups(kind: string): string[] {
+  return [`${kind}.traefik.io`, `${kind}.traefik.containo.us`];
+}
+
 /** Traefik's own name for an object. */
 function idOf({ namespace, name }: KubeObject): Field {
   return name.with(concatenate([namespace.value, string("-"), name.value]));
@@ -33,16 +38,19 @@ function withDashes(text: string): string {
   return text.replace(/[^\p{L}\p{N}]+/gu, "-");
 }
 
+const traefikIds = perCluster((cluster: Cluster) => {
+  const objects = cluster.objects(...[...new Set(TRAEFIK_KINDS.values())].flatMap(inBothGroups));
+  return new Set(objects.map((one) => `${one.world} ${one.kind} ${idOf(one).text ?? ""}`));
+});
+
 function traefikTargets(cluster: Cluster, { object, key, value }: Annotation): Report[] {
   const kind = key.startsWith("traefik.") ? TRAEFIK_KINDS.get(asRead(key)) : undefined;
-  if (kind === undefined || value.marks?.sensitive) return [];
-  const here = cluster
-    .objects(`${kind}.traefik.io`, `${kind}.traefik.containo.us`)
-    .filter(({ world }) => world === object.world);
-  if (here.length === 0) return [];
+  if (kind === undefined || value.marks?.sensitive || traefikIds(cluster).size === 0) return [];
   const names = listIn(pattern(value.value)).filter((name) => name.endsWith(FROM_KUBERNETES) && !name.includes(HOLE));
   return names.flatMap((written): Report | [] => {
     const id = written.slice(0, -FROM_KUBERNETES.length);
+    if (traefikIds(cluster).has(`${object.world} ${kind} ${id}`)) return [];
+    const here = cluster.objects(...inBothGroups(kind)).filter(({ world }) => world === object.world);
     const mayBeIt = (one: KubeObject): boolean =>
       idOf(one).compare(id) !== "different" || withDashes(idOf(one).text ?? "") === id;
     // The options of that name are the only ones without a namespace.
