@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findingsOf, levelsOf, requiring } from "../support/lint.js";
+import { findingsOf, levelsOf, lintFiles, requiring } from "../support/lint.js";
 import { deployment, ingress, manifest, service, spell, SPELLINGS } from "../support/spellings.js";
 
 const code = (objects) => spell("kubectl yamlencode", objects);
@@ -22,6 +22,7 @@ describe("service-address", () => {
     ["catalog.edge.svc", ["note"]],
     ["catalogs.shop.svc", ["note"]],
     ["catalog.shop.svc:80", []],
+    ["@api.shop.svc,catalog.staging.svc", []],
     ["catalog.other.svc:81", []],
     ["pod-0.catalog.shop.svc:81", []],
     ["${var.a}catalog.shop.svc:81", []],
@@ -63,6 +64,7 @@ describe("api-resource-name", () => {
     [[rule("metrics.k8s.io", "pods")], []],
     [[rule("*", "deployments")], []],
     [[rule("", "users", "impersonate")], []],
+    [[rule("authentication.k8s.io", "serviceaccounts", "impersonate:serviceaccount")], []],
     [[rule("", "nodes/pods")], []],
     [[rule("", "routes", "admin")], []],
     [[rule("policy", "podsecuritypolicies", "use")], []],
@@ -112,6 +114,12 @@ resource "azurerm_kubernetes_cluster_node_pool" "apps" {\n  ${pool}\n}
 provider "kubernetes" { host = azurerm_kubernetes_cluster.main.kube_config[0].host }
 ${more}\n`;
   const TAINTED = 'node_taints = ["team=a:NoSchedule"]';
+  const TOLERANT = `resource "kubernetes_namespace_v1" "shop" {
+  metadata {
+    name = "shop"
+    annotations = { "scheduler.alpha.kubernetes.io/defaultTolerations" = jsonencode([{ operator = "Exists" }]) }
+  }
+}`;
   const LABELLED = 'node_labels = { pool = "apps" }';
 
   test.each([
@@ -124,6 +132,7 @@ ${more}\n`;
     ["a label of the cloud", cluster(LABELLED), { nodeSelector: { pool: "apps", "kubernetes.io/os": "linux" } }, 0],
     ["a module that is not at hand", cluster(TAINTED, 'module "a" { source = "a/b/c" }'), {}, 0],
     ["Karpenter", cluster(TAINTED, release('chart = "oci://charts.test/karpenter"')), {}, 0],
+    ["tolerations of the namespace", cluster(TAINTED, TOLERANT), {}, 0],
     ["another cluster", cluster(TAINTED).replace(/host = .*\}/, 'host = "a" }'), {}, 0],
   ])("%s", async (_, nodes, pod, count) => {
     expect(await findingsOf("unschedulable-pods", nodes + spell("typed", { it: deployment({}, pod) }))).toHaveLength(
@@ -181,6 +190,9 @@ test.each([
   ['set_wo = [{ name = "a", value = TOKEN.password }]', 0],
   ["repository_password = TOKEN.password\n  lifecycle { ignore_changes = [repository_password] }", 0],
   ["description = timestamp()", 0],
+  ["repository_password = try(TOKEN.password, null)", 1],
+  ['description = TOKEN.password != ""', 0],
+  ["description = jsonencode(merge({ a = TOKEN.password }, { a = var.a }))", 0],
 ])("short-lived-value: %s", async (body, count) => {
   const text = release(
     `chart = "oci://charts.test/a"\n  ${body.replace("TOKEN", "data.aws_ecr_authorization_token.a")}`,
@@ -198,4 +210,13 @@ test.each([
   ["monitoring.coreos.com/v1", "ServiceMonitor", { endpoints: [{ scheme: "HTTPS" }] }, []],
 ])("the shipped kind %s %s with %j", async (apiVersion, kind, spec, levels) => {
   expect(await levelsOf("manifest-schema", code({ it: manifest(apiVersion, kind, "a", { spec }) }))).toEqual(levels);
+});
+
+test.each([
+  ["kubernetes_cron_job_v1", "spec {}", 2],
+  ["kubernetes_role_v1", 'rule { resources = ["pods"] }', 2],
+  ["kubernetes_ingress_v1", 'spec {\n default_backend {\n service { name = "a" }\n }\n }', 1],
+])("what a %s lacks is reported by one rule", async (type, body, count) => {
+  const { findings } = await lintFiles(`resource "${type}" "a" {\n metadata { name = "a" }\n ${body}\n}\n`);
+  expect(findings.filter(({ level }) => level === "error")).toHaveLength(count);
 });

@@ -10,6 +10,8 @@ export interface ServiceAddress {
   readonly user: KubeObject | Release;
   /** The whole text. */
   readonly field: Field;
+  /** Where the name starts in it. */
+  readonly offset: number;
   readonly name: string;
   readonly namespace: string;
   readonly port: string | undefined;
@@ -26,14 +28,17 @@ const ADDRESS = new RegExp(
 const COMMENT = /^\s*(#|\/\/|;|--\s)/;
 
 function addressesInText(user: ServiceAddress["user"], field: Field): ServiceAddress[] {
+  let next = 0;
   return pattern(field.value)
     .split("\n")
-    .filter((line) => line.includes(".svc") && !COMMENT.test(line))
-    .flatMap((line) =>
-      [...line.matchAll(ADDRESS)].map(({ 1: name = "", 2: namespace = "", 3: port, index }) => {
-        return { user, field, name, namespace, port, isOfPod: line[index - 1] === "." };
-      }),
-    );
+    .flatMap((line) => {
+      const start = next;
+      next += line.length + 1;
+      const matches = line.includes(".svc") && !COMMENT.test(line) ? [...line.matchAll(ADDRESS)] : [];
+      return matches.map(({ 1: name = "", 2: namespace = "", 3: port, index }) => {
+        return { user, field, offset: start + index, name, namespace, port, isOfPod: line[index - 1] === "." };
+      });
+    });
 }
 
 /** It looks at values alone, since hardly any holds an address. */

@@ -11,6 +11,9 @@ const WITHOUT_KIND = ["users", "groups", "uids", "userextras", "signers"];
 
 type Fault = Pick<Report, "at" | "help" | "level"> & { readonly why: string };
 
+/** With such a verb, a rule's resources are identities or audiences, which are not those of its group. */
+const OF_OTHER_NAMES = /^(impersonate:|request-serviceaccounts-token-audience$)/;
+
 const quoted = (text: string): string => `"${text}"`;
 
 function resourcesOf(group: string): ApiResource[] {
@@ -96,12 +99,18 @@ export default defineRule({
           listed.isComplete &&
           groups.length > 0 &&
           groups.every((one) => isBuiltInGroup(one) || shippedKinds(one).length > 0);
+        const namesResources =
+          areKnown &&
+          !rule
+            .get("verbs")
+            .items()
+            .some(({ text = "" }) => OF_OTHER_NAMES.test(text));
         const faults = [
           ...listed
             .items()
             .map((group) => (mayList(listed, groupOf(group.text ?? "")) ? undefined : groupFault(group))),
           ...(areKnown ? rule.get("verbs").items().map(verbFault) : []),
-          ...(areKnown ? rule.get("resources").items() : []).map((one) =>
+          ...(namesResources ? rule.get("resources").items() : []).map((one) =>
             resourceFault(one, groups, versions, isCovered),
           ),
         ];

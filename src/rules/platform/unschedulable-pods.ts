@@ -1,7 +1,7 @@
 import { type NodeGroup, nodesOf, type Taint } from "../../kubernetes/cloud/node-groups.js";
 import { talksTo } from "../../kubernetes/connection/cluster-version.js";
 import { deepMarks } from "../../values/marks.js";
-import { type Cluster, defineTerraformRule, type Field, type Pods, podsOf } from "../api.js";
+import { type Cluster, defineTerraformRule, type Field, type KubeObject, type Pods, podsOf } from "../api.js";
 
 /** Such a chart makes nodes, or installs what does, or changes pods as they are admitted. */
 const CHANGES_THE_PICTURE = /karpenter|argo-?cd|flux|kyverno|gatekeeper|virtual-kubelet/;
@@ -48,6 +48,11 @@ function mayGetOtherNodes(cluster: Cluster): boolean {
   );
 }
 
+/** An admission plugin, which AKS runs, gives pods the tolerations that their namespace lists. */
+function mayAddTolerations(namespace: KubeObject): boolean {
+  return !namespace.get("metadata", "annotations", "scheduler.alpha.kubernetes.io/defaultTolerations").isAbsent;
+}
+
 export default defineTerraformRule({
   id: "unschedulable-pods",
   summary: "Pods must fit the taints and labels of at least one of the cluster's node groups",
@@ -59,10 +64,12 @@ export default defineTerraformRule({
     const { groups } = nodes;
     const isDeclared = (key: string): boolean =>
       !NOT_THE_USERS.test(key) && groups.some(({ labels }) => labels.get(key).isSet);
+    const tolerant = cluster.objects("Namespace").filter(mayAddTolerations);
     for (const pods of workloads) {
       const { object, spec } = pods;
       const isPlacedOtherwise = ["nodeName", "runtimeClassName"].some((name) => !spec.get(name).isEmpty);
       if (isPlacedOtherwise || object.get("spec", "replicas").number === 0) continue;
+      if (tolerant.some(({ name }) => name.compare(object.namespace) !== "different")) continue;
       const selectors = spec
         .get("nodeSelector")
         .entries()

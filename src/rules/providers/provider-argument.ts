@@ -5,6 +5,8 @@ import {
   expressionAt,
   type Field,
   fieldIn,
+  type KubeObject,
+  missing,
   type ProviderVersions,
   type ReleaseSpan,
   type Report,
@@ -20,6 +22,22 @@ function isOfKnownProvider({ provider: { module, name } }: ResourceInstance): bo
   );
 }
 
+/** The field of a typed resource's object that an argument becomes, which is how other rules speak of it. */
+function asSent(object: KubeObject | undefined, argument: Field): Field | undefined {
+  let [sent, fields] = [object?.root, object?.schema?.fields];
+  let isList = false;
+  for (const step of argument.path) {
+    if (typeof step === "number") {
+      if (isList) sent = sent?.items()[step];
+      continue;
+    }
+    const { api, layout, fields: inner } = fields?.get(step) ?? {};
+    if (layout !== "inline") sent = api === undefined || layout === "split" ? undefined : sent?.get(api);
+    [fields, isList] = [inner, layout === undefined];
+  }
+  return sent;
+}
+
 /** One resource, held to the releases of its provider that may run. */
 class Check {
   readonly faults: Report[] = [];
@@ -28,6 +46,7 @@ class Check {
   constructor(
     private readonly instance: ResourceInstance,
     private readonly versions: ProviderVersions,
+    private readonly object: KubeObject | undefined,
   ) {
     this.provider = instance.resource.type.replace(/_.*/, "");
   }
@@ -90,7 +109,7 @@ class Check {
     const isNull = member.isAbsent && member.value.at !== undefined;
     this.faults.push({
       at: member,
-      mistake: { name: String(member.name) },
+      mistake: missing(asSent(this.object, member) ?? member),
       message: `${address} ${isNull ? "gives null for" : "lacks"} ${member.path.filter((step) => typeof step === "string").join(".")}, which the provider requires`,
       help: isNull ? "give it a value, or leave out the block that holds it" : `add ${member.name}`,
     });
@@ -124,13 +143,14 @@ export default defineTerraformRule({
   id: "provider-argument",
   summary: "A resource must have the arguments and blocks that the allowed releases of its provider ask for",
   level: "error",
+  exactness: "schema",
   check({ cluster, versions, report }) {
     for (const instance of cluster.isWhole ? cluster.instances : []) {
       const { mode, type, block } = instance.resource;
       const facts = argumentFacts(mode, type);
       // JSON does not tell a block from an object.
       if (!facts || block.file.path.endsWith(".json")) continue;
-      const check = new Check(instance, versions);
+      const check = new Check(instance, versions, cluster.objectsAt(instance.address)[0]);
       check.resource(facts);
       if (check.faults.length > 0 && isOfKnownProvider(instance)) check.faults.forEach(report);
     }

@@ -2,7 +2,7 @@ import { sourceOf } from "../../kubernetes/cloud/resources.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import { pathOf } from "../../values/terms.js";
 import { isWhollyKnown, membersOf } from "../../values/value.js";
-import { defineTerraformRule, fieldIn, ownerOf, type Value } from "../api.js";
+import { defineTerraformRule, fieldIn, ownerOf, pattern, type Value } from "../api.js";
 
 /** By data source: the attributes that are new each time that it is read. */
 const TOKENS = new Map([
@@ -25,14 +25,23 @@ const NEW_SALT: Freshness = {
   help: "use the bcrypt_hash of a random_password, or keep the hash in a terraform_data that ignores changes",
 };
 
-function inputsOf(value: Value): Value[] {
-  if (value.kind !== "unknown") return [...membersOf(value), ...(value.call?.args ?? [])];
-  // Which side counts is not known.
-  if (value.choice) return [];
+/** Their result changes with every part of their arguments. Others may select from them, or only ask about them. */
+const KEEPS_ALL =
+  /^((json|yaml|url)encode|base64\w+|sha\d+|md5|format|join|replace|indent|chomp|trim\w*|tostring|(non)?sensitive)$/;
+
+function inputsOf(value: Value): readonly Value[] {
+  if (value.kind !== "unknown") return [...membersOf(value)];
+  if (value.choice) {
+    // Which side counts is not known. But in try(token, null) there is only one to speak of.
+    const { whenTrue, whenFalse } = value.choice;
+    const sides = [whenTrue, whenFalse].filter((side) => side.kind !== "null" && pattern(side) !== "");
+    return sides.length === 1 ? sides : [];
+  }
+  const { parts = [], term, call } = value;
   return [
-    ...(value.parts ?? []),
-    ...(value.term && "operands" in value.term ? value.term.operands : []),
-    ...(value.call?.args ?? []),
+    ...parts,
+    ...(term?.kind === "call" && KEEPS_ALL.test(term.name) ? term.operands : []),
+    ...(call && KEEPS_ALL.test(call.name) ? call.args : []),
   ];
 }
 

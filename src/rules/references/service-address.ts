@@ -34,20 +34,22 @@ function wrongPort({ field, port, isOfPod }: ServiceAddress, service: KubeObject
   );
 }
 
-/** Whether the text takes the name from the Service's own resource. */
-function readsName(cluster: Cluster, field: Field, service: KubeObject): boolean {
+/** Whether the address takes its name from the Service's own resource. */
+function readsName(cluster: Cluster, { field, offset }: ServiceAddress, service: KubeObject): boolean {
   const { value } = field;
-  const pieces = value.kind === "string" ? (value.spans ?? []).flatMap((span) => span.value ?? []) : [];
-  return pieces.some((piece) => cluster.referenced(field.with(piece), "Service") === service);
+  const spans = value.kind === "string" ? (value.spans ?? []) : [];
+  return spans.some(
+    (span) => span.offset === offset && span.value && cluster.referenced(field.with(span.value), "Service") === service,
+  );
 }
 
-/** A chart that is not seen, or an operator, may make Services there. */
-function mayHaveOthers(cluster: Cluster, namespace: string): boolean {
-  const mayBeThere = (one: { namespace: Field }): boolean => one.namespace.compare(namespace) !== "different";
-  return (
-    cluster.releases.some((release) => !release.chart?.isSeenInFull && mayBeThere(release)) ||
-    cluster.objects().some((object) => !object.isBuiltIn && object.isNamespaced === undefined && mayBeThere(object))
-  );
+/** The namespaces in which a chart that is not seen, or an operator, may make Services. */
+function openNamespaces(cluster: Cluster): Field[] {
+  const makers = [
+    ...cluster.releases.filter(({ chart }) => !chart?.isSeenInFull),
+    ...cluster.objects().filter((object) => !object.isBuiltIn && object.isNamespaced === undefined),
+  ];
+  return [...new Map(makers.map(({ namespace }) => [namespace.text ?? namespace, namespace])).values()];
 }
 
 export default defineRule({
@@ -60,9 +62,11 @@ export default defineRule({
     if (addresses.length === 0) return;
     const byName = groupBy(services, ({ name }) => name.text ?? "");
     const lookalikes = new Lookalikes([...byName.keys()], String);
+    const open = openNamespaces(cluster);
+    const ownNamespaces = new Set(cluster.objects("Namespace").map((one) => one.isCreated && one.name.text));
 
     function faultOf(address: ServiceAddress): Fault | undefined {
-      const { user, field, name, namespace } = address;
+      const { user, name, namespace } = address;
       const named = (text: string): KubeObject[] =>
         (byName.get(text) ?? []).filter(({ world }) => world === user.world);
       const isIn = (text: string) => (one: KubeObject) => one.namespace.compare(text) === "same";
@@ -83,11 +87,10 @@ export default defineRule({
       const swapped = named(namespace).find(isIn(name));
       if (swapped) return instead(swapped, "warning", "its name and its namespace have changed places");
       const [elsewhere, second] = named(name);
-      if (elsewhere && readsName(cluster, field, elsewhere))
+      if (elsewhere && readsName(cluster, address, elsewhere))
         return instead(elsewhere, "warning", `${elsewhere} is not in that namespace`);
-      if (mayHaveOthers(cluster, namespace)) return undefined;
-      const isOwnNamespace = cluster.objects("Namespace").some((one) => one.isCreated && one.name.text === namespace);
-      if (elsewhere && !second && (isOwnNamespace || slipOf(namespace, [elsewhere.namespace.text ?? ""])))
+      if (open.some((one) => one.compare(namespace) !== "different")) return undefined;
+      if (elsewhere && !second && (ownNamespaces.has(namespace) || slipOf(namespace, [elsewhere.namespace.text ?? ""])))
         return instead(elsewhere, "note", `the only ${elsewhere} here is in ${elsewhere.namespace}`);
       const slips = lookalikes.candidatesFor(name).filter((text) => slipOf(name, [text]));
       const slip = slips.flatMap(named).find(isIn(namespace));
