@@ -23,6 +23,8 @@ function differenceOf(ours: Value | undefined, theirs: unknown, path: string): s
     if (!Array.isArray(theirs) || theirs.length !== ours.items.length) return `${path} has other items`;
     return ours.items.map((item, index) => differenceOf(item, theirs[index], `${path}[${index}]`)).find(Boolean);
   }
+  // Our YAML library takes a lone dot for a number, and Go does not.
+  if (textAt(ours) === "." && Number.isNaN(theirs)) return undefined;
   if (ours.kind !== "object")
     return ours.value === theirs ? undefined : `${path}: ${JSON.stringify([ours.value, theirs])}`;
   if (typeof theirs !== "object" || theirs === null) return `${path} is no map`;

@@ -36,6 +36,10 @@ const WRITTEN: Readonly<Record<string, Files>> = {
   "generator options": overlay(
     "generatorOptions: { labels: { a: b }, immutable: true, disableNameSuffixHash: true }\nconfigMapGenerator: [{ name: a, options: { labels: { a: c } } }]",
   ),
+  "a folded text with indented lines": overlay(
+    USES,
+    object("ConfigMap", "a", "data:\n  a: >-\n    x\n      y\n    z\n\n      w"),
+  ),
   "a component": overlay(`${USES}components: [c]`, MAP, { "c/kustomization.yaml": COMPONENT }),
   "a component as a resource": overlay("resources: [c]", MAP, { "c/kustomization.yaml": COMPONENT }),
   "a List, anchors and a local object": overlay(

@@ -1,4 +1,5 @@
 import type { Field } from "../kubernetes/model/field.js";
+import type { KubeObject } from "../kubernetes/model/object.js";
 import type { Owner } from "../kubernetes/model/owner.js";
 import type { HelmRelease } from "../kubernetes/sources/helm/helm-release.js";
 import type { TerraformObject } from "../kubernetes/sources/terraform.js";
@@ -27,7 +28,11 @@ export type Cause =
   | "left the release"
   | "joins the release"
   | "same chart version"
-  | "crds folder";
+  | "crds folder"
+  | "pruned"
+  | "not pruned"
+  | "owner deleted"
+  | "left alone";
 
 export interface Change<T> {
   readonly before: T | undefined;
@@ -58,9 +63,17 @@ export interface ObjectChange extends Change<TerraformObject> {
   readonly release?: ReleaseChange;
 }
 
+/** What Argo CD, Flux, Talos or a person with kubectl does to an object. */
+export interface DeployedChange extends Change<KubeObject> {
+  /** Its file is still there, so it was not deleted on purpose. */
+  readonly isDropped?: boolean;
+  /** The owner that stands for the old one in the working tree: itself, or the nearest of those that deployed it. */
+  readonly heir?: Owner;
+}
+
 /** An owner whose objects could not be compared. */
 export interface Uncompared {
-  readonly thing: { readonly instance: ResourceInstance; readonly owner: Owner };
+  readonly thing: { readonly instance?: ResourceInstance; readonly owner: Owner };
   readonly isEarlier: boolean;
   readonly cause: string;
 }
@@ -78,6 +91,6 @@ const HOLDS_DATA = new Set([
 ]);
 
 /** To delete it loses data, or all that is in it. */
-export function holdsData({ qualifiedKind }: TerraformObject): boolean {
+export function holdsData({ qualifiedKind }: KubeObject): boolean {
   return HOLDS_DATA.has(qualifiedKind);
 }

@@ -1,7 +1,8 @@
 import type { HelmRelease } from "../kubernetes/sources/helm/helm-release.js";
 import type { TerraformCluster, TerraformObject } from "../kubernetes/sources/terraform.js";
 import type { ProviderVersion } from "../terraform/provider-version.js";
-import type { ObjectChange, ReleaseChange, Uncompared } from "./change.js";
+import type { DeployedChange, ObjectChange, ReleaseChange, Uncompared } from "./change.js";
+import { deployedChanges } from "./deployed/compare.js";
 import { ObjectChanges } from "./objects.js";
 import { releaseChanges } from "./releases.js";
 import { Sides } from "./sides.js";
@@ -21,6 +22,8 @@ export interface RootChanges {
   readonly objects: readonly ObjectChange[];
   /** Those with no change too. */
   readonly releases: readonly ReleaseChange[];
+  /** The objects of Argo CD, Flux and the like. */
+  readonly deployed: readonly DeployedChange[];
   readonly uncompared: readonly Uncompared[];
   /** For an object or release that is added. */
   readonly departureOf?: DepartureOf;
@@ -40,5 +43,7 @@ export function compareRoots(
       old && now && isPlanned && !now.chart?.isSeenInFull ? sides.after.whyUnseen(sides.addressOf(now)) : undefined;
     if (now && cause) sides.uncompared.push({ thing: now, isEarlier: false, cause });
   }
-  return { objects, releases, uncompared: [...sides.uncompared, ...unlistedChanges(sides)] };
+  const handsOver = [before, after].some((cluster) => cluster.whole !== cluster);
+  const deployed = handsOver ? deployedChanges(sides, objects) : [];
+  return { objects, releases, deployed, uncompared: [...sides.uncompared, ...unlistedChanges(sides)] };
 }

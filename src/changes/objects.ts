@@ -1,4 +1,5 @@
 import type { Field } from "../kubernetes/model/field.js";
+import type { KubeObject } from "../kubernetes/model/object.js";
 import { layoutOf } from "../kubernetes/model/parts.js";
 import { roleOf } from "../kubernetes/releases/hooks.js";
 import type { TerraformObject } from "../kubernetes/sources/terraform.js";
@@ -17,18 +18,18 @@ import { nameKey, type Sides } from "./sides.js";
 
 type Fate = Pick<ObjectChange, "action" | "cause" | "forcing">;
 
-export function identityInCluster(object: TerraformObject): string | undefined {
+export function identityInCluster(object: KubeObject): string | undefined {
   const key = nameKey(object.name, object.isNamespaced === false ? undefined : object.namespace);
   return key && `${object.qualifiedKind} ${key}`;
 }
 
 /** Helm makes a hook anew for each run, and installs what is in `crds` only once. Neither is part of the release. */
-function roleInChart({ origin: { template } }: TerraformObject): "hook" | "definition" | undefined {
+export function roleInChart({ origin: { template } }: KubeObject): "hook" | "definition" | undefined {
   if (template?.document.isDefinitionFile) return "definition";
   return template && roleOf(template.chart, template.document) !== "object" ? "hook" : undefined;
 }
 
-function isKeptByHelm(object: TerraformObject): boolean {
+export function isKeptByHelm(object: KubeObject): boolean {
   const policy = object.get("metadata", "annotations", "helm.sh/resource-policy");
   return (
     object.origin.template !== undefined &&
@@ -68,7 +69,7 @@ function isIgnored({ schema, owner, origin }: TerraformObject, { path }: Differe
   );
 }
 
-function withSecretsHidden({ root, kind }: TerraformObject): Field {
+export function withSecretsHidden({ root, kind }: KubeObject): Field {
   return kind === "CustomResourceDefinition" ? root : root.with(withCredentialsMarked(root.value));
 }
 

@@ -2,9 +2,8 @@ import { definedSchema, versionIn } from "../kubernetes/custom/definitions.js";
 import type { Field } from "../kubernetes/model/field.js";
 import type { Cluster } from "../kubernetes/model/cluster.js";
 import type { KubeObject } from "../kubernetes/model/object.js";
-import type { TerraformObject } from "../kubernetes/sources/terraform.js";
 import { dependsOnUpgrade } from "../helm/reads/release-fields.js";
-import type { ObjectChange } from "./change.js";
+import type { Change } from "./change.js";
 import type { Difference } from "./differences.js";
 import { fixedField } from "./immutable.js";
 import { isSteady } from "./sides.js";
@@ -17,7 +16,7 @@ export type Refusal =
   | ({ readonly kind: "rule" } & BrokenTransition);
 
 /** A name with the release's revision in it is the usual way to get a new Job at each upgrade. */
-export function mayDifferAtUpgrade({ origin: { template }, kind }: TerraformObject): boolean {
+export function mayDifferAtUpgrade({ origin: { template }, kind }: KubeObject): boolean {
   const tree = template?.chart.tree;
   return (
     tree !== undefined && dependsOnUpgrade(tree, template?.document.template ?? "", kind === "Job" || kind === "Pod")
@@ -42,7 +41,7 @@ function droppedVersion(before: KubeObject, after: KubeObject): Refusal[] {
 
 export function refusalsOf(
   cluster: Cluster,
-  { before, after, action, cause, differences, isCertain }: ObjectChange,
+  { before, after, action, cause, differences, isCertain }: Change<KubeObject>,
 ): Refusal[] {
   if (
     !before ||

@@ -81,10 +81,9 @@ function apply(follower: Follower, place: string, world: string): void {
     mode: lifecycle.mode,
     lifecycle,
   };
-  const owner = {
-    ...plain,
-    deployer: { controller: "kubectl", prunes: false, replaces: false, declaration: new Field(string(name), plain) },
-  } as const;
+  const conduct = { controller: "kubectl", prunes: false, cascades: false, replaces: false } as const;
+  const owner = { ...plain, deployer: { ...conduct, id: name, declaration: new Field(string(name), plain) } };
+  handover.deployers.set(name, owner.deployer);
   const attempt = new Attempt(configuration, handover, owner);
   attempt.run(() => {
     const mayAppear = (missing: string): boolean => mayAppearLater(configuration, missing);

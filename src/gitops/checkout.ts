@@ -54,6 +54,7 @@ export class Checkout {
       void attempt.skip(reason, cause);
     if (this.isElsewhere) return skip("other-repository", "its source is another repository");
     if (name === undefined) return skip("unknown-deployment", `its ${written.name} is not known`);
+    if (this.isOtherRevision) context.handover.pinned.add(this.deployment.deployer.id);
     const place = files.resolve(files.repository, name.replace(/^\/+/, ""), written.range);
     // Every repository has a top folder, so that one is no sign that this is the right one.
     if (files.kind(place) && (this.isThisRepository || place !== files.repository)) return place;

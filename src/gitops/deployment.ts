@@ -1,6 +1,7 @@
+import { identityOf } from "../kubernetes/model/cluster.js";
 import type { Field } from "../kubernetes/model/field.js";
 import type { KubeObject } from "../kubernetes/model/object.js";
-import type { Deployer, Owner } from "../kubernetes/model/owner.js";
+import type { Conduct, Deployer, Owner } from "../kubernetes/model/owner.js";
 import { type Origin, plainOrigin } from "../kubernetes/origins/origin.js";
 import { Attempt } from "../kubernetes/sources/kustomize/attempt.js";
 import { copyWith } from "../values/copy.js";
@@ -13,13 +14,19 @@ export class Deployment {
   readonly declaration: Field;
   readonly spec: Field;
   readonly attempt: Attempt;
+  readonly deployer: Deployer;
 
   constructor(
     readonly context: Follower,
     readonly object: KubeObject,
     readonly scope: Scope,
-    private readonly policy: Omit<Deployer, "declaration">,
+    conduct: Conduct,
+    sender = object.owner,
   ) {
+    const identity = identityOf(object.name, object.namespace) ?? `${sender.address} ${sketch(object.name.value)}`;
+    const id = `${scope.world} ${object.kind} ${identity}`;
+    this.deployer = { ...conduct, id, declaration: object.root, sender };
+    context.handover.deployers.set(id, this.deployer);
     this.declaration = object.root;
     this.spec = object.get("spec");
     this.attempt = new Attempt(context.configuration, context.handover, this.ownerIn(scope));
@@ -27,7 +34,7 @@ export class Deployment {
 
   /** It as the owner of objects in some world. */
   ownerIn({ world }: Scope, condition?: Field): Owner {
-    const { object, declaration } = this;
+    const { object, declaration, deployer } = this;
     const { name, namespace, kind } = object;
     const lifecycle = { mode: "creates", ignored: [], preventsDestroy: false } as const;
     const isNamed = name.text !== undefined && !name.marks?.sensitive;
@@ -46,7 +53,7 @@ export class Deployment {
       world,
       mode: lifecycle.mode,
       lifecycle,
-      deployer: { ...this.policy, declaration },
+      deployer,
     };
   }
 }

@@ -54,9 +54,11 @@ function documentsOf(text: Field): Field[] {
 
 function ownerFor({ name, header, marks, lifecycle }: Owner, manifest: Field, world: string): Owner {
   const own = `the inline manifest ${manifest.get("name")}`;
-  const deployer = { controller: "Talos", prunes: false, replaces: false, declaration: manifest } as const;
+  const address = `${name}/${manifest.get("name").text}`;
+  const conduct = { controller: "Talos", prunes: false, cascades: false, replaces: false } as const;
+  const deployer = { ...conduct, id: address, declaration: manifest };
   return {
-    address: `${name}/${manifest.get("name").text}`,
+    address,
     name: own,
     header: manifest.value.at ?? header,
     when: manifest.when,

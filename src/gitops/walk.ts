@@ -18,6 +18,15 @@ export function walk(files: RepositoryFiles, folder: string, enters: (folder: st
     });
 }
 
+/** Git knows no folder without a file, such as one that is left when its files are deleted. */
+export function holdsFile(files: RepositoryFiles, folder: string): boolean {
+  const entries = files.system.list(folder);
+  return (
+    entries.some(({ kind, isSymlink }) => kind !== "directory" || isSymlink) ||
+    entries.some(({ name }) => holdsFile(files, path.join(folder, name)))
+  );
+}
+
 /** For a search: a file that cannot be read has no documents. */
 export function readableDocuments(files: RepositoryFiles, file: string): readonly Value[] {
   try {

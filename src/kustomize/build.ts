@@ -22,7 +22,7 @@ import { withTextsIn } from "./patches.js";
 import { checkDistinct, objectsAmong, type Resource, resourceOf, withValue } from "./resource.js";
 import { applyTransformer, transform } from "./transform.js";
 import { declareVar, resolveVars } from "./vars.js";
-import { documentsInFile, documentsInText } from "./yaml.js";
+import { refolded, documentsInFile, documentsInText } from "./yaml.js";
 
 /** An object that comes from elsewhere than a file, with whatever the caller wants to know it by. */
 export interface Given {
@@ -170,7 +170,7 @@ class Run {
       state,
       at: this.options.at,
       locate,
-      documents: (name, dialect) => documentsInFile(files.source(locate(name), name.at), dialect),
+      documents: (name, dialect) => documentsInFile(files.source(locate(name), name.at), dialect).map(refolded),
       spend: (steps) => this.spend(steps),
     };
   }

@@ -65,6 +65,16 @@ export function documentsInFile(file: SourceFile, dialect: Dialect): readonly Va
   return documents;
 }
 
+/** kustomize prints a folded scalar and reads it again, which adds a line break before each part that is indented further. */
+export function refolded(document: Value): Value {
+  return mapScalars(document, (text) => {
+    const isFolded = text.kind === "string" && text.at?.file.text[text.at.start] === ">";
+    if (!isFolded || !/^\n*[^ \t\n]/.test(text.value)) return text;
+    const printed = text.value.replace(/^[^ \t\n].*\n(?=\n*[ \t])/gm, "$&\n");
+    return printed === text.value ? text : inPlaceOf(text, string(printed));
+  });
+}
+
 /** A block scalar whose lines lead back to their places in its file. */
 function withLineSpans(text: StringValue): StringValue {
   const { at, value } = text;

@@ -3,6 +3,7 @@ import {
   type Cause,
   type Change,
   holdsData,
+  type DeployedChange,
   type ObjectChange,
   type ReleaseChange,
   subjectOf,
@@ -13,8 +14,8 @@ import { type Difference, shownPath, pathText } from "../../changes/differences.
 import { relativePath } from "../../files/paths.js";
 import { contains, type Range } from "../../files/source.js";
 import type { Field } from "../../kubernetes/model/field.js";
+import type { KubeObject } from "../../kubernetes/model/object.js";
 import type { HelmRelease } from "../../kubernetes/sources/helm/helm-release.js";
-import type { TerraformObject } from "../../kubernetes/sources/terraform.js";
 import { groupBy } from "../../support/group-by.js";
 import { startOf } from "../../terraform/load/loader.js";
 import { MASK, sketch } from "../../values/describe.js";
@@ -42,6 +43,10 @@ const REASONS: Readonly<Record<Cause, string>> = {
   "joins the release": "it was a hook or in the crds folder, and no part of its release",
   "same chart version": "the chart's version and values are the same",
   "crds folder": "Helm never upgrades the crds folder",
+  pruned: "its owner prunes it",
+  "not pruned": "its owner does not prune it",
+  "owner deleted": "it goes with its owner",
+  "left alone": "an annotation tells Flux to leave it alone",
 };
 
 /** Then the new version causes all, also in a field that one of the user's values reaches. */
@@ -63,7 +68,7 @@ class Description {
     private readonly pair: RootPair,
   ) {}
 
-  ofObject(change: ObjectChange): ObjectDiff {
+  ofObject(change: DeployedChange & Pick<ObjectChange, "release">): ObjectDiff {
     const object = subjectOf(change);
     const isDefinition = object.qualifiedKind === "CustomResourceDefinition";
     const shown = change.differences.filter(
@@ -95,13 +100,13 @@ class Description {
 
   /** A place in the working tree that the user can edit. */
   place(range: Range | undefined, thing: Uncompared["thing"] | undefined): Location | undefined {
-    const calls = thing?.instance.module.callers.map(({ call }) => call.block.header) ?? [];
+    const calls = thing?.owner.instance?.module.callers.map(({ call }) => call.block.header) ?? [];
     const own = [range, ...calls].find((one) => one && !this.project.loader.isDownloaded(one.file.path));
     return own && locationOf(own, this.project.cwd);
   }
 
   private common(
-    change: Change<TerraformObject | HelmRelease> & { release?: ReleaseChange },
+    change: Change<KubeObject | HelmRelease> & Pick<DeployedChange, "heir"> & Pick<ObjectChange, "release">,
     kind: string,
     namespace: Field | undefined,
   ): Omit<ObjectDiff, "fields" | "holdsData"> {
@@ -109,16 +114,15 @@ class Description {
     const { directory, environment } = this.pair.root;
     const { varFiles, workspaces } = namesOf(environment, this.project.cwd);
     const { name, owner } = subjectOf(change);
-    const holder = after ?? change.release?.after;
+    const holder = after ?? change.release?.after ?? (change.heir && { owner: change.heir });
     const oldKind = before && "kind" in before && before.kind !== kind ? `the ${before.kind} ` : "";
     const wasNamed =
       cause === "new name" &&
       before &&
       `it was ${oldKind}${this.text(before.namespace) ? `${this.text(before.namespace)}/` : ""}${this.text(before.name)}`;
+    const oldAddress = stateAddress ? addressText(stateAddress) : before?.owner.deployer && before.owner.address;
     const wasAt =
-      stateAddress &&
-      (cause === "new address" || cause === "new owner") &&
-      `${REASONS[cause]}; it was at ${addressText(stateAddress)}`;
+      oldAddress && (cause === "new address" || cause === "new owner") && `${REASONS[cause]}; it was at ${oldAddress}`;
     const isForced = cause === "field" && forcing && `${pathShown(forcing)} forces it`;
     const reason = wasNamed || wasAt || isForced;
     return {
@@ -152,7 +156,7 @@ class Description {
 
   private field(
     difference: Difference,
-    thing: TerraformObject | HelmRelease | undefined,
+    thing: KubeObject | HelmRelease | undefined,
     culprit: Range | undefined,
   ): FieldDiff {
     const { before, after, isCertain, isOfOrder } = difference;
@@ -202,7 +206,8 @@ function goneCalls({ cwd }: Project, { before, root }: RootPair): Remark[] {
 }
 
 export function describePair(project: Project, pair: RootPair): { changes: ObjectDiff[]; notCompared: Remark[] } {
-  const { objects, releases, uncompared } = pair.changes;
+  const { releases, uncompared } = pair.changes;
+  const objects = [...pair.changes.objects, ...pair.changes.deployed];
   const changedReleases = releases.filter(({ action, isPlanned }) => action !== "update" || isPlanned);
   const gone = goneCalls(project, pair);
   if (objects.length + changedReleases.length + uncompared.length === 0) return { changes: [], notCompared: gone };
@@ -215,7 +220,11 @@ export function describePair(project: Project, pair: RootPair): { changes: Objec
     if (!first) return [];
     const { thing, cause, isEarlier } = first;
     const own = instances.get(thing.owner.address);
-    const location = own && description.place(own.resource.block.header, thing.instance === own ? thing : undefined);
+    const location = own
+      ? description.place(own.resource.block.header, thing.instance === own ? thing : undefined)
+      : thing.owner.deployer && project.loader.files.kind(thing.owner.header.file.path)
+        ? description.place(thing.owner.header, thing)
+        : undefined;
     return {
       location: location ?? start,
       message: `${thing.owner.address} is not compared: ${isEarlier ? "at the earlier commit, " : ""}${cause}`,

@@ -14,6 +14,7 @@ import { LINT } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
 import { combineRoots, includedIn } from "../run/combine.js";
 import { loadProblems } from "../run/load-problems.js";
+import { unreachedYaml } from "../run/passed-over.js";
 import { openForOnePass, type Project } from "../run/project.js";
 import { type WorkedRoot, workOnRoots } from "../run/schedule.js";
 import { shown } from "../run/shown.js";
@@ -110,7 +111,16 @@ export async function diffProject(
   const results = reached.map(({ value }) => value.result);
   const broken = new Set(reached.flatMap(({ brokenFiles = [] }) => brokenFiles));
   for (const file of project.loader.problems.keys()) if (!broken.has(file)) project.loader.problems.delete(file);
-  const combined = await combineRoots(project, results, includedIn(project, found.findings), options);
+  const combined = await combineRoots(
+    project,
+    results,
+    includedIn(project, found.findings),
+    options,
+    unreachedYaml(
+      project,
+      linted.map(({ value }) => value.result),
+    ),
+  );
   const { findings } = shown(project, combined, baseline, { ...options, failOnUnchecked: false });
   const changedFolders = new Set(side.changed.map((file) => path.dirname(file)));
   const isInChange = (remark: Remark): boolean =>

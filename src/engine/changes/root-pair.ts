@@ -27,11 +27,14 @@ export interface RootPair {
 }
 
 /** The same root in the same environment. Nothing if the commit lacks either. */
-function definitionAt(
-  earlier: Project,
-  { directory, module, unitAddress, environment }: RootDefinition,
-): RootDefinition | undefined {
+function definitionAt(earlier: Project, definition: RootDefinition): RootDefinition | undefined {
+  const { directory, module, unitAddress, environment, byHand } = definition;
   const { files } = earlier.loader;
+  if (byHand) {
+    const present = (list: readonly string[] = []): string[] => list.filter((file) => files.kind(file) === "file");
+    const [starts = [], kustomizations = [], built] = [byHand.files, byHand.kustomizations, byHand.built].map(present);
+    return { ...definition, byHand: { files: starts, kustomizations, built } };
+  }
   const folder = unitAddress?.stack ? path.dirname(unitAddress.stack.file) : module;
   if (files.kind(folder) !== "directory" || environment?.varFiles.some((file) => !files.kind(file))) return undefined;
   const plain = plainRootsIn(earlier, folder).find((root) => root.directory === directory);

@@ -3,11 +3,12 @@ import { KubeObject } from "../../kubernetes/model/object.js";
 import { child, mapOf, withChild } from "../../kustomize/nodes.js";
 import { merged } from "../../kustomize/strategic-merge.js";
 import { copyWith } from "../../values/copy.js";
-import { NULL, type ObjectValue, type Value } from "../../values/value.js";
+import { list, NULL, type ObjectValue, string, type Value } from "../../values/value.js";
 import { valuesInText } from "../declared-release.js";
+import { Deployment } from "../deployment.js";
 import type { Follower, Job } from "../follower.js";
 import type { Scope } from "../scope.js";
-import { applicationJob, argoDeployment } from "./application.js";
+import { applicationJob, RESOURCES_FINALIZER } from "./application.js";
 import { Generators } from "./generators.js";
 import { Templates } from "./templates.js";
 
@@ -35,7 +36,14 @@ function applicationOf(set: KubeObject, generator: Field, parameters: ObjectValu
   const filled = templates.filled(template, parameters);
   const change = patch.isEmpty ? NULL : valuesInText(patch.with(templates.filled(patch.value, parameters)));
   const patched = change.kind === "null" ? filled : merged(filled, change);
-  const metadata = withChild(mapOf({ name: child(patched, "metadata", "name") }), ["namespace"], set.namespace.value);
+  const preserves = set.get("spec", "syncPolicy", "preserveResourcesOnDeletion").or("false").text !== "false";
+  const finalizers =
+    child(patched, "metadata", "finalizers") ?? (preserves ? undefined : list([string(RESOURCES_FINALIZER)]));
+  const metadata = withChild(
+    mapOf({ name: child(patched, "metadata", "name"), finalizers }),
+    ["namespace"],
+    set.namespace.value,
+  );
   const value = mapOf({
     apiVersion: "argoproj.io/v1alpha1",
     kind: "Application",
@@ -47,7 +55,15 @@ function applicationOf(set: KubeObject, generator: Field, parameters: ObjectValu
 }
 
 export function applicationSetJob(context: Follower, set: KubeObject, scope: Scope): Job {
-  const deployment = argoDeployment(context, set, scope);
+  // Whether a set may hold back the deletion of its Applications is a setting of the controller.
+  const deletes =
+    /^(sync|create-delete)$/.test(set.get("spec", "syncPolicy", "applicationsSync").or("sync").text ?? "") || undefined;
+  const deployment = new Deployment(context, set, scope, {
+    controller: "Argo CD",
+    prunes: deletes,
+    cascades: deletes,
+    replaces: false,
+  });
   return {
     deployment,
     run() {
@@ -60,7 +76,9 @@ export function applicationSetJob(context: Follower, set: KubeObject, scope: Sco
       const generators = new Generators(deployment, templates);
       for (const generator of all.items())
         for (const parameters of generators.parametersOf(generator))
-          context.schedule(applicationJob(context, applicationOf(set, generator, parameters, templates), scope));
+          context.schedule(
+            applicationJob(context, applicationOf(set, generator, parameters, templates), scope, attempt.owner),
+          );
     },
   };
 }

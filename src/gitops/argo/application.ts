@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Field } from "../../kubernetes/model/field.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
-import type { Owner } from "../../kubernetes/model/owner.js";
+import type { Conduct, Owner } from "../../kubernetes/model/owner.js";
 import { asSent } from "../../kubernetes/sources/kustomize/rework.js";
 import type { Given } from "../../kustomize/build.js";
 import { mapScalars, unknownAt } from "../../kustomize/nodes.js";
@@ -17,6 +17,8 @@ import { apart, type Scope } from "../scope.js";
 import { manifestsIn } from "./directory.js";
 import { releaseOf } from "./helm.js";
 import { withArgoSettings } from "./kustomize.js";
+
+export const RESOURCES_FINALIZER = "resources-finalizer.argocd.argoproj.io";
 
 export function hasSyncOption(spec: Field, option: string): boolean {
   return spec
@@ -36,16 +38,20 @@ function destinationOf(object: KubeObject, scope: Scope): Scope {
   return isOwn ? scope : apart(scope, isNamed ? sketch(value) : object.toString());
 }
 
-export function argoDeployment(context: Follower, object: KubeObject, scope: Scope): Deployment {
-  const automated = object.get("spec", "syncPolicy", "automated");
+function conductOf(application: KubeObject): Conduct {
+  const [spec, finalizers] = [application.get("spec"), application.get("metadata", "finalizers")];
+  const automated = spec.get("syncPolicy", "automated");
   const isOn = automated.get("enabled").or("true").text;
   const prunes = isOn === "false" ? "false" : isOn && automated.get("prune").or("false").text;
-  const replaces = hasSyncOption(object.get("spec"), "Replace=true") && hasSyncOption(object.get("spec"), "Force=true");
-  return new Deployment(context, object, scope, {
+  const isFinalized = finalizers.items().some(({ text }) => text?.split("/")[0] === RESOURCES_FINALIZER);
+  // The provider asks for a cascade when it deletes, unless it is told not to.
+  const isOfProvider = application.owner.instance?.resource.type === "argocd_application";
+  return {
     controller: "Argo CD",
     prunes: prunes === undefined ? undefined : prunes === "true",
-    replaces,
-  });
+    cascades: isFinalized || (finalizers.isComplete && !isOfProvider ? false : undefined),
+    replaces: hasSyncOption(spec, "Replace=true") && hasSyncOption(spec, "Force=true"),
+  };
 }
 
 /** Files in the folder may override the source's settings. */
@@ -133,8 +139,8 @@ export function sourcesOf(spec: Field): Field[] {
   return all.flatMap((source) => source.sides()).filter(({ isAbsent }) => !isAbsent);
 }
 
-export function applicationJob(context: Follower, object: KubeObject, scope: Scope): Job {
-  const deployment = argoDeployment(context, object, scope);
+export function applicationJob(context: Follower, object: KubeObject, scope: Scope, set?: Owner): Job {
+  const deployment = new Deployment(context, object, scope, conductOf(object), set);
   return {
     deployment,
     run() {

@@ -8,7 +8,7 @@ import { list, object, type ObjectValue, string, type Value } from "../../values
 import { Checkout } from "../checkout.js";
 import { valuesInText } from "../declared-release.js";
 import type { Deployment } from "../deployment.js";
-import { walk } from "../walk.js";
+import { holdsFile, walk } from "../walk.js";
 import type { Templates } from "./templates.js";
 
 /** Stands for any number of sets of parameters, of which nothing is known. */
@@ -134,7 +134,7 @@ export class Generators {
       (name) =>
         files.kind(path.join(files.repository, name)) === (isOfFiles ? "file" : "directory") &&
         !excluded.some((matches) => matches(name)) &&
-        (isOfFiles || !/(^|\/)\./.test(name)),
+        (isOfFiles || (!/(^|\/)\./.test(name) && holdsFile(files, path.join(files.repository, name)))),
     );
     if (names.length === 0 && !checkout.isCertain) return [ANY_PARAMETERS];
     const prefix = settings.get("pathParamPrefix").text;

@@ -173,7 +173,14 @@ function install(deployment: Deployment): void {
 }
 
 export function helmReleaseJob(context: Follower, object: KubeObject, scope: Scope): Job {
-  const deployment = new Deployment(context, object, scope, { controller: "Flux", prunes: true, replaces: false });
+  // Flux does not uninstall a release that is suspended.
+  const cascades = switchOf(object.get("spec", "suspend")) === false || undefined;
+  const deployment = new Deployment(context, object, scope, {
+    controller: "Flux",
+    prunes: true,
+    cascades,
+    replaces: false,
+  });
   const hasSource = (): boolean => {
     const { spec, user } = chartSpecOf(deployment);
     const reference = spec.isAbsent ? deployment.spec.get("chartRef") : spec.get("sourceRef");

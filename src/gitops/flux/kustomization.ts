@@ -144,12 +144,19 @@ function build(
   return { objects, scope, isCompared: !checkout.isOtherRevision };
 }
 
+function cascades(spec: Field): boolean | undefined {
+  const policy = spec.get("deletionPolicy").or("MirrorPrune").text;
+  if (policy === undefined || switchOf(spec.get("suspend")) !== false) return undefined;
+  return policy === "MirrorPrune" ? switchOf(spec.get("prune")) : policy !== "Orphan";
+}
+
 /** `isImplied`: Flux's bootstrap or its operator makes the Kustomization, and no file need have it. */
 export function kustomizationJob(context: Follower, object: KubeObject, scope: Scope, isImplied = false): Job {
   const spec = object.get("spec");
   const deployment = new Deployment(context, object, scope, {
     controller: "Flux",
     prunes: switchOf(spec.get("prune")),
+    cascades: cascades(spec),
     replaces: switchOf(spec.get("force")) !== false,
   });
   const holders = (): Field[] => spec.get("postBuild", "substituteFrom").items();

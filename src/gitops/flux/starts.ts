@@ -104,8 +104,9 @@ function startSync(context: Follower, sync: Sync, scope: Scope): void {
   }
 }
 
-function ownerFields({ address, name, header, when, marks, mode, lifecycle, instance }: Owner): Omit<Owner, "world"> {
-  return { address, name, header, when, marks, mode, lifecycle, instance };
+function ownerFields(owner: Owner): Omit<Owner, "world"> {
+  const { address, name, header, when, marks, mode, lifecycle, instance, deployer } = owner;
+  return { address, name, header, when, marks, mode, lifecycle, instance, deployer };
 }
 
 /** `flux_bootstrap_git` has its repository in the provider's settings. */
@@ -149,7 +150,12 @@ export function fluxInstanceJob(context: Follower, object: KubeObject, scope: Sc
   const sync = object.get("spec", "sync");
   const namespace = object.namespace.or("flux-system");
   return {
-    deployment: new Deployment(context, object, scope, { controller: "Flux", prunes: true, replaces: false }),
+    deployment: new Deployment(context, object, scope, {
+      controller: "Flux",
+      prunes: true,
+      cascades: undefined,
+      replaces: false,
+    }),
     run: () =>
       sync.isAbsent ||
       startSync(

@@ -3,7 +3,7 @@ import type { GapReason } from "../../kustomize/errors.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import type { Value } from "../../values/value.js";
 import type { Field } from "./field.js";
-import type { Owner } from "./owner.js";
+import type { Deployer, Owner } from "./owner.js";
 
 /** A mistake that shows while kustomize, Argo CD or Flux is followed, before there is an object to judge. */
 export interface HandoverFault {
@@ -36,6 +36,12 @@ export class Handover {
   readonly hashes = new Map<string, string>();
   /** The places of the patches' targets that select something in some build. */
   readonly usedTargets = new Set<string>();
+  /** All that were followed, by their ids, also those that deploy nothing. */
+  readonly deployers = new Map<string, Deployer>();
+  /** For the id of a deployer: why it may have objects that we do not see. */
+  readonly unseen = new Map<string, string>();
+  /** The ids of those that read another revision than the one that names them. */
+  readonly pinned = new Set<string>();
 
   /** Something deploys nothing, or not all that it should. */
   get hasFailures(): boolean {
@@ -49,6 +55,9 @@ export class Handover {
     for (const secret of other.secrets) this.secrets.add(secret);
     for (const [hash, input] of other.hashes) this.hashes.set(hash, input);
     for (const target of other.usedTargets) this.usedTargets.add(target);
+    for (const [id, deployer] of other.deployers) this.deployers.set(id, deployer);
+    for (const [id, cause] of other.unseen) this.unseen.set(id, cause);
+    for (const id of other.pinned) this.pinned.add(id);
   }
 
   /** Overlays share patches, and one that serves any of them is not idle. */

@@ -9,15 +9,25 @@ export interface Lifecycle {
   readonly preventsDestroy: boolean;
 }
 
-/** What applies objects in Terraform's place. */
-export interface Deployer {
+/** What a controller does with the objects of one Application, Kustomization or HelmRelease. */
+export interface Conduct {
   readonly controller: "Argo CD" | "Flux" | "Talos" | "kubectl";
   /** It deletes by itself what leaves its files. Nothing if that is not known. */
   readonly prunes: boolean | undefined;
+  /** Its objects go when it is deleted itself. Nothing if that is not known. */
+  readonly cascades: boolean | undefined;
   /** It deletes an object and makes it again where the server refuses a change. */
   readonly replaces: boolean;
+}
+
+/** What applies objects in Terraform's place. */
+export interface Deployer extends Conduct {
+  /** The same at every commit, and for no other deployer of the root. */
+  readonly id: string;
   /** The Application, Kustomization or HelmRelease. */
   readonly declaration: Field;
+  /** The owner that puts the declaration into the cluster. */
+  readonly sender?: Owner;
 }
 
 /** What sends objects to a cluster, or installs a release there: a Terraform resource, for one. */

@@ -1,7 +1,7 @@
-import { holdsData, type ObjectChange } from "../../changes/change.js";
+import { holdsData } from "../../changes/change.js";
 import { mayDifferAtUpgrade } from "../../changes/refusals.js";
-import { defineChangeRule, placeOf, type TerraformObject } from "../api.js";
-import { howItChanges, placed, spelt } from "./wording.js";
+import { defineChangeRule, type KubeObject, placeOf } from "../api.js";
+import { type AnyChange, howItChanges, howToProtect, placed, spelt } from "./wording.js";
 
 const LOSSES = new Map([
   ["PersistentVolumeClaim", "its data goes with it, unless its volume is set to Retain"],
@@ -12,9 +12,37 @@ const LOSSES = new Map([
 ]);
 const KEEP = "first apply the annotation helm.sh/resource-policy: keep to it";
 
+type Story = [story: string, cure: string];
+
+function storyOfDeployed({ before, after, cause, forcing, isDropped }: AnyChange): Story | undefined {
+  const old = before as KubeObject;
+  const { name, deployer } = old.owner;
+  const keep = howToProtect(old);
+  if (cause === "field" && after)
+    return [
+      `${forcing ? `${spelt(after, forcing)} ${howItChanges(forcing)}` : `${old} changes`}, which ${deployer?.controller} forces, so ${old} is deleted and made again`,
+      "undo the change, or make a second object and move over to that",
+    ];
+  if (cause === "new name" && forcing)
+    return [
+      `the ${forcing.path.at(-1) === "name" ? "name" : "namespace"} ${howItChanges(forcing)}, so ${deployer?.controller} deletes ${old}`,
+      `keep the old one; or ${keep}, and move over`,
+    ];
+  if (cause === "new release")
+    return [
+      `Flux installs a release with a new name or namespace anew, so ${old} is deleted`,
+      `keep the name and namespace; or ${keep}`,
+    ];
+  if (!isDropped) return undefined;
+  return [
+    `${name} no longer ${old.origin.template ? "has" : "reads the file of"} ${old}, so ${deployer?.controller} deletes it`,
+    `${old.origin.template ? "set the values that keep it" : "list the file again, or delete the file if this is meant"}; or ${keep}`,
+  ];
+}
+
 /** What happens and why, and the cure. Nothing where it is deleted on purpose, or another rule says it. */
-function storyOf({ before, after, cause, forcing, release }: ObjectChange): [story: string, cure: string] | undefined {
-  const old = before as TerraformObject;
+function storyOf({ before, after, cause, forcing, release }: AnyChange): Story | undefined {
+  const old = before as KubeObject;
   const fate = after && cause !== "new name" ? "deleted and made again" : "deleted";
   if (cause === "field" && after && forcing)
     return [
@@ -53,7 +81,8 @@ export default defineChangeRule({
     "A change must not replace a claim, volume, namespace, definition or StatefulSet, or delete one as a side effect",
   level: "error",
   check({ changes, report }) {
-    for (const change of changes.objects) {
+    const all: AnyChange[] = [...changes.objects, ...changes.deployed];
+    for (const change of all) {
       const { before, after, action, isCertain, isKept, forcing, cause } = change;
       if (
         !before?.isCreated ||
@@ -63,7 +92,7 @@ export default defineChangeRule({
         (action !== "replace" && action !== "delete")
       )
         continue;
-      const [story, help] = storyOf(change) ?? [];
+      const [story, help] = (before.owner.deployer ? storyOfDeployed(change) : storyOf(change)) ?? [];
       // Then the plan fails, and nothing is lost.
       const isProtected =
         (change.release?.after ?? after)?.owner.lifecycle.preventsDestroy &&

@@ -1,7 +1,6 @@
-import type { ObjectChange } from "../../changes/change.js";
 import { type Refusal, refusalsOf } from "../../changes/refusals.js";
-import { defineChangeRule, type Report, type TerraformObject } from "../api.js";
-import { howItChanges, placed, spelt } from "./wording.js";
+import { defineChangeRule, type KubeObject, type Report } from "../api.js";
+import { type AnyChange, howItChanges, placed, spelt } from "./wording.js";
 
 const CURES = new Map([
   [
@@ -16,16 +15,17 @@ const CURES = new Map([
   ["CustomResourceDefinition", "make a new kind: to delete a definition deletes all its objects"],
 ]);
 
-function cureFor({ kind }: TerraformObject): string {
+function cureFor({ kind }: KubeObject): string {
   return `undo the change, or ${CURES.get(kind) ?? `delete the ${kind} just before the apply, or give it a new name`}`;
 }
 
-function mayBeGone({ before }: ObjectChange): boolean {
+function mayBeGone({ before }: AnyChange): boolean {
   return before?.kind === "Job" && !before.get("spec", "ttlSecondsAfterFinished").isAbsent;
 }
 
-function reportOf(change: ObjectChange, object: TerraformObject, refusal: Refusal): Report {
-  const outcome = `so the apply fails${object.schema ? " or never settles" : ""}${mayBeGone(change) ? " if the Job has not removed itself by then" : ""}`;
+function reportOf(change: AnyChange, object: KubeObject, refusal: Refusal): Report {
+  const controller = object.owner.deployer?.controller ?? "kubectl";
+  const outcome = `so ${controller === "kubectl" ? "the apply fails" : `${controller} cannot apply it`}${object.schema ? " or never settles" : ""}${mayBeGone(change) ? " if the Job has not removed itself by then" : ""}`;
   if (refusal.kind === "stored version")
     return {
       ...placed(change, refusal.at),
@@ -47,7 +47,7 @@ function reportOf(change: ObjectChange, object: TerraformObject, refusal: Refusa
   };
 }
 
-function isBlocked({ action, after, before, isCertain, cause }: ObjectChange): boolean {
+function isBlocked({ action, after, before, isCertain, cause }: AnyChange): boolean {
   const isOfItsBlock = cause === "field" || cause === "new name" || cause === "force_new";
   return (
     action === "replace" &&
@@ -63,10 +63,10 @@ export default defineChangeRule({
   summary: "A change must not touch a field that cannot change",
   level: "error",
   check({ cluster, changes, report }) {
-    for (const change of changes.objects) {
+    for (const change of [...changes.objects, ...changes.deployed]) {
       const { after: object, forcing } = change;
       if (!object) continue;
-      for (const [index, refusal] of refusalsOf(cluster, change).entries())
+      for (const [index, refusal] of refusalsOf(cluster.whole, change).entries())
         report({
           ...reportOf(change, object, refusal),
           level: mayBeGone(change) ? "note" : "error",

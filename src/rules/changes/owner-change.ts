@@ -2,6 +2,7 @@ import { holdsData, type ObjectChange } from "../../changes/change.js";
 import type { Departure, RootChanges } from "../../changes/compare.js";
 import { isImported } from "../../terraform/imports.js";
 import { comesBefore, defineChangeRule, type HelmRelease, placeOf, type Report, type TerraformObject } from "../api.js";
+import { ownerChangesByControllers } from "./owner-change-deployed.js";
 import { placed } from "./wording.js";
 
 type Verdict = Pick<Report, "level" | "help"> & { readonly harm: string };
@@ -116,6 +117,7 @@ export default defineChangeRule({
   summary: "An object that passes to another owner must be let go of, and taken over",
   level: "warning",
   check({ changes, report }) {
+    if (changes.deployed.length > 0) for (const one of ownerChangesByControllers(changes)) report(one);
     const arriving = new Set<HelmRelease | undefined>();
     for (const { after, action, isCertain } of changes.releases) {
       const departure = after && action === "add" && isCertain ? changes.departureOf?.(after) : undefined;

@@ -1,8 +1,7 @@
-import type { ObjectChange } from "../../changes/change.js";
 import type { Difference } from "../../changes/differences.js";
 import { isSteady } from "../../changes/sides.js";
 import { defineChangeRule, type Field, groupBy, type KubeObject, type ObjectReference, referencesIn } from "../api.js";
-import { placed } from "./wording.js";
+import { type AnyChange, placed } from "./wording.js";
 
 const LONG_LIVED = new Set(["Deployment", "StatefulSet", "DaemonSet"]);
 /** Controllers that restart pods when their settings change. */
@@ -33,7 +32,7 @@ function isReadAtStart({ name, user }: ObjectReference): boolean {
     .some((container) => container.get("volumeMounts").items().some(isSubPath));
 }
 
-function changedData({ differences }: ObjectChange, { keys = [] }: ObjectReference): Difference | undefined {
+function changedData({ differences }: AnyChange, { keys = [] }: ObjectReference): Difference | undefined {
   return differences.find(({ path: [field, key], isCertain }) => {
     const isRead = keys.length === 0 || keys.some(({ text }) => text === key);
     return isCertain && isRead && (field === "data" || field === "stringData" || field === "binaryData");
@@ -44,10 +43,9 @@ export default defineChangeRule({
   id: "pods-not-restarted",
   summary: "A change to a ConfigMap or Secret should restart the pods that read it when they start",
   level: "note",
-  check({ cluster, changes, report }) {
-    const byObject = new Map<KubeObject | undefined, ObjectChange>(
-      changes.objects.map((change) => [change.after, change]),
-    );
+  check({ cluster: { whole: cluster }, changes, report }) {
+    const all: AnyChange[] = [...changes.objects, ...changes.deployed];
+    const byObject = new Map<KubeObject | undefined, AnyChange>(all.map((change) => [change.after, change]));
     const restarts = (workload: KubeObject): boolean => {
       const change = byObject.get(workload);
       const isChanged =
@@ -73,7 +71,7 @@ export default defineChangeRule({
     const byTarget = groupBy(readers, ({ user, kind, name, namespace }) =>
       cluster.resolve(user, kind, name, namespace),
     );
-    for (const change of changes.objects) {
+    for (const change of all) {
       const { after: source, action, isCertain } = change;
       if (!source || action !== "update" || !isCertain || asksForReloads(source)) continue;
       for (const reference of byTarget.get(source) ?? []) {

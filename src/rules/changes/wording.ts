@@ -1,11 +1,15 @@
-import type { ObjectChange } from "../../changes/change.js";
+import type { DeployedChange, ObjectChange } from "../../changes/change.js";
+import { isInstalledByHelm } from "../../changes/deployed/conduct.js";
 import { type Difference, namesIn, pathText, shownPath } from "../../changes/differences.js";
 import { spelledPath } from "../../kubernetes/typed/schema.js";
 import { MASK } from "../../values/describe.js";
-import { type Field, type Place, placeOf, type Report, type TerraformObject } from "../api.js";
+import { type Field, type KubeObject, type Place, placeOf, type Report } from "../api.js";
+
+/** A change by Terraform or by a controller. */
+export type AnyChange = DeployedChange & Pick<ObjectChange, "release">;
 
 /** A path as the user writes it. */
-export function spelt({ schema }: TerraformObject, place: Difference | readonly string[]): string {
+export function spelt({ schema }: KubeObject, place: Difference | readonly string[]): string {
   const path = "path" in place ? shownPath(place) : place;
   return schema ? spelledPath(schema, namesIn(path)).join(".") : pathText(path);
 }
@@ -25,16 +29,26 @@ export function howItChanges({ before, after, isOfOrder }: Difference): string {
  * chart's own text counts too, since it is the user's change that brings it to the cluster.
  */
 export function placed(
-  { after, before, release }: ObjectChange,
+  { after, before, release, heir }: AnyChange,
   field?: Field,
 ): Pick<Report, "at" | "because" | "chart" | "isCausedByCluster"> {
-  const object = (after ?? before) as TerraformObject;
+  const object = (after ?? before) as KubeObject;
   const own = after?.origin.template?.chart.release ?? release?.after;
   const because = field ? [field] : [];
-  if (!own) return { at: field ?? placeOf(object.owner) };
+  if (!own) return { at: field ?? placeOf(heir ?? object.owner) };
   const isUsers = field?.isWritten === true && field.range !== own.chart?.at.range && field.range !== own.owner.header;
   const at: Field | Place = isUsers
     ? field
     : ((release?.after === own ? release.culprit : undefined) ?? placeOf(own.owner));
   return { at, because, chart: own.chart };
+}
+
+/** How to have a controller spare an object that leaves its files, or whose Application is deleted. */
+export function howToProtect(object: KubeObject): string {
+  const annotation = isInstalledByHelm(object)
+    ? "helm.sh/resource-policy: keep"
+    : object.owner.deployer?.controller === "Flux"
+      ? "kustomize.toolkit.fluxcd.io/prune: disabled"
+      : "argocd.argoproj.io/sync-options: Prune=false,Delete=false";
+  return `first deploy the annotation ${annotation} on it`;
 }

@@ -42,11 +42,13 @@ export class Attempt {
       if (error instanceof BuildFailure) this.fail(error);
       else if (error instanceof BuildGap) this.skip(error.reason, error.message, error.at);
       else if (!(error instanceof LimitError)) throw error;
-      else
+      else {
+        this.noteUnseen("it is past a limit");
         this.handover.limits.push({
           at: owner.header,
           message: `what ${owner.name} deploys is not checked: ${error.message}`,
         });
+      }
       return undefined;
     }
   }
@@ -55,6 +57,7 @@ export class Attempt {
     const { owner } = this;
     const whole = `${isPart ? "a part of what" : "what"} ${owner.name} deploys is not checked: ${cause}`;
     this.handover.gaps.push({ reason, at: at ?? owner.header, cause: whole, owner });
+    this.noteUnseen(cause);
   }
 
   /** Notes what a build has met on its way. */
@@ -76,6 +79,7 @@ export class Attempt {
       return this.skip("unknown-build", `${message}, and may be in a submodule that is not checked out`, at);
     const meant = missing && (nearestPath(loader.files, missing) ?? nearestPath(loader.files, missing, "directory"));
     const isOwn = evidence.some(({ range }) => contains(range, at));
+    this.noteUnseen("its files do not build");
     this.handover.faults.push({
       kind: missing === undefined ? "failure" : "missing path",
       at: evidence.find(({ range }) => range === at) ?? { range: at },
@@ -87,6 +91,11 @@ export class Attempt {
         ...(isOwn ? [] : [{ at: { range: owner.header }, label: `so ${owner.name} deploys nothing` }]),
       ],
     });
+  }
+
+  private noteUnseen(cause: string): void {
+    const { deployer } = this.owner;
+    if (deployer) this.handover.unseen.set(deployer.id, cause);
   }
 
   private noteIdle({ target, names, kinds }: IdlePatch): void {

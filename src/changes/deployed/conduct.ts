@@ -1,0 +1,82 @@
+// What an object's own labels and annotations tell Argo CD and Flux to do with it.
+import type { Field } from "../../kubernetes/model/field.js";
+import type { KubeObject } from "../../kubernetes/model/object.js";
+import type { Deployer } from "../../kubernetes/model/owner.js";
+import { isKeptByHelm, roleInChart } from "../objects.js";
+
+/** Flux takes these from labels too, in any case. An unknown may be anything. */
+function tellsFlux(object: KubeObject, key: string, ...values: string[]): boolean {
+  return ["annotations", "labels"].some((holder) => {
+    const { text } = object.get("metadata", holder, `kustomize.toolkit.fluxcd.io/${key}`).or("");
+    return text === undefined || values.includes(text.toLowerCase());
+  });
+}
+
+/** The object's own value of a sync option, or else its Application's. */
+function syncOption(object: KubeObject, { declaration }: Deployer, name: string): string | undefined {
+  const own = object.get("metadata", "annotations", "argocd.argoproj.io/sync-options").or("").text;
+  if (own === undefined) return undefined;
+  const shared = declaration.get("spec", "syncPolicy", "syncOptions").items();
+  const options = [...own.split(","), ...shared.map(({ text }) => text ?? "")].map((one) => one.trim().split("="));
+  return options.find(([key]) => key === name)?.[1] ?? "";
+}
+
+export function isOfArgo({ controller }: Deployer): boolean {
+  return controller === "Argo CD";
+}
+
+/** Flux has Helm itself install a chart. Argo CD only renders one, and applies the result. */
+export function isInstalledByHelm({ owner: { deployer }, origin }: KubeObject): boolean {
+  return origin.template !== undefined && deployer?.declaration.get("kind").text === "HelmRelease";
+}
+
+export function isHook(object: KubeObject): boolean {
+  const { deployer } = object.owner;
+  const annotation = (name: string): Field => object.get("metadata", "annotations", name);
+  if (!deployer || !isOfArgo(deployer)) return isInstalledByHelm(object) && roleInChart(object) === "hook";
+  return !annotation("argocd.argoproj.io/hook").isAbsent || !annotation("helm.sh/hook").isAbsent;
+}
+
+/** Flux does not update it. */
+export function isLeftAlone(object: KubeObject): boolean {
+  return (
+    object.owner.deployer?.controller === "Flux" &&
+    !isInstalledByHelm(object) &&
+    (tellsFlux(object, "reconcile", "disabled") || tellsFlux(object, "ssa", "ignore", "ifnotpresent"))
+  );
+}
+
+/** Whether it asks to stay when it leaves the files of its deployer, or when that is deleted. */
+export function asksToStay(object: KubeObject, deployer: Deployer, occasion: "Prune" | "Delete"): boolean {
+  if (isInstalledByHelm(object)) return isKeptByHelm(object);
+  if (!isOfArgo(deployer))
+    return (
+      tellsFlux(object, "prune", "disabled") ||
+      tellsFlux(object, "reconcile", "disabled") ||
+      tellsFlux(object, "ssa", "ignore")
+    );
+  const policy = object.get("metadata", "annotations", "helm.sh/resource-policy");
+  // Argo CD never deletes a definition along with an Application.
+  const isSpared = occasion === "Delete" && (!policy.isAbsent || object.qualifiedKind === "CustomResourceDefinition");
+  return isSpared || isHook(object) || !["", "true"].includes(syncOption(object, deployer, occasion) ?? "?");
+}
+
+/** It is deleted and made again where the server refuses a change. */
+export function isForced(object: KubeObject, deployer: Deployer): boolean {
+  if (isOfArgo(deployer)) return deployer.replaces || syncOption(object, deployer, "Force") === "true";
+  return (
+    deployer.controller === "Flux" &&
+    !isInstalledByHelm(object) &&
+    (deployer.replaces || tellsFlux(object, "force", "enabled"))
+  );
+}
+
+/** Whether a change to it may be held back: by a suspension, by `ignoreDifferences`, or by Talos, which only makes what is missing. */
+export function mayBeHeldBack({ kind }: KubeObject, { controller, declaration }: Deployer): boolean {
+  const ignored = declaration.get("spec", "ignoreDifferences").items();
+  return (
+    controller === "Talos" ||
+    declaration.get("spec", "suspend").or("false").text !== "false" ||
+    ignored.some((entry) => entry.get("kind").or("*").text === "*" || entry.get("kind").compare(kind) !== "different")
+  );
+}
