@@ -1,4 +1,4 @@
-import { definedSchema, versionIn } from "../kubernetes/custom/definitions.js";
+import { definedSchema } from "../kubernetes/custom/definitions.js";
 import type { Field } from "../kubernetes/model/field.js";
 import type { Cluster } from "../kubernetes/model/cluster.js";
 import type { KubeObject } from "../kubernetes/model/object.js";
