@@ -40,7 +40,7 @@ images: [{ name: registry.example.com/app, newTag: "1.${index}" }]
 configMapGenerator: [{ name: settings, behavior: merge, literals: [TEAM=t${index}] }]
 patches:
   - target: { kind: Deployment, name: app-0 }
-    patch: "[{ op: add, path: /spec/replicas, value: 2 }]"
+    patch: "- { op: add, path: /spec/replicas, value: 2 }"
 `;
 }
 

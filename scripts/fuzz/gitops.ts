@@ -19,7 +19,7 @@ spec:
   path: overlay
   sourceRef: { kind: GitRepository, name: flux-system }
   postBuild: { substitute: { a: "${dice.pick(["1", "[", "b: c", ""])}" } }
-  patches: [{ target: { kind: Deployment }, patch: '[{ op: add, path: /spec/text, value: "${variable}" }]' }]
+  patches: [{ target: { kind: Deployment }, patch: '- { op: add, path: /spec/text, value: "${variable}" }' }]
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet

@@ -40,6 +40,15 @@ const WRITTEN: Readonly<Record<string, Files>> = {
     USES,
     object("ConfigMap", "a", "data:\n  a: >-\n    x\n      y\n    z\n\n      w"),
   ),
+  "a patch in brackets that is no JSON": overlay(
+    `${USES}patches: [{ target: { name: a }, patch: "[{ op: add, path: /data/c, value: d }]" }]`,
+  ),
+  "a file in brackets that is no JSON": overlay(`${USES}patches: [{ target: { name: a }, path: b.yaml }]`, MAP, {
+    "b.yaml": "[{ op: add, path: /data/c, value: d }]",
+  }),
+  "a patch in JSON": overlay(
+    `${USES}patches: [{ target: { name: a }, patch: '[{ "op": "add", "path": "/data/c", "value": "d" }]' }]`,
+  ),
   "a component": overlay(`${USES}components: [c]`, MAP, { "c/kustomization.yaml": COMPONENT }),
   "a component as a resource": overlay("resources: [c]", MAP, { "c/kustomization.yaml": COMPONENT }),
   "a List, anchors and a local object": overlay(

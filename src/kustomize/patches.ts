@@ -101,7 +101,25 @@ function asSent(patch: ObjectValue, { value }: Resource): ObjectValue {
   );
 }
 
-function applyOperations(step: Step, entry: Value, operations: readonly Value[], remembers: boolean): void {
+/** Kustomize takes a patch that starts with a bracket for JSON, and does not try YAML on it. */
+function checkJson(entry: Value, operations: Value): void {
+  const inline = textAt(entry, "patch") ?? textAt(entry, "jsonOp");
+  const text = isBlank(child(entry, "path")) ? inline : operations.at?.file.text;
+  if (!text?.startsWith("[")) return;
+  try {
+    JSON.parse(text);
+  } catch {
+    throw new BuildFailure(
+      "a patch that starts with [ must be valid JSON",
+      operations.at ?? entry.at,
+      "put its keys and texts in double quotes, or write it as a list with dashes",
+    );
+  }
+}
+
+function applyOperations(step: Step, entry: Value, patch: Value, remembers: boolean): void {
+  checkJson(entry, patch);
+  const operations = neededItems(patch);
   const target = child(entry, "target");
   if (!target) throw new BuildFailure("a JSON patch needs a target", entry.at, "add target, with a kind and a name");
   changeTargets(step, target, (selected) => {
@@ -133,7 +151,7 @@ function documentsOf(step: Step, entry: Value, dialect: "kustomize" | "kubernete
 /** An entry of `patches`. */
 export function applyPatch(step: Step, entry: Value): void {
   const [first] = documentsOf(step, entry, "kubernetes");
-  if (first?.kind === "list") return applyOperations(step, entry, neededItems(first), true);
+  if (first?.kind === "list") return applyOperations(step, entry, first, true);
   const patches = objectsAmong(documentsOf(step, entry, "kustomize"));
   const [target, options, [patch, other]] = [child(entry, "target"), child(entry, "options"), patches];
   if (target && other)
@@ -177,5 +195,5 @@ export function applyJsonPatch(step: Step, entry: Value): void {
       entry.at,
       "move it to patches, or correct it",
     );
-  applyOperations(step, entry, neededItems(operations), false);
+  applyOperations(step, entry, operations, false);
 }

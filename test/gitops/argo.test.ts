@@ -208,7 +208,7 @@ nameSuffix: -a
     ["transformers: [plugin.txt]", "kustomize-plugin"],
   ])("%s is listed, and a patch may be for what it makes", async (field, reason) => {
     const files = withArgo({
-      "apps/kustomization.yaml": `${field}\npatches: [{ target: { name: other }, patch: "[{ op: remove, path: /a }]" }]`,
+      "apps/kustomization.yaml": `${field}\npatches: [{ target: { name: other }, patch: "- { op: remove, path: /a }" }]`,
       "apps/plugin.txt": "apiVersion: example.com/v1\nkind: Plugin\nmetadata: { name: a }",
     });
     expect([await found(files), await unchecked(files)]).toEqual([[], [reason]]);

@@ -161,7 +161,7 @@ describe("a HelmRelease", () => {
 
   test("its post-renderers change the chart's objects", async () => {
     const renderer =
-      "postRenderers: [{ kustomize: { patches: [{ target: { kind: Deployment }, patch: '[{ op: add, path: /spec/replicas, value: many }]' }] } }]";
+      "postRenderers: [{ kustomize: { patches: [{ target: { kind: Deployment }, patch: '- { op: add, path: /spec/replicas, value: many }' }] } }]";
     expect(await found(withFlux({ ...CHART, "apps/release.yaml": helmRelease(renderer) }))).toEqual([
       "manifest-schema apps/release.yaml",
     ]);

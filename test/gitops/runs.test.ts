@@ -34,7 +34,7 @@ describe("what nothing reaches", () => {
 
   test("one in a base is followed as its overlay leaves it", async () => {
     const patch =
-      "patches: [{ target: { kind: Application }, patch: '[{ op: replace, path: /spec/source/path, value: apps }]' }]";
+      "patches: [{ target: { kind: Application }, patch: '- { op: replace, path: /spec/source/path, value: apps }' }]";
     const files = byHand({
       "base/app.yaml": application("shop", "to-be-set"),
       "base/kustomization.yaml": "resources: [app.yaml]",

@@ -22,6 +22,22 @@ describe("the kustomization provider", () => {
     expect(await found({ "main.tf": built(), ...base(name) })).toEqual(expected);
   });
 
+  test.each([
+    ['"web.front"', "$NAME", ["invalid-name base/service.yaml"]],
+    ['"web"', "$NAME", []],
+    ["var.name", "$NAME", []],
+    // This one may match JSON's own text, so nothing is known.
+    ['"web.front"', "null", []],
+  ])("replace puts %s for %s into a manifest", async (name, placeholder, expected) => {
+    const replaced = built().replace(
+      /manifest = (.*)/,
+      (_, text: string) => `manifest = replace(${text}, "${placeholder}", ${name})`,
+    );
+    expect(await found({ "main.tf": `variable "name" {}\n${replaced}`, ...base(`a-${placeholder}`) })).toEqual(
+      expected,
+    );
+  });
+
   test("a missing folder is found, and a file outside the kustomization's own", async () => {
     expect(await found({ "main.tf": built("gone") })).toEqual(["gitops-missing-path main.tf"]);
     const outside = { "base/kustomization.yaml": "resources: [../a.yaml]", "a.yaml": configMap("a") };

@@ -2,6 +2,7 @@ import { inPlaceOf } from "../convert.js";
 import { deepMarks, marked } from "../marks.js";
 import { mapChoice } from "../symbols.js";
 import { list, object, type Value } from "../value.js";
+import { withPlaceholderReplaced } from "./replaced.js";
 
 const ENCODERS = ["yamlencode", "jsonencode", "provider::kubernetes::manifest_encode"];
 
@@ -17,8 +18,12 @@ function asDecoded(value: Value): Value {
 
 /** The value that was encoded to make `text`, with its provenance and its unknowns. */
 export function encodedValue(text: Value, encoders: readonly string[] = ENCODERS): Value | undefined {
-  const [argument] = text.call?.args ?? [];
+  const [argument, search, replacement] = text.call?.args ?? [];
   if (!text.call || !argument) return undefined;
+  if (text.call.name === "replace" && text.kind === "unknown" && encoders.includes("jsonencode")) {
+    const original = encodedValue(argument, ["jsonencode"]);
+    return original && withPlaceholderReplaced(original, search, replacement);
+  }
   const value = encoders.includes(text.call.name)
     ? asDecoded(argument)
     : /^(non)?sensitive$/.test(text.call.name)
