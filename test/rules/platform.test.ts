@@ -220,3 +220,11 @@ test.each([
   const { findings } = await lintFiles(`resource "${type}" "a" {\n metadata { name = "a" }\n ${body}\n}\n`);
   expect(findings.filter(({ level }) => level === "error")).toHaveLength(count);
 });
+
+test.each([
+  ["~> 2.23", 1],
+  [">= 2.23", 0],
+])("typed-schema: with the provider %s, a name that is like no other", async (version, count) => {
+  const secret = 'resource "kubernetes_secret_v1" "a" {\n  metadata { name = "a" }\n  contents = {}\n}\n';
+  expect(await findingsOf("typed-schema", requiring(version) + secret)).toHaveLength(count);
+});

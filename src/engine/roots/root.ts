@@ -103,7 +103,7 @@ export function* withEnvironments(
 
 /**
  * The modules that need no run of their own after this root. A module whose every call has `count = 0` still needs one.
- * So does one that an example calls, because its users will turn on what the example leaves off.
+ * So does one that an example or a test calls, because its users will turn on what the example leaves off.
  * The YAML files that it reads need no run either.
  */
 export function modulesCovered({ directory, unit, cluster: { configuration } }: Root): string[] {
@@ -111,7 +111,7 @@ export function modulesCovered({ directory, unit, cluster: { configuration } }: 
   const hasObjects = ({ module }: ModuleNode): boolean =>
     module.resources.some((resource) => isKubernetesResource(resource) || isHandingOver(resource));
   const live = configuration.moduleInstances(hasObjects).map(({ node }) => node);
-  const examples = ancestorsOf(directory).find((folder) => /^examples?$/.test(path.basename(folder)));
+  const examples = ancestorsOf(directory).find((folder) => /^(example|test)s?$/.test(path.basename(folder)));
   const modules = [...configuration.tree.nodes.filter((node) => !hasObjects(node)), ...live]
     .map(({ module }) => module.directory)
     .filter((module) => (!examples || isInside(examples, module)) && !unitFileIn(loader, module));

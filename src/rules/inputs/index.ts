@@ -1,4 +1,5 @@
 import type { RuleGroup } from "../api.js";
+import invalidExpression from "./invalid-expression.js";
 import invalidTemplate from "./invalid-template.js";
 import invalidYaml from "./invalid-yaml.js";
 import moduleUnreadKey from "./module-unread-key.js";
@@ -12,6 +13,7 @@ export const INPUTS: RuleGroup = {
   name: "inputs",
   subject: "Files, templates, modules and inputs that the code reads",
   rules: [
+    invalidExpression,
     invalidTemplate,
     invalidYaml,
     moduleUnreadKey,

@@ -10,6 +10,7 @@ import {
   type ModuleNode,
   type Range,
   type Reference,
+  type ReleaseSpan,
   type Report,
   slipOf,
   textOf,
@@ -19,6 +20,9 @@ import { blockToAttribute } from "./block-syntax.js";
 
 /** Its nested values are attributes, and our data does not tell those from blocks. */
 const HAS_NO_BLOCKS = /^kubernetes_validating_admission_policy/;
+
+/** Our data has every argument that a resource has in one of these, but for `id`. */
+const KNOWN_RELEASES: ReleaseSpan = { first: "1.13.3", next: "3.1.1" };
 
 function schemaOfBlock({ mode, type, block }: Resource): TypedSchema | undefined {
   return mode === "ephemeral" || HAS_NO_BLOCKS.test(type) || block.file.path.endsWith(".json")
@@ -33,7 +37,7 @@ function meantBy(name: string, fields: Fields): string | undefined {
 
 type Fault = Omit<Report, "at"> & { readonly range: Range };
 
-function bodyFaults(top: Body, schema: TypedSchema): Fault[] {
+function bodyFaults(top: Body, schema: TypedSchema, knowsAllReleases: () => boolean): Fault[] {
   const removed = removedArguments(schema.mode, schema.type);
   const faults: Fault[] = [];
   function visit(body: Body, fields: Fields, path: string): void {
@@ -42,7 +46,9 @@ function bodyFaults(top: Body, schema: TypedSchema): Fault[] {
     };
     const addUnknown = (name: string, range: Range): void => {
       const meant = meantBy(name, fields);
-      if (meant) add(name, { range, message: `the provider has no ${name} here`, help: `did you mean ${meant}?` });
+      if (!meant && (schema.mode === "data" || name === "id" || !knowsAllReleases())) return;
+      const help = meant ? `did you mean ${meant}?` : "remove it, or look up its name in the provider's manual";
+      add(name, { range, message: `the provider has no ${name} here`, help });
     };
     for (const { name, nameRange: range } of body.attributes) {
       const field = fields.get(name);
@@ -130,11 +136,12 @@ export default defineTerraformRule({
   summary: "A typed resource must be written and read with the provider's names and blocks",
   level: "error",
   fixable: true,
-  check({ cluster, report }) {
+  check({ cluster, versions, report }) {
+    const knowsAllReleases = (): boolean => versions.provider.share(KNOWN_RELEASES) === "all";
     for (const node of new Set(cluster.instances.map(({ module }) => module.node))) {
       for (const resource of node.module.resources) {
         const schema = schemaOfBlock(resource);
-        for (const { range, ...found } of schema ? bodyFaults(resource.block, schema) : [])
+        for (const { range, ...found } of schema ? bodyFaults(resource.block, schema, knowsAllReleases) : [])
           report({ ...found, at: { range, node } });
       }
       [...readFaults(node)].forEach(report);

@@ -1,7 +1,7 @@
 import type { Range } from "../../files/source.js";
 import type { Marks, Value } from "../../values/value.js";
 
-/** Something wrong in a file or a text that the configuration reads, which stops Terraform, a provider or Helm. */
+/** Something wrong in an expression, or in a file or text that it reads, which stops Terraform, a provider or Helm. */
 export type InputFault = {
   readonly at: Range;
   /** What it rests on. */
@@ -9,6 +9,7 @@ export type InputFault = {
 } & (
   | { readonly kind: "missing file"; readonly file: string; readonly written: Value }
   | { readonly kind: "not UTF-8"; readonly file: string }
+  | { readonly kind: "bare word" | "list for for_each" }
   | { readonly kind: "invalid template"; readonly problem: string }
   | {
       readonly kind: "invalid YAML";

@@ -181,6 +181,16 @@ function switched(expression: Expression, scope: Scope, module: string): Expansi
   };
 }
 
+/** The other side of a conditional may make a set of it. */
+function isList(expression: Expression, value: Value, scope: Scope): boolean {
+  const isNoSet = (one: Value): boolean => one.kind === "list" && one.flavor !== "set";
+  if (!isNoSet(value) || (value.kind === "list" && value.items.length === 0)) return false;
+  if (expression.kind !== "conditional") return true;
+  return [expression.whenTrue, expression.whenFalse].every((side) =>
+    isNoSet(scope.run.attempt(() => evaluate(side, scope)).result),
+  );
+}
+
 /** Nothing for a block that always has one instance. `module` is the address of the module instance. */
 export function expand(block: Block, scope: Scope, module: string): Expansion | undefined {
   const count = attributeOf(block, "count");
@@ -195,6 +205,8 @@ export function expand(block: Block, scope: Scope, module: string): Expansion | 
   let expansion: Expansion | undefined;
   scope.run.settle(expression, () => {
     const value = evaluateRepetition(expression, scope);
+    if (!count && isList(expression, value, scope))
+      scope.run.noteFault({ kind: "list for for_each", at: expression, marks: shapeMarks(value) });
     expansion = from(count && value.kind !== "null" ? toPrimitive(value, "number") : value);
     return value;
   });

@@ -66,6 +66,7 @@ export function resolveName(module: ModuleInstance, reference: Reference, scope:
     value: value ?? undeclared(module, address, reference, scope),
     stepsUsed,
   });
+  if (reference.steps.length === 0) scope.run.noteFault({ kind: "bare word", at: reference });
   switch (reference.name) {
     case "var":
       return found(module.variable(name));
