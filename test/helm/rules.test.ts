@@ -12,6 +12,13 @@ async function unread(template: string, values: string, more: Files = {}) {
 }
 
 describe("a value is unread only if no template can reach it", () => {
+  test("a value's own template that calls tpl with a new dot comes to an end", async () => {
+    const helpers = '{{ define "render" }}{{ tpl .value (merge (dict "Scope" 1) .context) }}{{ end }}';
+    const call = (value: string) => `{{ include "render" (dict "value" .Values.${value} "context" $) }}`;
+    const values = `a: '${call("b")}'\nb: "{{ .Values.c }}"\nc: 1\nd: 1`;
+    expect(await unread(`a: "${call("a")}"`, values, { "templates/_helpers.tpl": helpers })).toEqual(["d"]);
+  });
+
   test.each([
     ["{{ if false }}{{ .Values.a.b }}{{ end }}"],
     ["{{ with .Values.a }}{{ .b }}{{ end }}"],

@@ -90,7 +90,11 @@ class Analysis {
     }
     if (this.tplDots.size === 0) return;
     for (const text of nodes.flatMap(({ chart }) => chart.otherTemplates)) this.embed(text);
-    for (const text of this.embedded) this.runEmbedded(text);
+    // A text may call `tpl` with a new dot around its own, without end. One more round reads all that those add.
+    const first = [...this.tplDots.values()];
+    for (const text of this.embedded) this.runEmbedded(text, first);
+    const added = [...this.tplDots.values()].filter((dot) => !first.includes(dot));
+    if (added.length > 0) for (const text of this.embedded) this.runEmbedded(text, added);
   }
 
   private addRoot(node: ChartNode, values: ReadPath): Table {
@@ -127,19 +131,18 @@ class Analysis {
     if (mayReadValues(text)) this.embedded.add(text);
   }
 
-  private runEmbedded(text: string): void {
+  private runEmbedded(text: string, dots: readonly Things[]): void {
     try {
       const { main, definitions } = parseTemplate({ path: "", text });
       for (const [name, template] of definitions)
         if (!this.library.templates.has(name)) this.library.templates.set(name, template);
-      for (const dot of this.tplDots.values()) this.invoke(text, main, dot);
+      for (const dot of dots) this.invoke(text, main, dot);
     } catch (error) {
       if (!(error instanceof TemplateSyntaxError)) throw error;
       // It may be a part of a template, which others complete.
       for (const [, dotted = ""] of text.matchAll(NAMED_VALUE)) {
         const keys = ["Values", ...dotted.split(".").slice(1)];
-        for (const dot of this.tplDots.values())
-          this.heap.use(keys.reduce((things, key) => this.heap.member(things, key), dot));
+        for (const dot of dots) this.heap.use(keys.reduce((things, key) => this.heap.member(things, key), dot));
       }
     }
   }
