@@ -1,5 +1,10 @@
 import { OPERATORS } from "../../src/kubernetes/custom/operators.js";
-import { isShippedKindNamespaced, shippedKinds, shippedSchema } from "../../src/kubernetes/custom/shipped.js";
+import {
+  isShippedKindNamespaced,
+  shippedKinds,
+  shippedSchema,
+  staysRefused,
+} from "../../src/kubernetes/custom/shipped.js";
 import type { Schema } from "../../src/kubernetes/schema/schema.js";
 import { slipOf } from "../../src/support/nearest.js";
 import { DEFAULT_KUBERNETES, withServer } from "../lab/api-server.js";
@@ -16,6 +21,7 @@ import { findingsFor, posterTo } from "./sent-objects.js";
 
 interface OpenApi {
   readonly type?: string;
+  readonly enum?: readonly unknown[];
   readonly properties?: Readonly<Record<string, OpenApi>>;
   readonly items?: OpenApi;
   readonly additionalProperties?: OpenApi | boolean;
@@ -42,6 +48,15 @@ function* conflicts(ours: Schema | undefined, theirs: OpenApi, path: string): Ge
   }
 }
 
+function* wordsIn(
+  { enum: words = [], items, properties = {} }: OpenApi,
+  path: readonly string[] = [],
+): Generator<[path: readonly string[], word: string]> {
+  for (const word of words) yield [path, String(word)];
+  if (items) yield* wordsIn(items, [...path, "*"]);
+  for (const [name, inner] of Object.entries(properties)) yield* wordsIn(inner, [...path, name]);
+}
+
 function conflictsWith({
   spec: {
     group,
@@ -58,6 +73,9 @@ function conflictsWith({
     if (OPERATORS.some(({ removals }) => removals?.some(({ of }) => of.test(`${apiVersion} ${kind}`))))
       found.push(`${name} is served, and we say that it was removed`);
     found.push(...conflicts(shippedSchema(apiVersion, kind), schema?.openAPIV3Schema ?? {}, ""));
+    for (const [path, word] of wordsIn(schema?.openAPIV3Schema ?? {}))
+      if (staysRefused(apiVersion, kind, path, word))
+        found.push(`${path.join(".")} takes "${word}", and we say that it does not`);
   }
   return [...new Set(found)].map((text) => `${kind}.${group}: ${text}`);
 }

@@ -9,6 +9,7 @@ import keda from "#data/custom-kinds/keda.json" with { type: "json" };
 import metallb from "#data/custom-kinds/metallb.json" with { type: "json" };
 import prometheusOperator from "#data/custom-kinds/prometheus-operator.json" with { type: "json" };
 import traefik from "#data/custom-kinds/traefik.json" with { type: "json" };
+import { slipOf } from "../../support/nearest.js";
 import { metadataSchema } from "../schema/built-in.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { operatorOf } from "./operators.js";
@@ -67,13 +68,27 @@ export function shippedKinds(group: string): string[] {
   return Object.keys(dataOf(group)?.kinds ?? {});
 }
 
-/** The words that any version of a kind takes at a place. */
-export function wordsOfAllVersions(group: string, kind: string, path: readonly (string | number)[]): string[] {
-  return Object.keys(dataOf(group)?.kinds[kind] ?? {}).flatMap((version) => {
-    const step = (schema: Schema | undefined, name: string | number): Schema | undefined =>
-      schema?.members ?? schema?.fields?.get(String(name));
-    return path.reduce(step, shippedSchema(`${group}/${version}`, kind))?.allowed?.map(String) ?? [];
-  });
+function wordsAt(apiVersion: string, kind: string, path: readonly (string | number)[]): string[] {
+  const step = (schema: Schema | undefined, name: string | number): Schema | undefined =>
+    schema?.members ?? schema?.fields?.get(String(name));
+  return path.reduce(step, shippedSchema(apiVersion, kind))?.allowed?.map(String) ?? [];
+}
+
+/** A stable version may gain words. It gains no slip of one that it has, and none that it has dropped from a beta. */
+export function staysRefused(
+  apiVersion: string,
+  kind: string,
+  path: readonly (string | number)[],
+  word: string,
+): boolean {
+  const [group = "", version = ""] = apiVersion.split("/");
+  const allowed = wordsAt(apiVersion, kind, path);
+  if (!/^v\d+$/.test(version) || allowed.length === 0 || allowed.includes(word)) return false;
+  const meant = slipOf(word, allowed);
+  // The Prometheus operator does add its words in another case.
+  if (meant) return group !== "monitoring.coreos.com" || meant.toLowerCase() !== word.toLowerCase();
+  const versions = Object.keys(dataOf(group)?.kinds[kind] ?? {});
+  return versions.some((other) => wordsAt(`${group}/${other}`, kind, path).includes(word));
 }
 
 /** Nothing for a kind that we do not ship. */

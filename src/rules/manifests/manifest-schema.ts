@@ -2,7 +2,7 @@ import { NEWEST_KUBERNETES } from "../../kubernetes/api/kinds.js";
 import { withDefaults } from "../../kubernetes/custom/defaults.js";
 import { definedSchema } from "../../kubernetes/custom/definitions.js";
 import { operatorOf, OPERATORS } from "../../kubernetes/custom/operators.js";
-import { shippedKinds, shippedSchema, wordsOfAllVersions } from "../../kubernetes/custom/shipped.js";
+import { shippedKinds, shippedSchema, staysRefused } from "../../kubernetes/custom/shipped.js";
 import { brokenRules } from "../../kubernetes/custom/validation-rules.js";
 import { builtInSchema, withoutInnerSchemas } from "../../kubernetes/schema/built-in.js";
 import { checkManifest, type SchemaFault } from "../../kubernetes/schema/check.js";
@@ -11,7 +11,6 @@ import type { Schema } from "../../kubernetes/schema/schema.js";
 import {
   defineRule,
   definitionFor,
-  type Field,
   type KubeObject,
   type Report,
   type RuleContext,
@@ -58,20 +57,6 @@ function definitionFaults(object: KubeObject, schema: Schema): Report[] {
   ];
 }
 
-/** A stable version may gain words. It gains no slip of one that it has, and none that it has dropped from a beta. */
-function staysRefused(
-  { group = "", kind, apiVersion = "" }: KubeObject,
-  at: Field,
-  allowed: readonly string[],
-): boolean {
-  const { text = "", path } = at;
-  if (!/\/v\d+$/.test(apiVersion)) return false;
-  const meant = slipOf(text, allowed);
-  // The Prometheus operator does add its words in another case.
-  if (meant) return group !== "monitoring.coreos.com" || meant.toLowerCase() !== text.toLowerCase();
-  return wordsOfAllVersions(group, kind, path).includes(text);
-}
-
 /** Our data may be older than the operator, so a field that it lacks is reported only if it looks like a slip. */
 function shippedFaults(object: KubeObject): Report[] {
   const { root, origin, apiVersion = "", kind } = object;
@@ -80,7 +65,7 @@ function shippedFaults(object: KubeObject): Report[] {
     (fault): Report | [] => {
       const at = fieldAt(root, fault);
       if (fault.kind === "not-in-enum")
-        return staysRefused(object, at, fault.allowed.map(String))
+        return staysRefused(apiVersion, kind, at.path, at.text ?? "")
           ? { ...schemaReport(object, at, fault), level: "warning" }
           : [];
       if (fault.kind !== "unknown-field") return schemaReport(object, at, fault);
