@@ -239,7 +239,23 @@ describe("a HelmRelease", () => {
     const { changes, notCompared } = await compared(remote("1.0.0"), remote("2.0.0"));
     expect(changes).toEqual(["update HelmRelease web"]);
     expect(notCompared).toContain("HelmRelease/shop/web is not compared: its chart is not at hand");
+    const { findings } = await lint({ cwd: repository(remote("1.0.0"), remote("2.0.0")), since: "HEAD" });
+    expect(findings.map(({ rule, location }) => `${rule} ${location.file}`)).toContain(
+      "unchecked-change apps/web.yaml",
+    );
   });
+});
+
+test("--since notes a custom resource without a schema only if it has changed itself", async () => {
+  const widget = (name: string, size: number) => ({
+    [`apps/${name}.yaml`]: `apiVersion: example.com/v1\nkind: Widget\nmetadata: { name: ${name} }\nspec: { size: ${size} }\n`,
+  });
+  const before = withFlux({ ...widget("a", 1), ...widget("b", 1) });
+  const after = withFlux({ ...widget("a", 1), ...widget("b", 2) }, "targetNamespace: shop\n  wait: true");
+  const { findings } = await lint({ cwd: repository(before, after), since: "HEAD" });
+  expect(findings.map(({ level, rule, location }) => `${level} ${rule} ${location.file}`)).toEqual([
+    "note unchecked-change apps/b.yaml",
+  ]);
 });
 
 describe("settings", () => {

@@ -50,6 +50,12 @@ function about({ address, instance }: Owner): Pick<Notice, "subject" | "instance
   return { subject: address, instance };
 }
 
+/** A controller's owner has many files, so each of its objects is a subject of its own. */
+export function subjectOf(object: KubeObject): string {
+  const { owner, origin, namespace } = object;
+  return owner.deployer && !origin.template ? `${owner.address} ${namespace.text} ${object}` : owner.address;
+}
+
 function charts({ cluster, unit, directory }: Root): Notice[] {
   // Each unit of one module is a release of its own.
   const inUnit = unit?.sourceAt ? ` (in unit ${relativePath(cluster.configuration.repository, directory)})` : "";
@@ -71,13 +77,14 @@ function customResources({ cluster: { whole: cluster } }: Root): Notice[] {
     (definitionFor(cluster, object) ?? shippedSchema(object.apiVersion ?? "", object.kind)) !== undefined;
   return [...cluster.objects()]
     .filter((object) => object.origin.isManifest && !object.isBuiltIn && !hasSchema(object))
-    .map(({ root, kind, owner, apiVersion = "an unknown apiVersion" }) => ({
+    .map((object) => ({
       ...unchecked(
         "no-schema",
-        `the fields of this ${kind} (${apiVersion}) are not checked: its definition is not known`,
+        `the fields of this ${object.kind} (${object.apiVersion ?? "an unknown apiVersion"}) are not checked: its definition is not known`,
       ),
-      ...about(owner),
-      at: root.get("kind").range,
+      ...about(object.owner),
+      subject: subjectOf(object),
+      at: object.get("kind").range,
     }));
 }
 

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { isInside } from "../../files/paths.js";
 import { textOf } from "../../files/source.js";
+import { handoverIn } from "../../kubernetes/model/handover.js";
 import { keyOfRoot } from "../roots/definition.js";
 import { toPlain } from "../snapshot/fields.js";
 import { symbolOf } from "../../values/symbols.js";
@@ -9,7 +10,7 @@ import type { RootFinding } from "../findings/merge.js";
 import type { LintOptions } from "../options.js";
 import { UNCHECKED_CHANGE } from "../own-rules.js";
 import type { Annotation, Remark } from "../result.js";
-import { notCheckedIn, type Notice, remarkOf } from "../roots/not-checked.js";
+import { notCheckedIn, type Notice, remarkOf, subjectOf } from "../roots/not-checked.js";
 import { evaluateRoot, type Root } from "../roots/root.js";
 import { UNIT, valuesOfRoot } from "../roots/survey.js";
 import type { Project } from "../run/project.js";
@@ -41,6 +42,19 @@ class Side {
         release.owner.address,
         rendering?.documents.map(({ value }) => toPlain(value)),
       );
+    const { whole, configuration } = cluster;
+    const deployed = [...whole.objects(), ...whole.releases, ...(handoverIn(configuration)?.gaps ?? [])];
+    for (const { address, deployer } of new Map(deployed.map(({ owner }) => [owner.address, owner])).values())
+      if (deployer) add(address, toPlain(deployer.declaration.value));
+    for (const object of whole.objects())
+      if (object.owner.deployer && !object.origin.template) add(subjectOf(object), toPlain(object.root.value));
+    // Its values and its version may come from other objects and files.
+    for (const { owner, documents, chartName } of whole.releases)
+      if (owner.deployer)
+        add(
+          owner.address,
+          [...documents, chartName.version].map(({ value }) => toPlain(value)),
+        );
   }
 
   stateOf({ subject = "" }: Notice): string | undefined {
