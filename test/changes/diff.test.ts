@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { predictionsFor, trialsOf, WAYS } from "../../scripts/prove/change-trials.js";
 import { RECORDED_FATES } from "../../scripts/prove/changes.js";
-import { diff } from "../../src/index.js";
+import { diff, type DiffResult } from "../../src/index.js";
 import { diffReport } from "../../src/report/diff.js";
 import { git, run } from "../support/command.js";
 import { changed, claim, diffOf, manifest, release, settings } from "./support.js";
@@ -214,6 +214,24 @@ test("environments are named once, and so is a checksum that differs among them"
   expect(diffReport("pretty", await diffOf(side("a"), side("b")), false)).toMatch(
     /^Updated\n~ ConfigMap \S+\n +data.sum: a new checksum .*\n\nSince HEAD, in . \(dev, prod\): 1 updated.\n$/,
   );
+});
+
+test.each([
+  ["inferred", {}],
+  ["in the config", { ".tfkubelint.yaml": 'environments: ["env/{common,ENV}.tfvars"]\n' }],
+])("an environment that is %s stays the same one when a shared file comes or goes", async (_, config) => {
+  const plain = {
+    ...config,
+    "main.tf": `variable "tier" {}\nvariable "size" { default = "1" }\n${manifest(settings({ size: "${var.size}" }))}`,
+    "env/prod.tfvars": 'tier = "gold"\n',
+  };
+  const shared = { ...plain, "env/common.tfvars": 'size = "2"\n' };
+  const update = (before: string, after: string) => [
+    { action: "update", environment: "prod", fields: [{ path: "data.size", before, after }] },
+  ];
+  const inProd = ({ changes }: DiffResult) => changes.filter(({ environment }) => environment === "prod");
+  expect(inProd(await diffOf(plain, shared))).toMatchObject(update("1", "2"));
+  expect(inProd(await diffOf(shared, plain))).toMatchObject(update("2", "1"));
 });
 
 test("an object that is let go of and taken over is not replaced", async () => {

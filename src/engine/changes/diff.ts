@@ -9,7 +9,7 @@ import { locationOf } from "../findings/locations.js";
 import { mergeRemarks } from "../findings/merge.js";
 import type { LintOptions } from "../options.js";
 import type { Remark } from "../result.js";
-import { keyOfRoot } from "../roots/definition.js";
+import { keyOfRoot, type RootDefinition } from "../roots/definition.js";
 import { LINT } from "../roots/tasks.js";
 import type { Rule } from "../rule.js";
 import { combineRoots, includedIn } from "../run/combine.js";
@@ -24,6 +24,7 @@ import { isChanged } from "../since/unchecked-changes.js";
 import { compareWithCommit } from "./compare-roots.js";
 import { describePair } from "./describe-pair.js";
 import type { DiffResult, ObjectDiff } from "./diff-result.js";
+import { environmentAt } from "./root-pair.js";
 
 /** What makes objects that we cannot list. */
 const UNSEEN_KINDS = new Set(["module", "terragrunt-unit", "kustomization", "gitops", "object", "file", "folder"]);
@@ -33,7 +34,14 @@ function reachedAmong(linted: readonly WorkedRoot[], now: Project, earlier: Proj
   if (!earlier || JSON.stringify(earlier.settings.file.config) !== JSON.stringify(now.settings.file.config))
     return [...linted];
   const recorder = new Recorder(earlier);
-  return linted.filter(({ definition, basis }) => !basis || !recorder.stillHolds(definition, basis));
+  // No root reads a variable file that is gone.
+  const hadOtherInputs = (root: RootDefinition): boolean =>
+    !root.byHand &&
+    JSON.stringify(earlier.settings.inputs(root.directory, environmentAt(earlier, root))) !==
+      JSON.stringify(root.inputs);
+  return linted.filter(
+    ({ definition, basis }) => !basis || hadOtherInputs(definition) || !recorder.stillHolds(definition, basis),
+  );
 }
 
 function mayMakeObjects({ resources, calls, files }: Module): boolean {

@@ -5,6 +5,8 @@ import { TerraformCluster } from "../../kubernetes/sources/terraform.js";
 import { Configuration } from "../../terraform/instances/configuration.js";
 import { loadModuleTree } from "../../terraform/load/module-tree.js";
 import { Module } from "../../terraform/load/module.js";
+import type { Environment } from "../environments/environment.js";
+import { variableFilesOf } from "../environments/variable-files.js";
 import type { RootFinding } from "../findings/merge.js";
 import type { Remark } from "../result.js";
 import { plainRootsIn, type RootDefinition } from "../roots/definition.js";
@@ -26,15 +28,28 @@ export interface RootPair {
   readonly changes: RootChanges;
 }
 
+/** An environment with the files that it has at the commit. A shared one, such as `common.tfvars`, may come or go. */
+export function environmentAt(earlier: Project, { directory, environment }: RootDefinition): Environment | undefined {
+  if (!environment || environment.varFiles.length === 0) return environment;
+  const { name, varFiles, isInferred } = environment;
+  // An inferred one may go by the name of its workspace. Its last file is always its own.
+  const candidates = isInferred
+    ? variableFilesOf(earlier.loader, directory, earlier.repository)
+    : earlier.settings.environments(directory)?.filter((one) => one.name === name);
+  const same = candidates?.find((one) => varFiles.includes(one.varFiles.at(-1) ?? ""));
+  return same ? { ...environment, varFiles: same.varFiles } : environment;
+}
+
 /** The same root in the same environment. Nothing if the commit lacks either. */
 function definitionAt(earlier: Project, definition: RootDefinition): RootDefinition | undefined {
-  const { directory, module, unitAddress, environment, byHand } = definition;
+  const { directory, module, unitAddress, byHand } = definition;
   const { files } = earlier.loader;
   if (byHand) {
     const present = (list: readonly string[] = []): string[] => list.filter((file) => files.kind(file) === "file");
     const [starts = [], kustomizations = [], built] = [byHand.files, byHand.kustomizations, byHand.built].map(present);
     return { ...definition, byHand: { files: starts, kustomizations, built } };
   }
+  const environment = environmentAt(earlier, definition);
   const folder = unitAddress?.stack ? path.dirname(unitAddress.stack.file) : module;
   if (files.kind(folder) !== "directory" || environment?.varFiles.some((file) => !files.kind(file))) return undefined;
   const plain = plainRootsIn(earlier, folder).find((root) => root.directory === directory);
