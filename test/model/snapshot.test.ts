@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { SNAPSHOT } from "../../src/engine/roots/tasks.js";
 import { openProject } from "../../src/engine/run/project.js";
 import { workOnRoots } from "../../src/engine/run/schedule.js";
+import { plainOf } from "../../src/engine/snapshot/fields.js";
 import { render } from "../../src/index.js";
 import { repositoryWith, run, writeFiles } from "../support/command.js";
 import { project } from "../support/lint.js";
@@ -14,10 +15,6 @@ resource "kubernetes_secret_v1" "db" {
     namespace = var.namespace
   }
   data = { password = "${password}" }
-  lifecycle {
-    prevent_destroy = true
-    ignore_changes  = [metadata[0].labels]
-  }
 }
 `;
 
@@ -26,21 +23,15 @@ async function snapshotsOf(files: Record<string, string>) {
   return roots.map(({ value }) => value.result);
 }
 
-test("it is plain data, with each object's identity, owner and places", async () => {
+test("it is plain data, with each object's owner and fields", async () => {
   const [snapshot] = await snapshotsOf({ "a/main.tf": root("one") });
-  const [{ identity, owner }] = snapshot.objects;
+  const [{ fields, owner }] = snapshot.objects;
   expect(structuredClone(snapshot)).toEqual(snapshot);
-  expect(identity).toMatchObject({ kind: "Secret", name: { value: "db" }, namespace: { text: "${var.namespace}" } });
-  expect(snapshot.places[identity.name.place]).toMatchObject({ file: "a/main.tf", line: 4 });
-  expect(owner).toMatchObject({
-    address: "kubernetes_secret_v1.db",
-    lifecycle: { mode: "creates", ignored: [["metadata", "labels"]], preventsDestroy: true },
+  expect(plainOf(fields, "text")).toMatchObject({
+    kind: "Secret",
+    metadata: { name: "db", namespace: "${var.namespace}" },
   });
-});
-
-test("a variable of two roots is not the same", async () => {
-  const snapshots = await snapshotsOf({ "a/main.tf": root("one"), "b/main.tf": root("one") });
-  expect(snapshots.map(({ objects }) => objects[0].identity.namespace)).toMatchObject([{ root: "a" }, { root: "b" }]);
+  expect(owner).toMatchObject({ address: "kubernetes_secret_v1.db", location: { file: "a/main.tf", line: 2 } });
 });
 
 test("nothing in it tells two secrets apart", async () => {

@@ -149,9 +149,7 @@ class Description {
   private plain({ value, marks, isAbsent }: Field): Plain | undefined {
     const { root, before } = this.pair;
     const hide = (text: string): string => maskOf(before).inText(maskOf(root.cluster).inText(withoutCredentials(text)));
-    return isAbsent
-      ? undefined
-      : plainOf(fieldSnapshot(value, { root: "", masked: hide, placeOf: () => undefined }, marks?.sensitive), "text");
+    return isAbsent ? undefined : plainOf(fieldSnapshot(value, hide, marks?.sensitive), "text");
   }
 
   private field(

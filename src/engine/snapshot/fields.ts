@@ -1,46 +1,32 @@
-import type { Range } from "../../files/source.js";
 import { MASK, sketch } from "../../values/describe.js";
 import { deepMarks } from "../../values/marks.js";
 import type { Value } from "../../values/value.js";
 
 /** A value as plain data. It holds no secret, nor anything that is computed from a marked one. */
-export type FieldSnapshot = {
-  /** Where it is written: an index into the snapshot's `places`. */
-  readonly place?: number;
-  readonly mayBeAbsent?: true;
-} & (
+export type FieldSnapshot = { readonly mayBeAbsent?: true } & (
   | { readonly kind: "scalar"; readonly value: string | number | boolean | null }
   | { readonly kind: "secret" }
   | {
       readonly kind: "unknown";
       /** With `${…}` for what is not known. */
       readonly text: string;
-      /** The root whose names the text holds, if all of it has names. Equal texts of one root are equal values. */
-      readonly root?: string;
     }
   | { readonly kind: "list"; readonly items: readonly FieldSnapshot[]; readonly isOpen: boolean }
   | { readonly kind: "map"; readonly entries: readonly (readonly [string, FieldSnapshot])[]; readonly isOpen: boolean }
 );
 
-export interface SnapshotContext {
-  readonly root: string;
-  /** Takes the secrets out of a text. */
-  readonly masked: (text: string) => string;
-  readonly placeOf: (range: Range) => number | undefined;
-}
+/** Takes the secrets out of a text. */
+export type Masking = (text: string) => string;
 
 /** Nulls in a map are left out, as the API does. */
-export function fieldSnapshot(value: Value, context: SnapshotContext, isSensitive = false): FieldSnapshot {
+export function fieldSnapshot(value: Value, masked: Masking, isSensitive = false): FieldSnapshot {
   const hidden = isSensitive || value.marks?.sensitive === true;
-  const common = {
-    place: value.at && context.placeOf(value.at),
-    mayBeAbsent: value.when ? (true as const) : undefined,
-  };
+  const common = { mayBeAbsent: value.when ? (true as const) : undefined };
   switch (value.kind) {
     case "null":
       return { kind: "scalar", value: null, ...common };
     case "list": {
-      const items = value.items.map((item) => fieldSnapshot(item, context, hidden));
+      const items = value.items.map((item) => fieldSnapshot(item, masked, hidden));
       return { kind: "list", items, isOpen: value.extent === "open", ...common };
     }
     case "object": {
@@ -48,20 +34,18 @@ export function fieldSnapshot(value: Value, context: SnapshotContext, isSensitiv
         .filter(([, member]) => member.kind !== "null")
         .map(([name, member], index) => {
           // A member carries the marks of its key, and the object's shape those of all keys.
-          const key = value.shape?.sensitive && member.marks?.sensitive ? `${MASK} ${index + 1}` : context.masked(name);
-          return [key, fieldSnapshot(member, context, hidden)] as const;
+          const key = value.shape?.sensitive && member.marks?.sensitive ? `${MASK} ${index + 1}` : masked(name);
+          return [key, fieldSnapshot(member, masked, hidden)] as const;
         });
       return { kind: "map", entries, isOpen: value.extent === "open", ...common };
     }
     case "unknown": {
       if (hidden || deepMarks(value)?.sensitive) return { kind: "secret", ...common };
-      const text = context.masked(sketch(value));
-      const isNamed = value.symbol !== undefined && text === sketch(value);
-      return { kind: "unknown", text, root: isNamed ? context.root : undefined, ...common };
+      return { kind: "unknown", text: masked(sketch(value)), ...common };
     }
     default:
       if (hidden) return { kind: "secret", ...common };
-      return { kind: "scalar", value: value.kind === "string" ? context.masked(value.value) : value.value, ...common };
+      return { kind: "scalar", value: value.kind === "string" ? masked(value.value) : value.value, ...common };
   }
 }
 
@@ -99,5 +83,5 @@ export function plainOf(field: FieldSnapshot, notation: Notation): Plain {
 
 /** A value as JSON data. Only what is marked as sensitive is masked, so it is not for a report. */
 export function toPlain(value: Value, notation: Notation = "text"): Plain {
-  return plainOf(fieldSnapshot(value, { root: "", masked: String, placeOf: () => undefined }), notation);
+  return plainOf(fieldSnapshot(value, String), notation);
 }

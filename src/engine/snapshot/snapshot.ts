@@ -1,7 +1,6 @@
 import { relativePath } from "../../files/paths.js";
-import type { Range } from "../../files/source.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
-import type { Lifecycle, Owner } from "../../kubernetes/model/owner.js";
+import type { Owner } from "../../kubernetes/model/owner.js";
 import type { Release } from "../../kubernetes/releases/release.js";
 import { withCredentialsMarked } from "../../values/credentials.js";
 import { MASK } from "../../values/describe.js";
@@ -15,14 +14,12 @@ import type { Root } from "../roots/root.js";
 import { isGiven, isInFolders } from "../run/given-paths.js";
 import type { Project } from "../run/project.js";
 import { maskOf, withoutCredentials } from "../secrets/mask.js";
-import { type FieldSnapshot, fieldSnapshot, type SnapshotContext } from "./fields.js";
+import { type FieldSnapshot, fieldSnapshot, type Masking } from "./fields.js";
 
 /** What sends an object to the cluster, or installs a release. */
 export interface OwnerSnapshot {
   readonly address: string;
   readonly location: Location;
-  readonly world: string;
-  readonly lifecycle: Lifecycle;
 }
 
 export interface ThingSnapshot {
@@ -35,20 +32,17 @@ export interface ThingSnapshot {
 }
 
 export interface ObjectSnapshot extends ThingSnapshot {
-  /** With its owner's world, what the cluster tells it from other objects by. */
-  readonly identity: { readonly kind: string; readonly namespace: FieldSnapshot; readonly name: FieldSnapshot };
   /** For an object of a Helm release: the file of the chart that gives it. */
   readonly template?: string;
 }
 
-/** What a root makes, as plain data that outlives it: it can come from another thread, the cache or another commit. */
+/** What a root makes, as plain data that outlives it: it can come from another thread or the cache. */
 export interface Snapshot {
   readonly root: string;
   readonly varFile?: string;
   readonly workspace?: string;
   readonly objects: readonly ObjectSnapshot[];
   readonly releases: readonly ThingSnapshot[];
-  readonly places: readonly Location[];
   readonly errors: readonly Remark[];
   readonly skipped: readonly Remark[];
   readonly inferred: readonly Remark[];
@@ -60,53 +54,27 @@ export function snapshotOf(project: Project, root: Root): Snapshot {
   const { directory, environment } = root;
   const cluster = root.cluster.whole;
   const mask = maskOf(cluster);
-  const indexes = new Map<Range, number>();
   const [varFile] = namesOf(environment, cwd).varFiles;
   const names = { root: relativePath(cwd, directory), varFile, workspace: environment?.workspace };
-  const context: SnapshotContext = {
-    root: [names.root, varFile, names.workspace].join(" ").trim(),
-    masked: (text) => mask.inText(withoutCredentials(text)),
-    placeOf: (range) => indexes.get(range) ?? indexes.set(range, indexes.size).size - 1,
-  };
+  const masked: Masking = (text) => mask.inText(withoutCredentials(text));
   const isWanted = ({ header }: Owner, own = header): boolean =>
     isInFolders(project, directory) || [header, own].some(({ file }) => isGiven(project, file.path));
   const thingOf = (owner: Owner, value: Value, fields: FieldSnapshot): ThingSnapshot => ({
-    owner: mask.inResult({
-      address: owner.address,
-      location: locationOf(owner.header, cwd),
-      world: owner.world,
-      lifecycle: owner.lifecycle,
-    }),
+    owner: mask.inResult({ address: owner.address, location: locationOf(owner.header, cwd) }),
     fields,
     isConditional: owner.when.length > 0 || value.when !== undefined,
     assumptions: mask.inResult(assumedNames(deepMarks(value)?.assumed)),
   });
-  const objectOf = ({
-    kind,
-    qualifiedKind,
-    name,
-    namespace,
-    owner,
-    origin,
-    root: { value },
-  }: KubeObject): ObjectSnapshot => ({
+  const objectOf = ({ kind, owner, origin, root: { value } }: KubeObject): ObjectSnapshot => ({
     ...thingOf(
       owner,
       value,
-      fieldSnapshot(kind === "CustomResourceDefinition" ? value : withCredentialsMarked(value), context),
+      fieldSnapshot(kind === "CustomResourceDefinition" ? value : withCredentialsMarked(value), masked),
     ),
-    identity: {
-      kind: qualifiedKind,
-      namespace: fieldSnapshot(namespace.value, context, namespace.marks?.sensitive),
-      name: fieldSnapshot(name.value, context, name.marks?.sensitive),
-    },
     template: origin.template?.document.template,
   });
   // Whatever stands before the host is a login, also a short one.
-  const withoutLogin = {
-    ...context,
-    masked: (text: string) => context.masked(text).replace(/(?<=:\/\/)[^/"]*@/, `${MASK}@`),
-  };
+  const withoutLogin: Masking = (text) => masked(text).replace(/(?<=:\/\/)[^/"]*@/, `${MASK}@`);
   const releaseOf = ({ owner, root: { value }, summary }: Release): ThingSnapshot => {
     const entries = Object.entries(summary).map(
       ([key, member]) => [key, fieldSnapshot(withCredentialsMarked(member), withoutLogin)] as const,
@@ -126,7 +94,6 @@ export function snapshotOf(project: Project, root: Root): Snapshot {
     ...names,
     objects,
     releases,
-    places: [...indexes.keys()].map((range) => locationOf(range, cwd)),
     errors,
     skipped,
     inferred: inferredIn(root, cwd),
