@@ -1,5 +1,6 @@
 import type { Field } from "../kubernetes/model/field.js";
 import type { HelmRelease } from "../kubernetes/sources/helm/helm-release.js";
+import { hasReplaceTrigger } from "../terraform/blocks.js";
 import { withCredentialsMarked } from "../values/credentials.js";
 import { object } from "../values/value.js";
 import type { ReleaseChange } from "./change.js";
@@ -71,15 +72,13 @@ function changeOf(
 
 /** Whether Terraform may upgrade a release although its arguments read as before. */
 export function mayUpgradeUnseen({ root, instance }: HelmRelease): boolean {
-  const { blocks } = instance.resource.block;
-  const isTriggered = blocks.some(({ attributes }) => attributes.some(({ name }) => name === "replace_triggered_by"));
   const provider = instance.provider.block;
   // With this experiment, the provider renders the chart when it plans.
   const rendersAtPlan = [
     ...(provider?.attributes.map(({ name }) => name) ?? []),
     ...(provider?.blocks.map(({ type }) => type) ?? []),
   ].includes("experiments");
-  return isTriggered || rendersAtPlan || !isSteady(root.value);
+  return hasReplaceTrigger(instance.resource.block) || rendersAtPlan || !isSteady(root.value);
 }
 
 /** Every release of either side, changed or not. One that cannot be compared is left out. */

@@ -5,10 +5,23 @@ import { attributeOf } from "../hcl/walk.js";
 export const META_ARGUMENTS: ReadonlySet<string> = new Set(["count", "for_each", "provider", "depends_on"]);
 export const META_BLOCKS: ReadonlySet<string> = new Set(["lifecycle", "provisioner", "connection"]);
 
-/** OpenTofu's `lifecycle { enabled = … }`. */
-export function enabledOf({ blocks }: Block): Expression | undefined {
+function lifecycleArgument({ blocks }: Block, name: string): Expression | undefined {
   const lifecycle = blocks.find(({ type }) => type === "lifecycle");
-  return lifecycle && attributeOf(lifecycle, "enabled");
+  return lifecycle && attributeOf(lifecycle, name);
+}
+
+/** OpenTofu's `lifecycle { enabled = … }`. */
+export function enabledOf(block: Block): Expression | undefined {
+  return lifecycleArgument(block, "enabled");
+}
+
+/** A list of attributes, or `all`. */
+export function ignoreChangesOf(block: Block): Expression | undefined {
+  return lifecycleArgument(block, "ignore_changes");
+}
+
+export function hasReplaceTrigger(block: Block): boolean {
+  return lifecycleArgument(block, "replace_triggered_by") !== undefined;
 }
 
 /** What decides whether a block has instances: its `count`, `for_each` or `enabled`. */
@@ -42,9 +55,14 @@ export function isSecretVariable(block: Block): boolean {
   return isSet(block, "sensitive", true) || isSet(block, "ephemeral", true);
 }
 
+/** The `backend` and `cloud` blocks of a file. */
+export function backendsIn({ blocks }: Pick<Body, "blocks">): Block[] {
+  return blocks
+    .flatMap((block) => (block.type === "terraform" ? block.blocks : []))
+    .filter(({ type }) => type === "backend" || type === "cloud");
+}
+
 /** Whether a file says where the state is kept. */
-export function hasBackend({ blocks }: Pick<Body, "blocks">): boolean {
-  return blocks.some(
-    (block) => block.type === "terraform" && block.blocks.some(({ type }) => type === "backend" || type === "cloud"),
-  );
+export function hasBackend(file: Pick<Body, "blocks">): boolean {
+  return backendsIn(file).length > 0;
 }

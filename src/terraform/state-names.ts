@@ -64,13 +64,6 @@ function namesInHcp(block: Block, directory: string): StateName[] {
   ];
 }
 
-/** The `backend` and `cloud` blocks of a file. */
-export function backendsIn({ blocks }: Pick<Body, "blocks">): Block[] {
-  return blocks
-    .flatMap((block) => (block.type === "terraform" ? block.blocks : []))
-    .filter(({ type }) => type === "backend" || type === "cloud");
-}
-
 /** The states that a root writes. None where a setting is left to `-backend-config`. */
 export function statesWritten(backend: Block | undefined, directory: string): StateName[] {
   const type = backend?.type === "cloud" ? "remote" : (backend?.labels[0]?.text ?? "local");

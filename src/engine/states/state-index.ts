@@ -1,8 +1,9 @@
 import path from "node:path";
+import { backendsIn } from "../../terraform/blocks.js";
 import { discover } from "../../terraform/load/discover.js";
 import { configurationFiles, isOverrideFile } from "../../terraform/load/file-names.js";
 import { Loader } from "../../terraform/load/loader.js";
-import { backendsIn, type StateName, statesWritten } from "../../terraform/state-names.js";
+import { type StateName, statesWritten } from "../../terraform/state-names.js";
 import { unitFileIn } from "../roots/units.js";
 import type { Project } from "../run/project.js";
 

@@ -1,5 +1,6 @@
 import type { Difference } from "../../changes/differences.js";
 import { isSteady } from "../../changes/sides.js";
+import { hasReplaceTrigger } from "../../terraform/blocks.js";
 import { defineChangeRule, type Field, groupBy, type KubeObject, type ObjectReference, referencesIn } from "../api.js";
 import { type AnyChange, placed } from "./wording.js";
 
@@ -52,15 +53,14 @@ export default defineChangeRule({
         change && (change.action !== "update" || change.differences.some(({ path }) => path[1] === "template"));
       // An unknown may be a checksum, or the version of the very object.
       const isOpen = !isSteady(workload.get("spec", "template", "metadata").value);
-      const recreates = workload.owner.instance?.resource.block.blocks.some(({ attributes }) =>
-        attributes.some(({ name }) => name === "replace_triggered_by"),
-      );
+      const { instance } = workload.owner;
+      const recreates = instance !== undefined && hasReplaceTrigger(instance.resource.block);
       const release = workload.origin.template?.chart.release;
       return (
         (release !== undefined && release.root.get("recreate_pods").or("false").text !== "false") ||
         isChanged === true ||
         isOpen ||
-        recreates === true ||
+        recreates ||
         asksForReloads(workload) ||
         workload.get("spec", "replicas").number === 0
       );

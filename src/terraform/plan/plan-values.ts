@@ -1,5 +1,5 @@
 import type { Block, Expression } from "../../hcl/ast.js";
-import { attributeOf, flatSteps } from "../../hcl/walk.js";
+import { flatSteps } from "../../hcl/walk.js";
 import { LimitError } from "../../support/limits.js";
 import { copyWith } from "../../values/copy.js";
 import { withCredentialsMarked } from "../../values/credentials.js";
@@ -14,7 +14,7 @@ import {
   string,
   type Value,
 } from "../../values/value.js";
-import { isSet } from "../blocks.js";
+import { ignoreChangesOf, isSet } from "../blocks.js";
 import { elementFor, type Expansion } from "../instances/expansion.js";
 import { stepName } from "../instances/names.js";
 import type { Planned } from "../instances/planned.js";
@@ -38,9 +38,10 @@ function pathOf(entry: Expression): string[] {
   return [entry.name, ...flatSteps(entry.steps).flatMap((step) => stepName(step) ?? [])];
 }
 
-function ignoredIn({ blocks }: Block): Ignored {
-  const changes = blocks.flatMap((block) => (block.type === "lifecycle" && attributeOf(block, "ignore_changes")) || []);
-  return changes.flatMap((each) => (each.kind === "tuple" ? each.items.map(pathOf) : [[]]));
+function ignoredIn(block: Block): Ignored {
+  const changes = ignoreChangesOf(block);
+  if (!changes) return [];
+  return changes.kind === "tuple" ? changes.items.map(pathOf) : [[]];
 }
 
 /** One attribute of a plan may be larger than any value that we keep. */
