@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { TerraformCluster } from "../kubernetes/sources/terraform.js";
 import type { ModuleInstance } from "../terraform/instances/module-instance.js";
+import { isOpenTofuFile, LOCK_FILE } from "../terraform/load/file-names.js";
 import { isPrimitive } from "../values/value.js";
 import { type Address, addressOfInstance, entryOf } from "./addresses.js";
 
@@ -25,9 +26,9 @@ export class Side {
   get isForOpenTofu(): boolean {
     const { root, loader } = this.cluster.configuration;
     const { files, directory } = root.declarations;
-    const lock = path.join(directory, ".terraform.lock.hcl");
+    const lock = path.join(directory, LOCK_FILE);
     return (
-      files.some(({ file }) => /\.tofu(\.json)?$/.test(file.path)) ||
+      files.some(({ file }) => isOpenTofuFile(file.path)) ||
       (loader.files.kind(lock) === "file" && Buffer.from(loader.files.read(lock)).includes("registry.opentofu.org/"))
     );
   }

@@ -1,10 +1,10 @@
 import path from "node:path";
 import { isKubernetesResource } from "../../kubernetes/sources/terraform.js";
+import { isVariableFile } from "../../terraform/load/file-names.js";
 import { startOf } from "../../terraform/load/loader.js";
 import type { Module } from "../../terraform/load/module.js";
 import { readBaseline } from "../baseline/baseline-file.js";
 import { Recorder } from "../cache/recorder.js";
-import { isVariableFile } from "../environments/environment.js";
 import { locationOf } from "../findings/locations.js";
 import { mergeRemarks } from "../findings/merge.js";
 import type { LintOptions } from "../options.js";

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { relativePath } from "../../files/paths.js";
+import { withoutVariablesEnding } from "../../terraform/load/file-names.js";
 
 /** What tells a root from the others in its folder. */
 export interface Environment {
@@ -12,15 +13,13 @@ export interface Environment {
   readonly isInferred?: boolean;
 }
 
-const VARIABLE_FILE = /\.tfvars(\.json)?$/;
-
-export function isVariableFile(name: string): boolean {
-  return VARIABLE_FILE.test(name);
+export function stemOf(file: string): string {
+  return withoutVariablesEnding(path.basename(file));
 }
 
 /** `prod` for `prod.tfvars`, `terraform.prod.tfvars` and `prod/terraform.tfvars`. */
 export function nameOfFile(file: string): string {
-  const stem = path.basename(file).replace(VARIABLE_FILE, "");
+  const stem = stemOf(file);
   return stem === "terraform" ? path.basename(path.dirname(file)) : stem.replace(/^terraform[-._]/, "");
 }
 
@@ -38,7 +37,11 @@ export function namesOf(
  * The environments for the workspaces and files that the user has named. Those of one name make one. If none have one
  * name, each workspace goes with each file. With `isOnly`, the user wants no other workspace.
  */
-export function paired(workspaces: readonly string[], files: readonly Environment[], isOnly: boolean): Environment[] {
+export function namedEnvironments(
+  workspaces: readonly string[],
+  files: readonly Environment[],
+  isOnly: boolean,
+): Environment[] {
   const others = files.filter(({ name }) => !workspaces.includes(name));
   const inWorkspaces = workspaces.flatMap((workspace) => {
     const own = others.length === files.length ? files : files.filter(({ name }) => name === workspace);

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { ancestorsOf, isInside } from "../../files/paths.js";
-import { automaticVariableFiles, marksRoot } from "../../terraform/load/file-names.js";
+import { automaticVariableFiles, isVariableFile, marksRoot } from "../../terraform/load/file-names.js";
 import type { Loader } from "../../terraform/load/loader.js";
-import { type Environment, isVariableFile, nameOfFile } from "./environment.js";
+import { type Environment, nameOfFile, stemOf } from "./environment.js";
 
 // Only names are looked at here, so that a run with a filled cache reads no file for it.
 
@@ -34,10 +34,6 @@ export interface VariableFiles extends Environment {
 
 export function isUsualName(name: string): boolean {
   return USUAL_NAME.test(name);
-}
-
-function stemOf(file: string): string {
-  return path.basename(file).replace(/\.tfvars(\.json)?$/, "");
 }
 
 function filesIn(loader: Loader, folder: string): string[] {

@@ -1,3 +1,4 @@
+import { isOpenTofuFile } from "../../terraform/load/file-names.js";
 import { remoteOf } from "../../terraform/load/resolver.js";
 import { describeModule, type RemoteModule } from "../../terraform/remote/address.js";
 import { downloadModule } from "../../terraform/remote/download.js";
@@ -9,7 +10,7 @@ import type { Job } from "./downloads.js";
 /** The downloads for the modules that a root calls and lacks, and for its unit's source. */
 export function missingModules({ moduleCache }: Project, { unit, cluster }: Root): Job[] {
   const { nodes, skips } = cluster.configuration.tree;
-  const prefersTofu = nodes.some(({ module }) => module.files.some(({ file }) => /\.tofu(\.json)?$/.test(file.path)));
+  const prefersTofu = nodes.some(({ module }) => module.files.some(({ file }) => isOpenTofuFile(file.path)));
   const jobFor = (module: RemoteModule): Job => ({
     key: packageFolder(moduleCache, module),
     program: "terraform",

@@ -1,5 +1,6 @@
 import { contains, type Range } from "../../files/source.js";
 import { Field } from "../../kubernetes/model/field.js";
+import { isVariableFile } from "../../terraform/load/file-names.js";
 import type { ModuleNode } from "../../terraform/load/module-tree.js";
 import type { ModuleCall } from "../../terraform/load/module.js";
 import { assumedNames } from "../../values/marks.js";
@@ -56,7 +57,7 @@ function trailOf(value: Value | undefined): Range[] {
 /** Where variable files give a value, or the pieces of a text. */
 function settingsOf(value: Value): Range[] {
   const { at } = originOf(value);
-  if (at && /\.tfvars(\.json)?$/.test(at.file.path)) return [at];
+  if (at && isVariableFile(at.file.path)) return [at];
   return value.kind === "string"
     ? (value.spans ?? []).flatMap((span) => (span.value ? settingsOf(span.value) : []))
     : [];

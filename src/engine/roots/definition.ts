@@ -4,7 +4,7 @@ import type { Assignment } from "../../terraform/instances/inputs.js";
 import { STACK_FILE } from "../../terraform/load/file-names.js";
 import type { UnitAddress } from "../../terragrunt/context.js";
 import type { RootSettings } from "../config/settings.js";
-import { type Environment, paired } from "../environments/environment.js";
+import { type Environment, namedEnvironments } from "../environments/environment.js";
 import { type VariableFiles, variableFilesOf } from "../environments/variable-files.js";
 import type { PlanFile } from "../plan/read-plan.js";
 import type { Project } from "../run/project.js";
@@ -75,10 +75,12 @@ function environmentsOf(project: Project, root: RootDefinition): RootDefinition[
   const workspaces = settings.workspaces(directory) ?? [];
   if (planned?.directory === directory) {
     // A plan is of one environment, and has its variables. It does not tell its workspace.
-    return [{ ...planned, environment: workspaces.length === 1 ? paired(workspaces, [], true)[0] : undefined }];
+    return [
+      { ...planned, environment: workspaces.length === 1 ? namedEnvironments(workspaces, [], true)[0] : undefined },
+    ];
   }
   const configured = settings.environments(directory);
-  const environments = paired(workspaces, configured ?? [], settings.hasGivenWorkspaces);
+  const environments = namedEnvironments(workspaces, configured ?? [], settings.hasGivenWorkspaces);
   const files = configured || unitAddress ? [] : filesToTry(project, directory);
   const roots =
     environments.length > 0 ? environments.map((one) => rootAt(project, directory, unitAddress, one)) : [root];

@@ -1,6 +1,7 @@
 import { relativePath } from "../../files/paths.js";
 import { groupBy } from "../../support/group-by.js";
-import { isVariableFile, namesOf } from "../environments/environment.js";
+import { isVariableFile } from "../../terraform/load/file-names.js";
+import { namesOf } from "../environments/environment.js";
 import type { RootFinding } from "../findings/merge.js";
 import type { WorkedRoot } from "../run/schedule.js";
 import { contentOf } from "./new-findings.js";

@@ -1,5 +1,6 @@
 const CONFIGURATION = /^[^.#].*\.(tf|tofu)(\.json)?$/s;
 const OVERRIDE = /(^|_)override\.(tf|tofu)(\.json)?$/;
+const VARIABLES = /\.tfvars(\.json)?$/;
 
 export const LOCK_FILE = ".terraform.lock.hcl";
 export const CONFIG_NAMES = [".tfkubelint.yaml", ".tfkubelint.yml", ".tfkubelint.json"];
@@ -9,6 +10,20 @@ export const STACK_FILE = "terragrunt.stack.hcl";
 
 export function isConfigurationFile(name: string): boolean {
   return CONFIGURATION.test(name);
+}
+
+/** Terraform does not read such a file. */
+export function isOpenTofuFile(name: string): boolean {
+  return /\.tofu(\.json)?$/.test(name);
+}
+
+export function isVariableFile(name: string): boolean {
+  return VARIABLES.test(name);
+}
+
+/** `prod` for `prod.tfvars` and `prod.tfvars.json`. */
+export function withoutVariablesEnding(name: string): string {
+  return name.replace(VARIABLES, "");
 }
 
 /** A module's file, a variable file or a Terragrunt file, in either syntax. */
