@@ -3,7 +3,8 @@ import type { Expression, Step, TemplatePart } from "./ast.js";
 
 type Piece = string | TemplatePart;
 
-function escaped(value: unknown): string {
+/** A literal as HCL writes it. A string gets its quotes, and holds no template. */
+export function literalText(value: unknown): string {
   return JSON.stringify(value).replace(/([$%])\{/g, "$1$1{");
 }
 
@@ -28,9 +29,11 @@ function piecesOf(node: TemplatePart): Piece[] {
   switch (node.kind) {
     case "literal":
       // A long number may have been rounded.
-      return [typeof node.value === "number" && !Number.isSafeInteger(node.value) ? textOf(node) : escaped(node.value)];
+      return [
+        typeof node.value === "number" && !Number.isSafeInteger(node.value) ? textOf(node) : literalText(node.value),
+      ];
     case "text":
-      return [escaped(node.value).slice(1, -1)];
+      return [literalText(node.value).slice(1, -1)];
     case "template":
       return ['"', ...inTemplate(node.parts), '"'];
     case "if":

@@ -44,7 +44,7 @@ function toldByNeighbours(items: readonly Value[]): ReadonlySet<number> {
 }
 
 /** Changes each scalar that stands under a key which names a credential. */
-export function atCredentials(value: Value, change: Change, isHidden = false): Value {
+function atCredentials(value: Value, change: Change, isHidden = false): Value {
   switch (value.kind) {
     case "object": {
       let entries: Map<string, Value> | undefined;

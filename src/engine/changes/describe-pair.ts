@@ -210,7 +210,7 @@ export function describePair(project: Project, pair: RootPair): { changes: Objec
   const gone = goneCalls(project, pair);
   if (objects.length + changedReleases.length + uncompared.length === 0) return { changes: [], notCompared: gone };
   const description = new Description(project, pair);
-  const start = { file: relativePath(project.cwd, pair.root.directory), line: 1, column: 1, endLine: 1, endColumn: 1 };
+  const start = locationOf(startOf(pair.root.directory), project.cwd);
   const instances = new Map(pair.root.cluster.instances.map((instance) => [instance.address, instance]));
   const notCompared = [
     ...groupBy(uncompared, ({ thing, cause }) => `${thing.owner.address} ${cause}`).values(),

@@ -19,7 +19,7 @@ import { openForOnePass, type Project } from "../run/project.js";
 import { type WorkedRoot, workOnRoots } from "../run/schedule.js";
 import { shown } from "../run/shown.js";
 import type { StartThreads } from "../run/threads.js";
-import { type EarlierSide, openEarlier } from "../since/earlier-side.js";
+import { type EarlierSide, haveSameConfig, openEarlier } from "../since/earlier-side.js";
 import { isChanged } from "../since/unchecked-changes.js";
 import { compareWithCommit } from "./compare-roots.js";
 import { describePair } from "./describe-pair.js";
@@ -31,8 +31,7 @@ const UNSEEN_KINDS = new Set(["module", "terragrunt-unit", "kustomization", "git
 
 /** Those that would read something else at the commit. */
 function reachedAmong(linted: readonly WorkedRoot[], now: Project, earlier: Project | undefined): WorkedRoot[] {
-  if (!earlier || JSON.stringify(earlier.settings.file.config) !== JSON.stringify(now.settings.file.config))
-    return [...linted];
+  if (!earlier || !haveSameConfig(earlier, now)) return [...linted];
   const recorder = new Recorder(earlier);
   // No root reads a variable file that is gone.
   const hadOtherInputs = (root: RootDefinition): boolean =>

@@ -17,6 +17,11 @@ export interface EarlierSide {
   readonly project: Project | undefined;
 }
 
+/** With another config, no result of one side holds for the other. */
+export function haveSameConfig(earlier: Project, now: Project): boolean {
+  return JSON.stringify(earlier.settings.file.config) === JSON.stringify(now.settings.file.config);
+}
+
 /** The commit is linted without the flags that name a file which it lacks. */
 function optionsFor(files: FileSystem, options: LintOptions, cwd: string): LintOptions {
   const { config, varFiles, inputs } = options;

@@ -13,7 +13,7 @@ import { checkPolicyIds } from "../run/policy-names.js";
 import type { Project } from "../run/project.js";
 import { type WorkedRoot, workOnRoots } from "../run/schedule.js";
 import type { StartThreads } from "../run/threads.js";
-import { openEarlier } from "./earlier-side.js";
+import { haveSameConfig, openEarlier } from "./earlier-side.js";
 import { newFindings } from "./new-findings.js";
 import { newInRoots } from "./new-in-roots.js";
 import { withOtherSecrets } from "./other-secrets.js";
@@ -27,7 +27,7 @@ async function lintEarlier(
   linted: readonly WorkedRoot[],
   rules: readonly Rule[],
 ): Promise<{ roots: WorkedRoot[]; unchanged: Set<WorkedRoot> }> {
-  const hasSameConfig = JSON.stringify(earlier.settings.file.config) === JSON.stringify(now.settings.file.config);
+  const hasSameConfig = haveSameConfig(earlier, now);
   const byDefinition = new Map(linted.map((root) => [JSON.stringify(root.definition), root]));
   const recorder = new Recorder(earlier);
   const unchanged = new Set<WorkedRoot>();

@@ -1,4 +1,5 @@
 import ipaddr from "ipaddr.js";
+import { isJson } from "../../support/is-json.js";
 
 interface Syntax {
   /** For a message. */
@@ -18,15 +19,6 @@ export function listIn(text: string): string[] {
     .split(",")
     .map((item) => item.trim())
     .filter(Boolean);
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** Each takes all that the controllers' own parsers take. */

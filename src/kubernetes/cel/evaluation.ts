@@ -21,7 +21,7 @@ export class Stop {
 /** Where two sides of `&&` or `||` stop, the later kind here says more: an unknown side may yet hide an error. */
 const PRECEDENCE: readonly Stop["kind"][] = ["error", "unknown", "unavailable"];
 const NOT_KNOWN = new Stop("unknown");
-export const LEAVE_TO_THE_CLUSTER = "take it out of the policy that tfkubelint reads, and leave it to the cluster";
+const LEAVE_TO_THE_CLUSTER = "take it out of the policy that tfkubelint reads, and leave it to the cluster";
 
 export function notKnown(): never {
   throw NOT_KNOWN;

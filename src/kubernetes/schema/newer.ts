@@ -20,7 +20,7 @@ const DEEPEST_SLIP = 3;
 const LONG_NAME = 11;
 
 /** The known name that differs by a slip, by a plural, or by two letters of many. */
-export function nearMissOf(name: string, known: readonly string[]): string | undefined {
+function nearMissOf(name: string, known: readonly string[]): string | undefined {
   const word = name.toLowerCase();
   const isNear = (other: string): boolean =>
     `${other}s` === word || `${word}s` === other || (word.length >= LONG_NAME && distance(word, other) <= 2);

@@ -54,10 +54,14 @@ function fixOf({ from, to, block }: Move): RuleFix | undefined {
     : { title: "Add a moved block", safe: false, edits: [{ range: { file, start: end, end }, text }] };
 }
 
-function reportOf(
-  { before, after, cause, stateAddress, isKept, isCertain }: Change<TerraformObject | HelmRelease>,
-  isOldInUse: (move: Move) => boolean,
-): Report | undefined {
+function reportOf({
+  before,
+  after,
+  cause,
+  stateAddress,
+  isKept,
+  isCertain,
+}: Change<TerraformObject | HelmRelease>): Report | undefined {
   if (!before || !after || !stateAddress || !isCertain || (cause !== "new address" && cause !== "shifted count"))
     return undefined;
   const { instance } = after;
@@ -112,7 +116,7 @@ export default defineChangeRule({
     for (const change of [...objects, ...changes.releases]) {
       const { isKept, after } = change;
       const takesOver = isKept && after && !("origin" in after) && after.options.adoptsRelease.text !== "false";
-      const found = takesOver ? undefined : reportOf(change, isOldInUse);
+      const found = takesOver ? undefined : reportOf(change);
       if (found) report(found);
     }
   },

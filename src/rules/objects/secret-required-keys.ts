@@ -1,4 +1,5 @@
 import { isEncodedText } from "../../kubernetes/connection/encodings.js";
+import { isJson } from "../../support/is-json.js";
 import { defineRule } from "../api.js";
 import { oneOf } from "../shared/wording.js";
 
@@ -11,15 +12,6 @@ const REQUIRED_KEYS = new Map([
   ["kubernetes.io/ssh-auth", [["ssh-privatekey"]]],
 ]);
 const ACCOUNT_NAME = "kubernetes.io/service-account.name";
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 export default defineRule({
   id: "secret-required-keys",

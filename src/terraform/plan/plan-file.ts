@@ -37,7 +37,7 @@ export interface Plan {
 }
 
 /** The file is no plan that we can use. The message has the cause and the cure, and quotes nothing. */
-export class PlanError extends Error {}
+class PlanError extends Error {}
 
 const SHOW = 'write one with "terraform plan -out=tfplan" and "terraform show -json tfplan > plan.json"';
 const MODULE_STEP = /(module\.[^.[]+)(?:\[(\d+|"(?:\\.|[^"\\])*")\])?\.?/gy;

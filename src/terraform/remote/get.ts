@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { literalText } from "../../hcl/print.js";
 import { FetchError } from "../../support/fetch-error.js";
 import { type RemoteModule, withoutLogins } from "./address.js";
 import { runProgram } from "./program.js";
@@ -28,11 +29,6 @@ export function programsFor(prefersTofu: boolean): string[] {
   return prefersTofu ? ["tofu", "terraform"] : ["terraform", "tofu"];
 }
 
-/** A string of HCL that holds no template. */
-function quoted(text: string): string {
-  return JSON.stringify(text).replace(/([$%])\{/g, "$1$1{");
-}
-
 function errorIn(stderr: string, module: RemoteModule): Pick<Answer, "title" | "detail"> {
   const [, title = stderr.trim().split("\n", 1).join(), rest = ""] =
     /^Error: (.*)([^]*?)(?=^Error: |(?![^]))/m.exec(stderr) ?? [];
@@ -57,10 +53,10 @@ export async function getModule(
   folder: string,
   until: RegExp,
 ): Promise<Answer> {
-  const version = module.kind === "registry" && module.version ? `  version = ${quoted(module.version)}\n` : "";
+  const version = module.kind === "registry" && module.version ? `  version = ${literalText(module.version)}\n` : "";
   fs.writeFileSync(
     path.join(folder, "main.tf"),
-    `module "stub" {\n  source = ${quoted(module.request)}\n${version}}\n`,
+    `module "stub" {\n  source = ${literalText(module.request)}\n${version}}\n`,
   );
   for (const program of programs) {
     const output = await runProgram(program, ["get", "-no-color"], folder, until);
