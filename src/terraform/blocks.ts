@@ -20,6 +20,10 @@ export function ignoreChangesOf(block: Block): Expression | undefined {
   return lifecycleArgument(block, "ignore_changes");
 }
 
+export function preventsDestroy({ blocks }: Block): boolean {
+  return blocks.some((inner) => inner.type === "lifecycle" && isSet(inner, "prevent_destroy", true));
+}
+
 export function hasReplaceTrigger(block: Block): boolean {
   return lifecycleArgument(block, "replace_triggered_by") !== undefined;
 }

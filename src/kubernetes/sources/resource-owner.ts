@@ -1,8 +1,8 @@
 import type { Range } from "../../files/source.js";
 import type { Expression } from "../../hcl/ast.js";
-import { attributeOf, flatSteps } from "../../hcl/walk.js";
+import { flatSteps } from "../../hcl/walk.js";
 import { memoized } from "../../support/memo.js";
-import { isSet } from "../../terraform/blocks.js";
+import { ignoreChangesOf, preventsDestroy } from "../../terraform/blocks.js";
 import { stepName } from "../../terraform/instances/names.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import type { Condition, Marks, Value } from "../../values/value.js";
@@ -56,14 +56,14 @@ class ResourceOwner implements Owner {
   }
 
   private readLifecycle(): Lifecycle {
-    const block = this.instance.resource.block.blocks.find(({ type }) => type === "lifecycle");
-    const changes = block && attributeOf(block, "ignore_changes");
+    const { block } = this.instance.resource;
+    const changes = ignoreChangesOf(block);
     const lists = ["computed_fields", "ignore_fields"].map((name) => fieldIn(this.instance).get(name));
     const ignored = [
       ...(changes?.kind === "tuple" ? changes.items.map(ignoredBy) : changes ? [[]] : []),
       ...lists.flatMap((list) => (list.isComplete ? list.items().map(({ text }) => stepsIn(text ?? "*")) : [[]])),
     ].map((steps) => steps.filter((step) => !WRAPPERS.includes(step)));
-    return { mode: this.mode, ignored, preventsDestroy: block !== undefined && isSet(block, "prevent_destroy", true) };
+    return { mode: this.mode, ignored, preventsDestroy: preventsDestroy(block) };
   }
 }
 
