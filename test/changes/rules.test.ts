@@ -426,3 +426,20 @@ test("an editor compares unsaved text with HEAD, until it is committed", async (
   git(cwd, "commit", "-am", "second");
   expect([workspace.pollCharts(), await found()]).toEqual([true, []]);
 });
+
+test.each(['environments: ["env/{common,ENV}.tfvars"]', "var-files: [env/common.tfvars]"])(
+  "with %s, an editor reads HEAD without a variable file that is new",
+  async (config) => {
+    const cwd = fs.realpathSync(
+      committed({
+        ".tfkubelint.yaml": config,
+        "main.tf": `variable "tier" {}\nvariable "class" { default = "standard" }\n${claim({ storageClass: "${var.class}" })}`,
+        "terraform.tfvars": 'class = "standard"\n',
+        "env/prod.tfvars": 'tier = "gold"\n',
+      }),
+    );
+    writeFiles(cwd, { "env/common.tfvars": 'class = "fast"\n' });
+    const { findings } = await new Workspace({ cwd }, RULES, true, new Head(cwd)).lint();
+    expect(findings.map(({ rule }) => rule)).toEqual(["data-loss"]);
+  },
+);

@@ -35,7 +35,7 @@ export function environmentAt(earlier: Project, { directory, environment }: Root
   // An inferred one may go by the name of its workspace. Its last file is always its own.
   const candidates = isInferred
     ? variableFilesOf(earlier.loader, directory, earlier.repository)
-    : earlier.settings.environments(directory)?.filter((one) => one.name === name);
+    : earlier.settings.environments(directory, earlier.loader.files)?.filter((one) => one.name === name);
   const same = candidates?.find((one) => varFiles.includes(one.varFiles.at(-1) ?? ""));
   return same ? { ...environment, varFiles: same.varFiles } : environment;
 }
@@ -53,7 +53,8 @@ function definitionAt(earlier: Project, definition: RootDefinition): RootDefinit
   const folder = unitAddress?.stack ? path.dirname(unitAddress.stack.file) : module;
   if (files.kind(folder) !== "directory" || environment?.varFiles.some((file) => !files.kind(file))) return undefined;
   const plain = plainRootsIn(earlier, folder).find((root) => root.directory === directory);
-  return plain && { ...plain, environment, inputs: earlier.settings.inputs(directory, environment) };
+  // In an editor, the settings are those of the working tree, and would look for its files.
+  return plain && { ...plain, environment, inputs: earlier.settings.inputs(directory, environment, files) };
 }
 
 function nothingAt({ loader, repository }: Project, { cluster: { configuration }, module }: Root): TerraformCluster {
