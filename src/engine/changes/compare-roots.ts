@@ -1,4 +1,3 @@
-import { isKubernetesResource } from "../../kubernetes/sources/terraform.js";
 import type { RootDefinition } from "../roots/definition.js";
 import { narrowedFindings } from "../roots/narrow.js";
 import { evaluateRoot } from "../roots/root.js";
