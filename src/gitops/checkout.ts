@@ -37,12 +37,15 @@ export class Checkout {
     return this.isThisRepository === false;
   }
 
+  /** A start by hand may read another branch throughout. */
+  private get isToday(): boolean {
+    return !this.isOtherRevision && this.scope.revision === "";
+  }
+
   /** What is missing here is missing there. */
   get isCertain(): boolean {
     const { revision, hasMoreFiles } = this.source;
-    return (
-      this.isThisRepository === true && !this.isOtherRevision && revision.or("").text !== undefined && !hasMoreFiles
-    );
+    return this.isThisRepository === true && this.isToday && revision.or("").text !== undefined && !hasMoreFiles;
   }
 
   /** The file or folder at a path from the top of the source. If there is none, it notes why and gives nothing. */
@@ -58,7 +61,7 @@ export class Checkout {
     const place = files.resolve(files.repository, name.replace(/^\/+/, ""), written.range);
     // Every repository has a top folder, so that one is no sign that this is the right one.
     if (files.kind(place) && (this.isThisRepository || place !== files.repository)) return place;
-    if (this.isOtherRevision) return skip("other-revision", `it reads ${revision}, and today there is no ${name}`);
+    if (!this.isToday) return skip("other-revision", `it reads ${revision}, and today there is no ${name}`);
     if (!this.isCertain)
       return skip("unknown-deployment", `${name} is not here, and it is not known which files its source has`);
     attempt.evidence = [written, ...[url, revision].map(({ marks }) => written.with({ kind: "null", marks }))];

@@ -1,6 +1,7 @@
 import { identityOf, objectsIn, type Unread } from "../kubernetes/model/cluster.js";
 import { Handover } from "../kubernetes/model/handover.js";
 import { KubeObject } from "../kubernetes/model/object.js";
+import type { Origin } from "../kubernetes/origins/origin.js";
 import { objectsOfChart, type Sent } from "../kubernetes/releases/chart-objects.js";
 import type { ChartSettings } from "../kubernetes/releases/chart-store.js";
 import type { Release } from "../kubernetes/releases/release.js";
@@ -9,11 +10,14 @@ import { builderOf } from "../kubernetes/sources/kustomize/builder.js";
 import type { Builder } from "../kustomize/build.js";
 import { LimitError, LIMITS } from "../support/limits.js";
 import type { Configuration } from "../terraform/instances/configuration.js";
+import type { Value } from "../values/value.js";
 import { applicationJob } from "./argo/application.js";
 import { applicationSetJob } from "./argo/application-set.js";
 import { helmReleaseJob } from "./flux/helm-release.js";
 import { kustomizationJob } from "./flux/kustomization.js";
 import { fluxInstanceJob } from "./flux/starts.js";
+import { asApplied } from "./partial.js";
+import { withoutTokens } from "./placeholders.js";
 import { Registry } from "./registry.js";
 import type { Repository } from "./repository.js";
 import type { Scope } from "./scope.js";
@@ -62,6 +66,8 @@ export class Follower implements Surroundings {
   readonly charts: ChartSettings | undefined;
   readonly repository: Repository;
   readonly builder: Builder;
+  /** Its start has placeholders, so the files that it leads to may have some too. */
+  isTemplate = false;
   private pending: Job[] = [];
   private readonly followed = new Set<string>();
   private jobs = 0;
@@ -101,7 +107,9 @@ export class Follower implements Surroundings {
     if (this.all.length + sent.length > LIMITS.deployedObjects)
       throw new LimitError("the number of deployed objects", LIMITS.deployedObjects);
     const inner = { ...scope, depth: scope.depth + 1 };
-    for (const object of objectsIn(sent, (origin, value) => new KubeObject(origin, value), this.unread)) {
+    const make = (origin: Origin, value: Value): KubeObject =>
+      new KubeObject(origin, asApplied(origin, this.isTemplate ? withoutTokens(value) : value));
+    for (const object of objectsIn(sent, make, this.unread)) {
       this.all.push(object);
       this.meet(object, inner);
     }

@@ -43,7 +43,9 @@ export class RepositoryFiles {
       real = existing ? path.join(this.system.realPath(existing), path.relative(existing, full)) : full;
       this.realPaths.set(full, real);
     }
-    if (isInside(this.repository, real)) return real;
+    // It is in no commit, and in CI its config holds a token.
+    const isOfGit = this.nameOf(real).split("/").includes(".git");
+    if (isInside(this.repository, real) && !isOfGit) return real;
     throw new BuildGap("outside-source", `${written} is outside the repository, and only files in it are read`, at);
   }
 

@@ -88,6 +88,13 @@ function pairsOf(step: Step, files: RepositoryFiles, entry: Value): Pair[] {
   return pairs;
 }
 
+/** Kustomize takes each further line of a value in an env file for a key. We show keys, so we leave out what may be one. */
+function isPieceOfValue({ key, value }: Pair): boolean {
+  return (
+    /^=?$/.test(textAt(value) ?? "-") && /^[A-Za-z\d+/]{12,}$/.test(key) && /[a-z]/.test(key) && /[\d+/]/.test(key)
+  );
+}
+
 function encoded({ value, isBinary }: Pair): Value {
   if (value.kind !== "string" || isBinary) return marked(value, SENSITIVE);
   return copyWith(string(base64Of(value.value)), {
@@ -111,7 +118,8 @@ export function generated(
 ): Resource {
   const [name, namespace, own] = [child(entry, "name"), child(entry, "namespace"), child(entry, "options")];
   if (isBlank(name)) throw new BuildFailure(`a generated ${kind} needs a name`, entry.at, "add name");
-  const pairs = pairsOf(step, files, entry);
+  const all = pairsOf(step, files, entry);
+  const pairs = kind === "Secret" ? all.filter((pair) => !isPieceOfValue(pair)) : all;
   const dataOf = (some: readonly Pair[]): ObjectValue | undefined =>
     mapFrom(
       some.map((pair) => [pair.key, copyWith(kind === "Secret" ? encoded(pair) : pair.value, { key: pair.keyAt })]),
@@ -132,7 +140,10 @@ export function generated(
       annotations: metadata("annotations"),
     }),
     ...(kind === "Secret"
-      ? { type: isBlank(child(entry, "type")) ? "Opaque" : child(entry, "type"), data: dataOf(pairs) ?? mapOf({}) }
+      ? {
+          type: isBlank(child(entry, "type")) ? "Opaque" : child(entry, "type"),
+          data: copyWith(dataOf(pairs) ?? mapOf({}), { extent: pairs.length < all.length ? "open" : "exact" }),
+        }
       : {
           data: dataOf(pairs.filter(({ isBinary }) => !isBinary)),
           binaryData: dataOf(pairs.filter(({ isBinary }) => isBinary)),

@@ -16,6 +16,7 @@ import type { Module, Resource } from "./load/module.js";
 const SOURCE_OF_FILE = /^\W*(enc|encrypted|sops|gpg|age|asc|secret|example|sample|dist|template|tpl|tmpl|j2|in)$/;
 const WRITES_FILES =
   /^(local_(sensitive_)?file|archive_file|external|null_resource|terraform_data|shell_script|template_dir)$/;
+const COMMITS_FILES = /^(local_file|(github|gitlab|gitea|azuredevops_git)_repository_file)$/;
 
 function namesIn(files: FileSystem, folder: string): string[] {
   return files.kind(folder) === "directory" ? files.list(folder).map(({ name }) => name) : [];
@@ -44,6 +45,25 @@ function mayBeWritten(configuration: Configuration, file: string): boolean {
     if (!target || (resource.mode === "data" && resource.type.startsWith("local_"))) return false;
     const written = target.kind === "string" ? configuration.run.access.resolvePath(target.value) : undefined;
     return written === undefined ? name.endsWith(path.basename(knownEnds(target).suffix)) : isInside(written, file);
+  });
+}
+
+/** Whether the configuration puts a file, or one in a folder, into git: through a provider, or for a person to commit. */
+export function mayBeCommitted(configuration: Configuration, missing: string): boolean {
+  const { repository, run } = configuration;
+  const isCandidate = ({ mode, type }: Resource): boolean => mode !== "data" && COMMITS_FILES.test(type);
+  return configuration.resourceInstances(isCandidate).some(({ resource, config }) => {
+    const target = ["filename", "file", "file_path"].map((argument) => config.entries.get(argument)).find(Boolean);
+    if (!target) return false;
+    const isLocal = resource.type === "local_file";
+    if (target.kind === "string") {
+      const written = isLocal ? run.access.resolvePath(target.value) : path.join(repository, target.value);
+      return written !== undefined && isInside(missing, written);
+    }
+    const { prefix, suffix } = knownEnds(target);
+    if (isLocal) return suffix.includes("/") && missing.endsWith(suffix);
+    const start = path.join(repository, prefix);
+    return missing.startsWith(start) || isInside(missing, start);
   });
 }
 

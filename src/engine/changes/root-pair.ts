@@ -46,8 +46,13 @@ function definitionAt(earlier: Project, definition: RootDefinition): RootDefinit
   const { files } = earlier.loader;
   if (byHand) {
     const present = (list: readonly string[] = []): string[] => list.filter((file) => files.kind(file) === "file");
-    const [starts = [], kustomizations = [], built] = [byHand.files, byHand.kustomizations, byHand.built].map(present);
-    return { ...definition, byHand: { files: starts, kustomizations, built } };
+    const [starts = [], kustomizations = [], built, reached] = [
+      byHand.files,
+      byHand.kustomizations,
+      byHand.built,
+      byHand.reached,
+    ].map(present);
+    return { ...definition, byHand: { files: starts, kustomizations, built, reached } };
   }
   const environment = environmentAt(earlier, definition);
   const folder = unitAddress?.stack ? path.dirname(unitAddress.stack.file) : module;

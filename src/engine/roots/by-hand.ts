@@ -27,6 +27,9 @@ const STARTS = [
   [/^apiVersion: *["']?kustomize\.toolkit\.fluxcd\.io\//m],
   [/^kind: *["']?FluxInstance\b/m],
 ];
+/** What is put away, shown, tested or copied from. `test` alone is often an environment, and `docs` an application. */
+const NOT_APPLIED =
+  /(^|\/)\.|\{\{|^(docs?|tests?)\/|(^|\/)_*(archived?|examples?|samples?|templates?|skeleton|testdata|fixtures)_*\/|[._-](example|sample|template|tmpl|tpl|j2)\.ya?ml$/;
 const OBJECT = [/^apiVersion:/m, /^kind:/m, /^metadata:/m];
 
 export function isYamlFile(file: string): boolean {
@@ -68,12 +71,12 @@ export function yamlFilesReadBy({ filesRead }: Configuration): string[] {
 /** The root for the starts that no other has `reached`, if there are any. It comes after all others. */
 export function rootsByHand({ yaml, repository, settings }: Project, reached: ReadonlySet<string>): RootDefinition[] {
   const left = (files: readonly string[]): string[] => files.filter((file) => !reached.has(file));
-  // What lies in a folder such as `.archive` is put away.
-  const isInPlainFolder = (file: string): boolean => !/(^|\/)\./.test(relativePath(repository, file));
+  const isInPlainFolder = (file: string): boolean => !NOT_APPLIED.test(relativePath(repository, file));
   const byHand = yaml.byHand ?? {
     files: left(yaml.starts).filter(isInPlainFolder),
     kustomizations: left(yaml.kustomizations),
     built: yaml.kustomizations.filter((file) => reached.has(file)),
+    reached: yaml.starts.filter((file) => reached.has(file)),
   };
   if (byHand.files.length === 0) return [];
   return [

@@ -3,6 +3,7 @@ import { type Range, type SourceFile, textOf } from "../../files/source.js";
 const SECRET_KIND = /\bkind["']?[ \t]*[:=][ \t]*["']?Secret\b/;
 const DATA_KEY = /^["']?(string_?)?data["']?[ \t]*:/i;
 const FLOW_DATA = /\b(?:string_?)?data["']?\s*:\s*\{((?:\$\{[^}]*\}|[^}])*)/gi;
+const LITERALS = /\bliterals?["']?:/;
 const FLOW_VALUE = /:\s*("(?:\\.|[^"\\])*"|'[^']*'|[^,\n]+)/g;
 
 interface Line {
@@ -65,11 +66,48 @@ function flowValues({ file, start, end }: Range): Range[] {
   );
 }
 
+/** The lines that belong to a key. Its list items may start in the key's own column. */
+function linesUnder(lines: readonly Line[], index: number): Line[] {
+  const column = lines[index]?.column ?? 0;
+  let end = index + 1;
+  while ((lines[end]?.column ?? 0) > column) end += 1;
+  return lines.slice(index, end);
+}
+
+/** What follows the `=` of each of a kustomization's `literals`, or all of one that has none. */
+function literalsOfGenerators(text: Range): Range[] {
+  const lines = textOf(text).includes("secretGenerator") ? linesOf(text) : [];
+  const under = (all: readonly Line[], key: RegExp): Line[] =>
+    all.flatMap((line, index) => (key.test(line.text) ? linesUnder(all, index) : []));
+  return under(under(lines, /\bsecretGenerator["']?:/), LITERALS).flatMap(({ start, text: line, column }) => {
+    const key = LITERALS.exec(line);
+    const after = key ? key.index + key[0].length : column;
+    const from = after + (/^[\s["']*[\w.-]+=(?![=\s]*$)/.exec(line.slice(after))?.[0].length ?? 0);
+    return withoutInterpolations(text.file, start + from, line.slice(from));
+  });
+}
+
+/** The values that JSON patches put into the data of a Secret, where the operation has one line. */
+function patchesOfSecrets(text: Range): Range[] {
+  if (!SECRET_KIND.test(textOf(text))) return [];
+  return linesOf(text).flatMap(({ start, text: line }) =>
+    /\bpath["']?: *["']?\/(data|stringData)\b/.test(line)
+      ? [...line.matchAll(/(?<=\bvalue["']?: )[^}]+|(?<="value":)[^}]+/g)].flatMap(({ 0: value, index }) =>
+          withoutInterpolations(text.file, start + index, value),
+        )
+      : [],
+  );
+}
+
 /**
  * The data of each Secret in a YAML or JSON text. It goes by the layout alone, so that it also works on a template,
  * on a text that does not parse, and on one that no resource applies.
  */
 export function secretsInYaml(text: Range): Range[] {
+  return [...dataOfSecrets(text), ...literalsOfGenerators(text), ...patchesOfSecrets(text)];
+}
+
+function dataOfSecrets(text: Range): Range[] {
   if (!SECRET_KIND.test(textOf(text))) return [];
   const { file } = text;
   const lines = linesOf(text);

@@ -6,7 +6,7 @@ import { isHclFile } from "../../terraform/load/file-names.js";
 import { MASK } from "../../values/describe.js";
 import { findSecrets, type FoundSecrets } from "./find.js";
 import { credentialsInFile, credentialsInText } from "./in-text.js";
-import { secretsInYaml } from "./in-yaml.js";
+import { secretsInYaml, withoutInterpolations } from "./in-yaml.js";
 
 /** A shorter secret would be found inside ordinary words. It is still masked wherever its value is followed. */
 const SHORTEST_SEARCHED = 6;
@@ -51,6 +51,12 @@ export function starred(line: Range, secrets: readonly Range[]): string {
     if (from < to) text = text.slice(0, from) + text.slice(from, to).replace(/(?!^"|"$)./g, "*") + text.slice(to);
   }
   return text;
+}
+
+/** The value in a line of an env file. A build may fail there before it is known to be that of a Secret. */
+function assignedIn(line: Range): Range[] {
+  const key = isHclFile(line.file.path) ? undefined : /^(export +)?[\w.-]+=/.exec(textOf(line))?.[0];
+  return key ? withoutInterpolations(line.file, line.start + key.length, textOf(line).slice(key.length)) : [];
 }
 
 /** Whether a text holds another, plain or in base64, between characters that are no letters or digits. */
@@ -138,7 +144,7 @@ class SecretMask {
   excerptOf({ file, start }: Range): string | undefined {
     const line = lineAround(file, start);
     if (line.end - line.start > LONGEST_EXCERPT) return undefined;
-    return this.inText(starred(line, this.secretsIn(line)), (length) => "*".repeat(length));
+    return this.inText(starred(line, [...this.secretsIn(line), ...assignedIn(line)]), (length) => "*".repeat(length));
   }
 
   inText(text: string, cover: (length: number) => string = () => MASK): string {

@@ -4,7 +4,7 @@ import type { KubeObject } from "../../kubernetes/model/object.js";
 import type { Conduct, Owner } from "../../kubernetes/model/owner.js";
 import { asSent } from "../../kubernetes/sources/kustomize/rework.js";
 import type { Given } from "../../kustomize/build.js";
-import { mapScalars, unknownAt } from "../../kustomize/nodes.js";
+import { child, mapScalars, unknownAt } from "../../kustomize/nodes.js";
 import { merged } from "../../kustomize/strategic-merge.js";
 import { documentsInFile } from "../../kustomize/yaml.js";
 import { sketch } from "../../values/describe.js";
@@ -75,15 +75,18 @@ function toolOf({ context }: Deployment, source: Field, folder: string): "helm" 
     settings.entries().some(([, one]) => !one.isEmpty && one.text !== "false");
   const chosen = (["kustomize", "helm", "directory"] as const).find((tool) => isGiven(source.get(tool)));
   if (chosen) return chosen;
-  if (files.kind(path.join(folder, "Chart.yaml"))) return "helm";
-  return files.kustomizationsIn(folder).length > 0 ? "kustomize" : "directory";
+  // Argo CD goes through the files by name, and the last one that it knows decides.
+  if (files.kustomizationsIn(folder).length > 0) return "kustomize";
+  return files.kind(path.join(folder, "Chart.yaml")) ? "helm" : "directory";
 }
 
 /** A plugin that is installed beside Argo CD fills in such texts, though no Application names it. */
 function withoutPlaceholders({ value, tag }: Given): Given {
+  const hasPath = child(value, "metadata", "annotations", "avp.kubernetes.io/path") !== undefined;
+  const placeholder = hasPath ? /<[^<>\n]+>/ : /<path:|\$\{?ARGOCD_(ENV|APP)_/;
   return {
     value: mapScalars(value, (text) =>
-      text.kind === "string" && text.value.includes("<path:") ? unknownAt(text) : text,
+      text.kind === "string" && placeholder.test(text.value) ? unknownAt(text) : text,
     ),
     tag,
   };

@@ -1,5 +1,4 @@
 import path from "node:path";
-import picomatch from "picomatch";
 import { relativePath } from "../../files/paths.js";
 import type { SourceFile } from "../../files/source.js";
 import type { Field } from "../../kubernetes/model/field.js";
@@ -10,6 +9,7 @@ import { documentsInFile } from "../../kustomize/yaml.js";
 import type { Value } from "../../values/value.js";
 import type { Deployment } from "../deployment.js";
 import { walk } from "../walk.js";
+import { globMatcher } from "./glob.js";
 
 const SKIPS_FILE = "+argocd:skip-file-rendering";
 
@@ -40,8 +40,7 @@ export function manifestsIn({ context, attempt }: Deployment, folder: string, se
     );
   const [include, exclude] = ["include", "exclude"].map((name) => {
     const glob = neededText(settings.get(name).value);
-    // Here `*` matches a slash too.
-    return glob ? picomatch(glob, { bash: true, dot: true, nonegate: true }) : undefined;
+    return glob ? globMatcher(glob, true) : undefined;
   });
   const recurses = neededText(settings.get("recurse").value) === "true";
   return walk(files, folder, () => recurses).flatMap((file) => {

@@ -3,16 +3,29 @@ import picomatch from "picomatch";
 import type { Field } from "../../kubernetes/model/field.js";
 import { entriesAt, mapOf, textAt, withChild } from "../../kustomize/nodes.js";
 import { documentsInFile } from "../../kustomize/yaml.js";
+import { digestOf } from "../../support/digest.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
 import { list, object, type ObjectValue, string, type Value } from "../../values/value.js";
 import { Checkout } from "../checkout.js";
 import { valuesInText } from "../declared-release.js";
 import type { Deployment } from "../deployment.js";
 import { holdsFile, walk } from "../walk.js";
-import type { Templates } from "./templates.js";
+import { globMatcher } from "./glob.js";
+import { SELECTION, type Templates } from "./templates.js";
 
 /** Stands for any number of sets of parameters, of which nothing is known. */
 const ANY_PARAMETERS = object(new Map(), "object", true);
+
+function wordsIn(field: Field): string[] {
+  const members = field.entries().flatMap(([name, member]) => [name, ...wordsIn(member)]);
+  return [field.text ?? "", ...members, ...field.items().flatMap(wordsIn)];
+}
+
+function unknownParameters(settings: Field): ObjectValue {
+  const selector = settings.get("selector");
+  const name = ` of ${digestOf(wordsIn(selector).join(" ")).slice(0, 6)}`;
+  return selector.isEmpty ? ANY_PARAMETERS : withChild(ANY_PARAMETERS, [SELECTION], string(name));
+}
 
 function normalized(name: string): string {
   return name
@@ -66,7 +79,7 @@ export class Generators {
           ? this.inGit(settings)
           : type === "matrix"
             ? this.combined(settings)
-            : [ANY_PARAMETERS],
+            : [unknownParameters(settings)],
     );
     const values = settings.get("values");
     const whole = values.isEmpty
@@ -115,8 +128,8 @@ export class Generators {
     if (checkout.isElsewhere || !entries.isComplete || globs.some(({ glob, excludes }) => !glob || !excludes))
       return [ANY_PARAMETERS];
     // In the patterns for files, `*` matches a slash too.
-    const matcher = (glob: string): picomatch.Matcher =>
-      picomatch(glob, { dot: true, bash: isOfFiles, noglobstar: !isOfFiles, nonegate: true, nobrace: !isOfFiles });
+    const matcher = (glob: string): ((name: string) => boolean) =>
+      globMatcher(isOfFiles ? glob : glob.replace(/\*+/g, "*").replace(/[{}]/g, "\\$&"), isOfFiles);
     const excluded = globs.filter(({ excludes }) => excludes === "true").map(({ glob }) => matcher(glob));
     const found = globs
       .filter(({ excludes }) => excludes === "false")

@@ -12,6 +12,7 @@ import { DeclaredRelease, type ReleaseDeclaration, valuesInText } from "../decla
 import type { Deployment } from "../deployment.js";
 import { walk } from "../walk.js";
 import { hasSyncOption, sourcesOf } from "./application.js";
+import { globMatcher } from "./glob.js";
 import { withoutBuildVariables } from "./kustomize.js";
 
 /** The checkout and the folder that the name of a values file starts from. Nothing if they are not at hand. */
@@ -52,7 +53,7 @@ function valuesInFiles(deployment: Deployment, helm: Field, chart: ChartSource, 
     const found = !isGlob
       ? [file]
       : files.kind(searched) === "directory"
-        ? walk(files, searched, () => true).filter((one) => picomatch.isMatch(files.nameOf(one), files.nameOf(file)))
+        ? walk(files, searched, () => true).filter((one) => globMatcher(files.nameOf(file), false)(files.nameOf(one)))
         : [];
     const present = found.filter((one) => files.kind(one) === "file");
     if (present.length > 0)

@@ -12,6 +12,9 @@ import { copyWith } from "../../values/copy.js";
 import { symbolic } from "../../values/symbols.js";
 import { isPrimitive, type ObjectValue, string, type StringValue, type Value } from "../../values/value.js";
 
+/** The parameter that tells apart the unknowns of two generators, such as the clusters of two selectors. */
+export const SELECTION = " selection";
+
 /** Without Go templates, a parameter's name is its whole path: `path.basename`, `path[0]`, `cluster.name`. */
 function flatParameter(parameters: ObjectValue, name: string): Value | undefined {
   const steps = name.replace(/(?<=(^|\.)path)\[(\d+)\]$/, ".segments.$2").split(".");
@@ -66,7 +69,10 @@ export class Templates {
     const pieces = value.split(/(\{\{.*?\}\})/s).map((piece, index) => {
       const name = piece.slice(2, -2).trim();
       const found = index % 2 === 1 ? flatParameter(parameters, name) : undefined;
-      if (found?.kind === "unknown") return found.symbol ? found : symbolic(`${this.name} {{${name}}}`, "string");
+      if (found?.kind === "unknown")
+        return found.symbol
+          ? found
+          : symbolic(`${this.name} {{${name}}}${textAt(parameters, SELECTION) ?? ""}`, "string");
       // Argo CD leaves a name that it does not know as it is.
       return found && isPrimitive(found) ? found : string(piece);
     });

@@ -6,7 +6,7 @@ import { LimitError, LIMITS } from "../../support/limits.js";
 import { concatenate } from "../../values/concatenate.js";
 import { copyWith } from "../../values/copy.js";
 import { marked } from "../../values/marks.js";
-import { NULL, string, type StringValue, type Value } from "../../values/value.js";
+import { isPrimitive, NULL, string, type StringValue, type Value } from "../../values/value.js";
 import { resolvePlain } from "../../values/yaml/scalars.js";
 
 export interface Variables {
@@ -35,7 +35,8 @@ function retyped(text: Value, at: Range | undefined): Value {
       at && /^["'[{]/.test(text.value)
         ? documentsInText(copyWith(string(text.value), { at }), "kubernetes", at)
         : [unknownAt(text)];
-    return marked(read, text.marks);
+    // The keys of a map have no mark to hide them.
+    return text.marks?.sensitive && !isPrimitive(read) ? unknownAt(text) : marked(read, text.marks);
   } catch (error) {
     if (error instanceof BuildFailure || error instanceof BuildGap) return unknownAt(text);
     throw error;

@@ -23,6 +23,8 @@ export interface HandStarts {
   readonly kustomizations: readonly string[];
   /** Those that a root reads. A file that one of them names is unread only because a build has failed. */
   readonly built?: readonly string[];
+  /** The files with an Application or a Flux Kustomization that a root reads. */
+  readonly reached?: readonly string[];
 }
 
 export function isHandingOver({ mode, type }: Resource): boolean {

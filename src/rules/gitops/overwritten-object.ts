@@ -25,7 +25,8 @@ function isKeptUp(object: KubeObject): boolean {
     return !mayIgnore && annotation(object, "argocd.argoproj.io/hook").isAbsent;
   }
   const isLeft = ["ssa", "reconcile"].some((key) => !annotation(object, `kustomize.toolkit.fluxcd.io/${key}`).isAbsent);
-  return !origin.template && (controller === undefined || (controller === "Flux" && !isLeft));
+  const isSuspended = declaration?.get("spec", "suspend").or("false").text !== "false";
+  return !origin.template && (controller === undefined || (controller === "Flux" && !isLeft && !isSuspended));
 }
 
 /** A field that both set, each to another value. Items are paired only by their names. */

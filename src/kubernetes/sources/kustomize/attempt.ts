@@ -9,7 +9,7 @@ import { documentsInFile } from "../../../kustomize/yaml.js";
 import { LimitError } from "../../../support/limits.js";
 import { nearest, slipOf } from "../../../support/nearest.js";
 import type { Configuration } from "../../../terraform/instances/configuration.js";
-import { isInSubmodule, nearestPath } from "../../../terraform/missing-files.js";
+import { isInSubmodule, mayBeCommitted, nearestPath } from "../../../terraform/missing-files.js";
 import type { Field } from "../../model/field.js";
 import type { Handover, HandoverGap } from "../../model/handover.js";
 import type { Owner } from "../../model/owner.js";
@@ -26,6 +26,8 @@ export class Attempt {
   evidence: readonly Field[] = [];
   /** Whether a place is in what a fault may be blamed on. */
   mayBlame: (at: Range) => boolean = () => true;
+  /** Whether a file that is missing may be there when a person builds. */
+  mayAppear: (file: string) => boolean = () => false;
 
   constructor(
     readonly configuration: Configuration,
@@ -77,6 +79,8 @@ export class Attempt {
     if (!this.mayBlame(at)) return this.skip("other-revision", `${message} today, and it reads another revision`, at);
     if (missing !== undefined && isInSubmodule(loader.files, repository, missing))
       return this.skip("unknown-build", `${message}, and may be in a submodule that is not checked out`, at);
+    if (missing !== undefined && (this.mayAppear(missing) || mayBeCommitted(this.configuration, missing)))
+      return this.skip("unknown-build", `${message} yet, and some step may write it`, at);
     const meant = missing && (nearestPath(loader.files, missing) ?? nearestPath(loader.files, missing, "directory"));
     const isOwn = evidence.some(({ range }) => contains(range, at));
     this.noteUnseen("its files do not build");
