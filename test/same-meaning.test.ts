@@ -75,7 +75,8 @@ function renaming(modules, random, files) {
 }
 
 const CHANGES = {
-  comments: filling((random) => `/* ${pick(random, COMMENTS)} */`),
+  // Right after a division sign, the comment would begin with "//".
+  comments: filling((random) => ` /* ${pick(random, COMMENTS)} */`),
   spacing: filling((random) => pick(random, [" ", "\t", "   "])),
   renaming,
 };

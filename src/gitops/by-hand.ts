@@ -110,7 +110,13 @@ function apply(follower: Follower, place: string, world: string): Owner {
     mode: lifecycle.mode,
     lifecycle,
   };
-  const conduct = { controller: "kubectl", prunes: false, cascades: false, replaces: false } as const;
+  const conduct = {
+    controller: "kubectl",
+    prunes: false,
+    cascades: false,
+    replaces: false,
+    mayIgnore: () => false,
+  } as const;
   const owner = { ...plain, deployer: { ...conduct, id: name, declaration: new Field(string(name), plain) } };
   handover.deployers.set(name, owner.deployer);
   const attempt = new Attempt(configuration, handover, owner);

@@ -9,6 +9,12 @@ import { sketch } from "../values/describe.js";
 import type { Follower } from "./follower.js";
 import type { Scope } from "./scope.js";
 
+function mayIgnore(deployer: KubeObject, kind: string): boolean {
+  const ignored = deployer.get("spec", "ignoreDifferences");
+  const kinds = ignored.items().map((entry) => entry.get("kind").or("*"));
+  return !ignored.isComplete || kinds.some((one) => one.text === "*" || one.compare(kind) !== "different");
+}
+
 /** One Application, Kustomization or HelmRelease, while it is followed. */
 export class Deployment {
   readonly declaration: Field;
@@ -25,7 +31,7 @@ export class Deployment {
   ) {
     const identity = identityOf(object.name, object.namespace) ?? `${sender.address} ${sketch(object.name.value)}`;
     const id = `${scope.world} ${object.kind} ${identity}`;
-    this.deployer = { ...conduct, id, declaration: object.root, sender };
+    this.deployer = { ...conduct, id, declaration: object.root, sender, mayIgnore: (kind) => mayIgnore(object, kind) };
     context.handover.deployers.set(id, this.deployer);
     this.declaration = object.root;
     this.spec = object.get("spec");

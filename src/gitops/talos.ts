@@ -55,7 +55,13 @@ function documentsOf(text: Field): Field[] {
 function ownerFor({ name, header, marks, lifecycle }: Owner, manifest: Field, world: string): Owner {
   const own = `the inline manifest ${manifest.get("name")}`;
   const address = `${name}/${manifest.get("name").text}`;
-  const conduct = { controller: "Talos", prunes: false, cascades: false, replaces: false } as const;
+  const conduct = {
+    controller: "Talos",
+    prunes: false,
+    cascades: false,
+    replaces: false,
+    mayIgnore: () => false,
+  } as const;
   const deployer = { ...conduct, id: address, declaration: manifest };
   return {
     address,

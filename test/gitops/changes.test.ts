@@ -140,6 +140,23 @@ describe("a field that cannot change", () => {
     expect(findings).toEqual(["error data-loss apps/data.yaml"]);
   });
 
+  test("is no finding where it is not known whether Flux forces it", async () => {
+    const at = (files: Files) => ({
+      ...withFlux(files),
+      "clusters/prod/apps.yaml": configMap("other"),
+      "apps.yaml": fluxKustomization("apps", "./apps", "force: ${force}"),
+      "apps.tf": `variable "force" {}
+resource "kubectl_manifest" "apps" {
+  yaml_body = templatefile("apps.yaml", { force = var.force })
+}
+`,
+    });
+    expect(await compared(at(fast), at(slow))).toMatchObject({
+      changes: ["perhaps replace PersistentVolumeClaim data"],
+      findings: [],
+    });
+  });
+
   test("is no finding where Flux leaves the object alone", async () => {
     const annotation = "kustomize.toolkit.fluxcd.io/ssa: IfNotPresent";
     const at = (storageClass: string) => withFlux({ "apps/data.yaml": claim({ annotation, storageClass }) });

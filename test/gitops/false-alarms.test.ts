@@ -12,6 +12,7 @@ import {
   REMOTE,
   rendered,
   unchecked,
+  URL,
   withArgo,
   withFlux,
 } from "./support.js";
@@ -136,6 +137,23 @@ describe("Argo CD", () => {
       "apps/a.yaml": BAD,
     };
     expect(await found(withArgo(files))).toEqual(["invalid-name apps/a.yaml"]);
+  });
+
+  test("a plugin that no Application names may fill in a variable", async () => {
+    expect(await found(withArgo({ "apps/a.yaml": configMap("a-${STAGE}") }))).toEqual([]);
+  });
+
+  test("a generator lists the folders of its own revision", async () => {
+    const listed = (revision: string) =>
+      withArgo(
+        { "apps/a/a.yaml": configMap("a") },
+        applicationSet(`[{ git: { repoURL: "${URL}", revision: ${revision}, directories: [{ path: "apps/*" }] } }]`, {
+          name: "{{path.basename}}",
+          path: "{{path}}/prod",
+        }),
+      );
+    expect(await found(listed("release"))).toEqual([]);
+    expect(await found(listed("HEAD"))).toEqual(["gitops-missing-path app.yaml"]);
   });
 
   test("the vault plugin fills in short placeholders under its annotation", async () => {

@@ -114,9 +114,11 @@ class DeployedChanges {
       const policy = deployer.declaration.get("spec", "upgrade", "crds");
       if (policy.or("").compare("CreateReplace") === "different") return { action: "skip", cause: "crds folder" };
     }
-    const [refusal] = isForced(after, deployer) ? refusalsOf(this.sides.after.cluster.whole, change) : [];
+    const forces = isForced(after, deployer);
+    const [refusal] = forces === false ? [] : refusalsOf(this.sides.after.cluster.whole, change);
     if (!refusal) return { action: "update" };
-    return { action: "replace", cause: "field", forcing: "difference" in refusal ? refusal.difference : undefined };
+    const forcing = "difference" in refusal ? refusal.difference : undefined;
+    return { action: "replace", cause: "field", forcing, isCertain: forces === true };
   }
 
   private added(after: KubeObject): DeployedChange[] {

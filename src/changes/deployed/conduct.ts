@@ -4,12 +4,16 @@ import type { KubeObject } from "../../kubernetes/model/object.js";
 import type { Deployer } from "../../kubernetes/model/owner.js";
 import { isKeptByHelm, roleInChart } from "../objects.js";
 
-/** Flux takes these from labels too, in any case. An unknown may be anything. */
+/** Flux takes these from labels too, in any case. */
+function toldToFlux(object: KubeObject, key: string): (string | undefined)[] {
+  return ["annotations", "labels"].map((holder) =>
+    object.get("metadata", holder, `kustomize.toolkit.fluxcd.io/${key}`).or("").text?.toLowerCase(),
+  );
+}
+
+/** An unknown may be anything. */
 function tellsFlux(object: KubeObject, key: string, ...values: string[]): boolean {
-  return ["annotations", "labels"].some((holder) => {
-    const { text } = object.get("metadata", holder, `kustomize.toolkit.fluxcd.io/${key}`).or("");
-    return text === undefined || values.includes(text.toLowerCase());
-  });
+  return toldToFlux(object, key).some((text) => text === undefined || values.includes(text));
 }
 
 /** The object's own value of a sync option, or else its Application's. */
@@ -61,22 +65,21 @@ export function asksToStay(object: KubeObject, deployer: Deployer, occasion: "Pr
   return isSpared || isHook(object) || !["", "true"].includes(syncOption(object, deployer, occasion) ?? "?");
 }
 
-/** It is deleted and made again where the server refuses a change. */
-export function isForced(object: KubeObject, deployer: Deployer): boolean {
+/** It is deleted and made again where the server refuses a change. Nothing if that is not known. */
+export function isForced(object: KubeObject, deployer: Deployer): boolean | undefined {
   if (isOfArgo(deployer)) return deployer.replaces || syncOption(object, deployer, "Force") === "true";
-  return (
-    deployer.controller === "Flux" &&
-    !isInstalledByHelm(object) &&
-    (deployer.replaces || tellsFlux(object, "force", "enabled"))
-  );
+  if (deployer.controller !== "Flux" || isInstalledByHelm(object)) return false;
+  const told = toldToFlux(object, "force");
+  if (deployer.replaces || told.includes("enabled")) return true;
+  return told.includes(undefined) ? undefined : deployer.replaces;
 }
 
 /** Whether a change to it may be held back: by a suspension, by `ignoreDifferences`, or by Talos, which only makes what is missing. */
-export function mayBeHeldBack({ kind }: KubeObject, { controller, declaration }: Deployer): boolean {
-  const ignored = declaration.get("spec", "ignoreDifferences").items();
+export function mayBeHeldBack({ kind }: KubeObject, deployer: Deployer): boolean {
+  const { controller, declaration } = deployer;
   return (
     controller === "Talos" ||
     declaration.get("spec", "suspend").or("false").text !== "false" ||
-    ignored.some((entry) => entry.get("kind").or("*").text === "*" || entry.get("kind").compare(kind) !== "different")
+    deployer.mayIgnore(kind)
   );
 }

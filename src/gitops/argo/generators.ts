@@ -10,6 +10,7 @@ import { Checkout } from "../checkout.js";
 import { valuesInText } from "../declared-release.js";
 import type { Deployment } from "../deployment.js";
 import { holdsFile, walk } from "../walk.js";
+import { sourcesOf } from "./application.js";
 import { globMatcher } from "./glob.js";
 import { SELECTION, type Templates } from "./templates.js";
 
@@ -114,6 +115,13 @@ export class Generators {
     return [...asSets(settings.get("elements").value), ...(text.isEmpty ? [] : asSets(valuesInText(text)))];
   }
 
+  private templateReadsToday(): boolean {
+    return sourcesOf(this.deployment.spec.get("template", "spec")).some(
+      (source) =>
+        new Checkout(this.deployment, { url: source.get("repoURL"), revision: source.get("targetRevision") }).isCertain,
+    );
+  }
+
   private inGit(settings: Field): ObjectValue[] {
     const { files } = this.deployment.context.builder;
     const checkout = new Checkout(this.deployment, {
@@ -125,6 +133,8 @@ export class Generators {
     const globs = entries
       .items()
       .map((entry) => ({ glob: entry.get("path").text ?? "", excludes: entry.get("exclude").or("false").text }));
+    // Today's folders are not those that it lists, so a path that is made of them may well exist.
+    if (checkout.isOtherRevision && this.templateReadsToday()) return [ANY_PARAMETERS];
     if (checkout.isElsewhere || !entries.isComplete || globs.some(({ glob, excludes }) => !glob || !excludes))
       return [ANY_PARAMETERS];
     // In the patterns for files, `*` matches a slash too.

@@ -157,7 +157,7 @@ export function kustomizationJob(context: Follower, object: KubeObject, scope: S
     controller: "Flux",
     prunes: switchOf(spec.get("prune")),
     cascades: cascades(spec),
-    replaces: switchOf(spec.get("force")) !== false,
+    replaces: switchOf(spec.get("force")),
   });
   const holders = (): Field[] => spec.get("postBuild", "substituteFrom").items();
   return {

@@ -17,7 +17,7 @@ export interface Conduct {
   /** Its objects go when it is deleted itself. Nothing if that is not known. */
   readonly cascades: boolean | undefined;
   /** It deletes an object and makes it again where the server refuses a change. */
-  readonly replaces: boolean;
+  readonly replaces: boolean | undefined;
 }
 
 /** What applies objects in Terraform's place. */
@@ -28,6 +28,8 @@ export interface Deployer extends Conduct {
   readonly declaration: Field;
   /** The owner that puts the declaration into the cluster. */
   readonly sender?: Owner;
+  /** Whether its `ignoreDifferences` may cover objects of a kind. */
+  mayIgnore(kind: string): boolean;
 }
 
 /** What sends objects to a cluster, or installs a release there: a Terraform resource, for one. */

@@ -14,16 +14,10 @@ function annotation(object: KubeObject, key: string): Field {
 /** Whether its owner writes it again when it finds it changed. Helm, Talos and a person write it once. */
 function isKeptUp(object: KubeObject): boolean {
   const { owner, origin, kind } = object;
-  const { controller, declaration } = owner.deployer ?? {};
-  if (controller === "Argo CD") {
-    const ignored = declaration?.get("spec", "ignoreDifferences");
-    const mayIgnore =
-      !ignored?.isComplete ||
-      ignored
-        .items()
-        .some((entry) => entry.get("kind").or("*").text === "*" || entry.get("kind").compare(kind) !== "different");
-    return !mayIgnore && annotation(object, "argocd.argoproj.io/hook").isAbsent;
-  }
+  const { deployer } = owner;
+  const { controller, declaration } = deployer ?? {};
+  if (deployer?.controller === "Argo CD")
+    return !deployer.mayIgnore(kind) && annotation(object, "argocd.argoproj.io/hook").isAbsent;
   const isLeft = ["ssa", "reconcile"].some((key) => !annotation(object, `kustomize.toolkit.fluxcd.io/${key}`).isAbsent);
   const isSuspended = declaration?.get("spec", "suspend").or("false").text !== "false";
   return !origin.template && (controller === undefined || (controller === "Flux" && !isLeft && !isSuspended));
