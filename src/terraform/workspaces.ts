@@ -51,7 +51,10 @@ function workspaceFor(value: Value | undefined, text: string): string | undefine
 function hasBase({ entries }: ObjectValue): boolean {
   const keysOf = (value: Value): string => (value.kind === "object" ? [...value.entries.keys()].sort().join() : "");
   const base = entries.get("default");
-  return base?.kind === "object" && [...entries.values()].some((one) => one.kind === "object" && keysOf(one) !== keysOf(base));
+  return (
+    base?.kind === "object" &&
+    [...entries.values()].some((one) => one.kind === "object" && keysOf(one) !== keysOf(base))
+  );
 }
 
 /** The keys of a map, the items of a list, or one text, each with its place. */
