@@ -24,12 +24,14 @@ function staysLocal(unit: Unit): boolean {
 }
 
 function rendered({ address }: Unit): Answer | undefined {
-  const { status, stdout } = spawnSync("terragrunt", ["render", "--json", "--config", address.file], {
+  const { status, stdout, error, signal } = spawnSync("terragrunt", ["render", "--json", "--config", address.file], {
     cwd: address.directory,
     env: { PATH: process.env.PATH, HOME: tmpdir(), CHECKPOINT_DISABLE: "1", TG_TF_PATH: "terraform" },
     encoding: "utf8",
     timeout: 30_000,
   });
+  // Without the program, every unit would count as refused and nothing would be compared.
+  if (error && !signal) throw error;
   if (status !== 0) return undefined;
   const { terraform, inputs } = JSON.parse(stdout) as Partial<Answer> & { terraform?: Partial<Answer> | null };
   return { source: terraform?.source ?? null, inputs: inputs ?? {} };
