@@ -8,7 +8,8 @@ import { build, type BuildOptions } from "esbuild";
 import { libraryFile } from "../src/cli/launcher.js";
 import { checkAuditable, noticesFor } from "./package/bundled-packages.js";
 import { compiledValidator } from "./package/compiled-validator.js";
-import { loadOnFirstUse } from "./package/first-use.js";
+import { isData, loadOnFirstUse } from "./package/first-use.js";
+import { lazyTables } from "./package/lazy-tables.js";
 import { sourceDigest } from "./package/source-digest.js";
 
 const libraries = new Set<string>();
@@ -85,6 +86,7 @@ const libraryBundles = await Promise.all(
       ...minified,
       stdin: { contents: `export * as library from "${name}";`, resolveDir: "." },
       outfile: `dist/${libraryFile(name)}`,
+      plugins: isData(name) ? [lazyTables] : [],
     }),
   ),
 );

@@ -2,6 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { Metafile } from "esbuild";
 
+/** The licences of what the bundled data was made from. */
+export const DATA_NOTICE = "data/custom-kinds/NOTICE.txt";
+
 function packagesIn(metafiles: readonly Metafile[]): string[] {
   const inputs = metafiles
     .flatMap(({ outputs }) => Object.values(outputs))

@@ -63,7 +63,7 @@ try {
     "package.json",
     `dist/${MAIN_BUNDLE}`,
     `dist/${MAIN_BUNDLE}${COMPILED}`,
-    ...["dist/libraries", "data", "docs/rules"].flatMap(filesIn),
+    ...["dist/libraries", "docs/rules"].flatMap(filesIn),
   ];
   const assets = {
     ...Object.fromEntries(shipped.map((file) => [file, file])),

@@ -13,7 +13,7 @@ export interface FirstUseOptions {
   readonly folders: readonly string[];
   /** Packages that nearly every run uses, which load at the start. */
   readonly atStart: readonly string[];
-  /** Gets every other package that is imported. Each needs a bundle in `libraryFile(name)`. */
+  /** Gets every other package and data file that is imported. Each needs a bundle in `libraryFile(name)`. */
   readonly libraries: Set<string>;
 }
 
@@ -24,6 +24,10 @@ interface Deferred {
 }
 
 const quoted = JSON.stringify;
+
+export function isData(name: string): boolean {
+  return name.startsWith("#data/");
+}
 
 /** Bundled code reads `exports.name` at each use. The first read falls through to the proxy, which loads the module. */
 function standIn(load: string): string {
@@ -75,17 +79,21 @@ async function deferred(
     if (!folders.some((folder) => isWithin(folder, file) && !isWithin(folder, importer))) return undefined;
     return { names: await exportsOf(file), load: `require(${quoted(file)})` };
   }
+  const isIn = (packages: readonly string[]): boolean => packages.some((it) => `${name}/`.startsWith(`${it}/`));
+  if (isIn(atStart)) return undefined;
+  const fromBundle = (names: readonly string[]): Deferred => {
+    libraries.add(name);
+    return { names, load: `require(${quoted(`./${libraryFile(name)}`)}).library` };
+  };
+  if (isData(name)) return fromBundle(["default"]);
   if (name.startsWith("#")) {
     const file = path.relative("dist", fileURLToPath(import.meta.resolve(name))).replaceAll(path.sep, "/");
     return { names: ["default"], load: `{ default: require(${quoted(file)}) }` };
   }
-  const isIn = (packages: readonly string[]): boolean => packages.some((it) => `${name}/`.startsWith(`${it}/`));
-  if (isIn(atStart)) return undefined;
   const names = [...new Set(["default", ...Object.keys((await import(name)) as object)])];
   if (isBuiltin(name) || isIn(UNBUNDLED))
     return { names, load: `name === "default" ? { default: require(${quoted(name)}) } : require(${quoted(name)})` };
-  libraries.add(name);
-  return { names, load: `require(${quoted(`./${libraryFile(name)}`)}).library` };
+  return fromBundle(names);
 }
 
 export function loadOnFirstUse(options: FirstUseOptions): Plugin {

@@ -4,7 +4,7 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync }
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { build, type BuildOptions } from "esbuild";
-import { checkAuditable, noticesFor } from "./bundled-packages.js";
+import { checkAuditable, DATA_NOTICE, noticesFor } from "./bundled-packages.js";
 import { loadOnFirstUse, UNBUNDLED } from "./first-use.js";
 
 const SOURCE = path.resolve("editors/vscode");
@@ -34,8 +34,8 @@ node(".", "node_modules/typescript/bin/tsc", "-p", SOURCE);
 const stage = mkdtempSync(path.join(tmpdir(), "tfkubelint-vscode-"));
 try {
   const { version, dependencies } = readJson("package.json");
-  // The server starts once, so all its packages go into one bundle. It uses none of those that cannot.
-  const atStart = Object.keys(dependencies as object).filter((name) => !UNBUNDLED.includes(name));
+  // The server starts once, so all its packages and data go into one bundle. It uses none of those that cannot.
+  const atStart = ["#data", ...Object.keys(dependencies as object)].filter((name) => !UNBUNDLED.includes(name));
   const bundles = await Promise.all([
     build({
       ...BUNDLE,
@@ -61,11 +61,11 @@ try {
     path.join(stage, "rules.md"),
     pages.map((name) => readFileSync(`docs/rules/${name}`, "utf8")).join("\n"),
   );
-  const imports = { "#data/*": "./data/*", "#docs/rules/*": "./rules.md" };
+  const imports = { "#docs/rules/*": "./rules.md" };
   const manifest = { ...readJson(path.join(SOURCE, "package.json")), version, imports };
   writeFileSync(path.join(stage, "package.json"), JSON.stringify(manifest, undefined, 2));
   writeFileSync(path.join(stage, ".vscodeignore"), "");
-  cpSync("data", path.join(stage, "data"), { recursive: true });
+  cpSync(DATA_NOTICE, path.join(stage, "DATA-NOTICE.txt"));
   cpSync(path.join(SOURCE, "README.md"), path.join(stage, "README.md"));
   cpSync("LICENSE", path.join(stage, "LICENSE"));
 

@@ -22,9 +22,9 @@ export interface Launch {
   readonly savedCode?: SavedCode;
 }
 
-/** The bundle of one package, relative to `dist`. */
+/** The bundle of one package or data file, relative to `dist`. */
 export function libraryFile(name: string): string {
-  return `${LIBRARIES}${name.replaceAll("/", "+")}.cjs`;
+  return `${LIBRARIES}${name.replace(/^#/, "").replaceAll("/", "+")}.cjs`;
 }
 
 function readIfThere(file: string): Buffer | undefined {

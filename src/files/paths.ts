@@ -6,6 +6,11 @@ export function isInside(directory: string, file: string): boolean {
   return file === directory || file.startsWith(directory.endsWith(path.sep) ? directory : directory + path.sep);
 }
 
+/** As `path.join` for a normal path and a name from its listing, in a fraction of the time. */
+export function entryPath(directory: string, name: string): string {
+  return directory.endsWith(path.sep) ? directory + name : directory + path.sep + name;
+}
+
 /** With forward slashes, whatever the platform. */
 export function relativePath(from: string, to: string): string {
   // Nearly every path is a normal one under `from`, and this is asked for each file.

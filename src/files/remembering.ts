@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { DirectoryEntry, EntryKind, FileSystem } from "./file-system.js";
+import { entryPath } from "./paths.js";
 
 /** In a larger folder, the disk finds a name sooner than we do. */
 const MOST_SEARCHED = 300;
@@ -37,7 +38,7 @@ export class RememberingFileSystem implements FileSystem {
     let real = this.realPaths.get(file);
     if (real === undefined) {
       const name = this.plainEntry(file)?.name;
-      real = name === undefined ? this.files.realPath(file) : path.join(this.realPath(path.dirname(file)), name);
+      real = name === undefined ? this.files.realPath(file) : entryPath(this.realPath(path.dirname(file)), name);
       this.realPaths.set(file, real);
     }
     return real;

@@ -1,10 +1,10 @@
 import type { LintResult } from "../engine/result.js";
-import { printable } from "./escape.js";
+import { printableLines } from "./escape.js";
 import { notCheckedCounts } from "./not-checked.js";
 
 /** JSON that is safe to print: `JSON.stringify` leaves some control characters as they are. */
 export function printableJson(data: unknown): string {
-  return `${JSON.stringify(data, undefined, 2).split("\n").map(printable).join("\n").replaceAll("##[", "#\\u0023[")}\n`;
+  return `${printableLines(JSON.stringify(data, undefined, 2)).replaceAll("##[", "#\\u0023[")}\n`;
 }
 
 export function json(result: LintResult): string {

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 
 /** What the executable holds in the place of the package's folder. */
 export interface Embedded {
-  /** By the path in the package, such as `data/config.schema.json`. */
+  /** By the path in the package, such as `docs/rules/ingress-path.md`. */
   read(file: string): Buffer | undefined;
 }
 

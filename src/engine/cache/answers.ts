@@ -2,6 +2,7 @@ import path from "node:path";
 import { causeOf, type DirectoryEntry, type EntryKind, type FileSystem } from "../../files/file-system.js";
 import { RememberingFileSystem } from "../../files/remembering.js";
 import { fullDigestOf } from "../../support/digest.js";
+import { groupBy } from "../../support/group-by.js";
 import type { StateName } from "../../terraform/state-names.js";
 import type { States } from "../states/state-index.js";
 
@@ -54,6 +55,7 @@ export class Answers {
   private readonly known = new Map<Question, string>();
   private readonly absences = new Map<string, readonly [Question, string]>();
   private readonly contents = new Map<string, Content>();
+  private readonly entriesByTag = new Map<string, ReadonlyMap<string, readonly DirectoryEntry[]>>();
   private keptBytes = 0;
 
   constructor(
@@ -125,7 +127,9 @@ export class Answers {
     if (operation === ASK.kind) return String(this.files.kind(subject));
     if (operation === ASK.realPath) return this.files.realPath(subject);
     const [tag, folder] = [subject.slice(0, TAG_LENGTH), subject.slice(TAG_LENGTH)];
-    return textOfEntries(this.files.list(folder).filter(({ name }) => tagOf(name) === tag));
+    const byTag = this.entriesByTag.get(folder) ?? groupBy(this.files.list(folder), ({ name }) => tagOf(name));
+    this.entriesByTag.set(folder, byTag);
+    return textOfEntries(byTag.get(tag) ?? []);
   }
 }
 

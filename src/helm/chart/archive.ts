@@ -1,16 +1,19 @@
 import { gunzipSync } from "node:zlib";
 import { Parser } from "tar/parse";
-import { type Allowance, ChartError, type ChartFile, type ChartFiles } from "./files.js";
+import { type Allowance, ChartError, type ChartFile, type ChartFiles, tooLarge } from "./files.js";
 import type { Memo } from "./memo.js";
 
-function unzipped(bytes: Uint8Array, allowance: Allowance): Buffer {
+/** A larger file is unpacked sooner than it is read back from the cache at each run. */
+const LARGEST_KEPT = 256 * 1024;
+
+function unzipped(bytes: Uint8Array, mostBytes: number): Buffer {
   try {
     // A gzip file ends with its unpacked size. With room for that, the parts need not be joined.
     const stated = new DataView(bytes.buffer, bytes.byteOffset, bytes.length).getUint32(bytes.length - 4, true);
-    const chunkSize = Math.max(Math.min(stated, allowance.bytesLeft) + 1, 1 << 14);
-    return gunzipSync(bytes, { maxOutputLength: allowance.bytesLeft + 1, chunkSize });
+    const chunkSize = Math.max(Math.min(stated, mostBytes) + 1, 1 << 14);
+    return gunzipSync(bytes, { maxOutputLength: mostBytes + 1, chunkSize });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") allowance.addBytes(Infinity);
+    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") throw tooLarge();
     throw new ChartError("it is not a gzipped archive");
   }
 }
@@ -49,11 +52,24 @@ function entriesOf(tar: Buffer): Entry[] {
   return entries;
 }
 
-/** The files of a packaged chart. None is written to disk. */
-export function archiveFiles(bytes: Uint8Array, archive: string, allowance: Allowance, memo?: Memo): ChartFiles {
-  const tar = unzipped(bytes, allowance);
-  allowance.addBytes(tar.length);
-  const entries = memo ? memo.kept("entries", () => entriesOf(tar)) : entriesOf(tar);
+interface Index {
+  readonly tarBytes: number;
+  readonly entries: readonly Entry[];
+}
+
+/**
+ * The files of a packaged chart. None is unpacked to disk. The first run on an archive reads nearly all of them, and later
+ * runs the same few. So the `memo` gets the index from the first run and those few from the second, and the third unpacks nothing.
+ */
+export function archiveFiles(bytes: () => Uint8Array, archive: string, allowance: Allowance, memo?: Memo): ChartFiles {
+  const { bytesLeft } = allowance;
+  let unpacked: Buffer | undefined;
+  const tar = (): Buffer => (unpacked ??= unzipped(bytes(), bytesLeft));
+  const known = memo?.get<Index>("index");
+  const tarBytes = known?.tarBytes ?? tar().length;
+  allowance.addBytes(tarBytes);
+  const entries = known?.entries ?? entriesOf(tar());
+  if (!known) memo?.set("index", { tarBytes, entries } satisfies Index);
   const files = new Map<string, ChartFile>();
   for (const { name, type, start, size } of entries) {
     if (type === "Directory") continue;
@@ -64,7 +80,8 @@ export function archiveFiles(bytes: Uint8Array, archive: string, allowance: Allo
     if (name.startsWith("/") || name.split("/").includes(".."))
       throw new ChartError(`the archive holds ${name}, which leads out of the chart`, undefined, true);
     const inner = parts.filter((part) => part !== "." && part !== "").join("/");
-    const read = (): Uint8Array => tar.subarray(start, start + size);
+    const cut = (): Uint8Array => tar().subarray(start, start + size);
+    const read = memo && known && size <= LARGEST_KEPT ? (): Uint8Array => memo.kept(`file ${start}`, cut) : cut;
     if (inner === "") throw new ChartError(`the archive holds ${name} outside the chart's folder`);
     files.set(inner, { path: `${archive}/${inner}`, isLoose: false, read, isLargerThan: (most) => size > most });
   }

@@ -41,6 +41,10 @@ export interface ChartFile {
 /** By their names inside the chart, with forward slashes. */
 export type ChartFiles = ReadonlyMap<string, ChartFile>;
 
+export function tooLarge(): LimitError {
+  return new LimitError("the unpacked size of a chart in bytes", LIMITS.chartBytes);
+}
+
 /** Counts a chart's files and bytes, with those of its subcharts, against the limits. */
 export class Allowance {
   bytesLeft: number = LIMITS.chartBytes;
@@ -51,7 +55,7 @@ export class Allowance {
   }
 
   addBytes(count: number): void {
-    if ((this.bytesLeft -= count) < 0) throw new LimitError("the unpacked size of a chart in bytes", LIMITS.chartBytes);
+    if ((this.bytesLeft -= count) < 0) throw tooLarge();
   }
 }
 

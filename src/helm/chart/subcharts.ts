@@ -4,7 +4,7 @@ import type { Memo } from "./memo.js";
 
 function unpacked(name: string, file: ChartFile, allowance: Allowance, memo: Memo | undefined): ChartFiles {
   try {
-    return archiveFiles(file.read(), file.path, allowance, memo?.ofSubchart(name));
+    return archiveFiles(() => file.read(), file.path, allowance, memo?.ofSubchart(name));
   } catch (error) {
     if (!(error instanceof ChartError)) throw error;
     throw new ChartError(`in charts/${name}, ${error.message}`, error.at, error.isOurs);

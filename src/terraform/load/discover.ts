@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { DirectoryEntry } from "../../files/file-system.js";
-import { ancestorsOf, isInside } from "../../files/paths.js";
+import { ancestorsOf, entryPath, isInside } from "../../files/paths.js";
 import { CONFIG_NAMES, KUSTOMIZATION_NAMES, marksRoot } from "./file-names.js";
 import { type IgnoreFile, ignoreFileIn, isIgnored, trackedModulePaths } from "./git-ignore.js";
 import { Loader } from "./loader.js";
@@ -79,28 +79,28 @@ export function discover(
       ? [...outer, ...ignoreFileIn(loader, directory)]
       : outer;
     const isLeftOut = ({ name, kind }: DirectoryEntry): boolean =>
-      isOnlyTracked || isIgnored(ignoreFiles, path.join(directory, name), kind === "directory");
+      isOnlyTracked || isIgnored(ignoreFiles, entryPath(directory, name), kind === "directory");
     const isWanted = (entry: DirectoryEntry): boolean => {
-      const file = path.join(directory, entry.name);
+      const file = entryPath(directory, entry.name);
       return !isExcluded(file) && (!isLeftOut(entry) || isTracked(file, entry.kind === "directory"));
     };
     if (entries.some((entry) => entry.kind !== "directory" && marksRoot(entry.name) && isWanted(entry))) {
       found.modules.push(directory);
     }
     const kustomization = entries.find((entry) => KUSTOMIZATION_NAMES.includes(entry.name) && isWanted(entry));
-    if (kustomization) found.kustomizations.push(path.join(directory, kustomization.name));
+    if (kustomization) found.kustomizations.push(entryPath(directory, kustomization.name));
     if (entries.some(({ name }) => name === "Chart.yaml")) charts.push(directory);
     const yaml = entries.filter(({ kind, name }) => kind === "file" && /\.ya?ml$/.test(name));
-    if (yaml.length > 0 && !charts.some((chart) => isInside(path.join(chart, "templates"), directory)))
+    if (yaml.length > 0 && !charts.some((chart) => isInside(entryPath(chart, "templates"), directory)))
       for (const entry of yaml)
-        if (!isLeftOut(entry) && !isExcluded(path.join(directory, entry.name)))
-          found.yamlFiles.push(path.join(directory, entry.name));
+        if (!isLeftOut(entry) && !isExcluded(entryPath(directory, entry.name)))
+          found.yamlFiles.push(entryPath(directory, entry.name));
     const config = CONFIG_NAMES.find((name) => entries.some((entry) => entry.name === name));
-    if (config) found.configFiles.push(path.join(directory, config));
+    if (config) found.configFiles.push(entryPath(directory, config));
     for (const entry of entries) {
       if (entry.kind !== "directory" || SKIPPED_FOLDERS.has(entry.name) || !isWanted(entry)) continue;
-      if (entry.isSymlink) links.push([path.join(directory, entry.name), ignoreFiles]);
-      else visit(path.join(directory, entry.name), ignoreFiles, isLeftOut(entry));
+      if (entry.isSymlink) links.push([entryPath(directory, entry.name), ignoreFiles]);
+      else visit(entryPath(directory, entry.name), ignoreFiles, isLeftOut(entry));
     }
   }
 
