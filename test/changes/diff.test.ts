@@ -79,6 +79,28 @@ test("a secret shows only that it changes, and a random value is no change", asy
   for (const format of FORMATS) expect(diffReport(format, result, false)).not.toContain("hunter2");
 });
 
+test("a secret of three characters is masked wherever its value goes", async () => {
+  const template =
+    "apiVersion: v1\nkind: Secret\nmetadata: { name: a }\ndata:\n  a: {{ toYaml .Values.map | b64enc }}\n  b: {{ .Values.pin | toString | b64enc }}\n";
+  const side = (mark: string) =>
+    release(template, {
+      more: `values = [yamlencode({ map = { a = "Qa${mark}", b = "Qb${mark}" }, pin = 73${mark}, open = "op${mark}" })]`,
+      rest: `locals {\n  password = "Qc${mark}"\n  plain = "Qd${mark}"\n}
+        resource "kubernetes_secret_v1" "b" {\n  metadata { name = "b" }\n  data = { a = local.plain }\n}
+        resource "kubernetes_config_map_v1" "c" {
+          metadata { name = "c" }
+          data = { a = "glued\${local.plain}", b = base64encode(local.plain) }
+        }
+        resource "kubectl_manifest" "d" {
+          yaml_body = "{ apiVersion: v1, kind: ConfigMap, metadata: { name: d }, data: { a: as \${local.password} } }"
+        }\n`,
+    });
+  const result = await diffOf(side("1"), side("2"));
+  const fields = result.changes.flatMap((change) => change.fields);
+  expect(fields.filter(({ change }) => change !== "secret changed").map(({ after }) => after)).toEqual(["op2"]);
+  expect(fields).toHaveLength(10);
+});
+
 test("a checksum of a Secret's data changes with it", async () => {
   const side = (text: string) =>
     `resource "kubernetes_secret_v1" "a" {\n  metadata { name = "a" }\n  data = { a = "${text}" }\n}\n` +

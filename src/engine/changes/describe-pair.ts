@@ -25,7 +25,7 @@ import { locationOf } from "../findings/locations.js";
 import type { Location, Remark } from "../result.js";
 import type { Project } from "../run/project.js";
 import { maskOf, withoutCredentials } from "../secrets/mask.js";
-import { fieldSnapshot, type Plain, plainOf } from "../snapshot/fields.js";
+import { fieldSnapshot, type Masking, type Plain, plainOf, sparingNumbers } from "../snapshot/fields.js";
 import type { FieldDiff, ObjectDiff } from "./diff-result.js";
 import { masked, type RootPair } from "./root-pair.js";
 
@@ -94,7 +94,7 @@ class Description {
     return {
       ...this.common(change, "Helm release", subjectOf(change).namespace),
       holdsData: false,
-      fields: differences.map((difference) => this.field(difference, after, after?.owner.header)),
+      fields: differences.map((difference) => this.field(difference, after, after?.owner.header, true)),
     };
   }
 
@@ -146,16 +146,20 @@ class Description {
     return isAbsent ? "" : marks?.sensitive ? MASK : sketch(value);
   }
 
-  private plain({ value, marks, isAbsent }: Field): Plain | undefined {
+  private plain({ value, marks, isAbsent }: Field, isOfRelease: boolean): Plain | undefined {
     const { root, before } = this.pair;
-    const hide = (text: string): string => maskOf(before).inText(maskOf(root.cluster).inText(withoutCredentials(text)));
-    return isAbsent ? undefined : plainOf(fieldSnapshot(value, hide, marks?.sensitive), "text");
+    const hide: Masking = (text, source) =>
+      maskOf(before).inValue(maskOf(root.cluster).inValue(withoutCredentials(text), source), source);
+    return isAbsent
+      ? undefined
+      : plainOf(fieldSnapshot(value, isOfRelease ? hide : sparingNumbers(hide), marks?.sensitive), "text");
   }
 
   private field(
     difference: Difference,
     thing: KubeObject | HelmRelease | undefined,
     culprit: Range | undefined,
+    isOfRelease = false,
   ): FieldDiff {
     const { before, after, isCertain, isOfOrder } = difference;
     const chart = thing && "origin" in thing ? thing.origin.template?.chart : undefined;
@@ -178,7 +182,7 @@ class Description {
       location: this.place(range, thing),
     };
     if (isOfOrder) return { ...common, change: "reordered" };
-    const [old, now] = [this.plain(before), this.plain(after)];
+    const [old, now] = [before, after].map((side) => this.plain(side, isOfRelease));
     if (old === undefined || now === undefined)
       return { ...common, change: old === undefined ? "added" : "removed", before: old, after: now };
     // One side would tell much of the other.

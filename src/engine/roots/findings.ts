@@ -31,7 +31,14 @@ function gistOf(written: string, cluster: Cluster): string | undefined {
 
 function isOfSecret({ scalar }: Draft, cluster: Cluster): boolean {
   if (!scalar) return false;
-  return scalar.marks?.sensitive === true || maskOf(cluster).inText(sketch(scalar)) !== sketch(scalar);
+  return scalar.marks?.sensitive === true || maskOf(cluster).inValue(sketch(scalar), scalar) !== sketch(scalar);
+}
+
+/** A secret that is too short to be searched for is told by the value that the text quotes. */
+function withoutQuotedSecret(text: string, { scalar }: Draft, cluster: Cluster): string {
+  if (scalar?.kind !== "string") return text;
+  const shown = (): string => JSON.stringify(maskOf(cluster).inValue(scalar.value, scalar));
+  return text.replaceAll(JSON.stringify(scalar.value), shown);
 }
 
 export function annotationOf({ range, label, role }: LabelledRange, cluster: Cluster, cwd: string): Annotation {
@@ -52,9 +59,11 @@ export function findingsFrom(
   const findings: RootFinding[] = [];
   const suppressed: RootFinding[] = [];
   for (const draft of drafts) {
-    const { rule, message, help, main, related, resource, assumptions, fix, variant, mistake } = draft;
+    const { rule, main, related, resource, assumptions, fix, variant, mistake } = draft;
     const { level = draft.level } = settings.rule(rule, main.range.file.path);
     if (level === "off") continue;
+    const message = withoutQuotedSecret(draft.message, draft, cluster);
+    const help = draft.help && withoutQuotedSecret(draft.help, draft, cluster);
     const showsSecret = fix?.edits.some(({ text }) => maskOf(cluster).inText(text) !== text);
     const edits = fix?.edits.map(({ range, text }) => ({ ...locationOf(range, cwd), text })) ?? [];
     (suppressions.suppresses(draft) ? suppressed : findings).push(

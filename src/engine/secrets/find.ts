@@ -15,10 +15,11 @@ import { credentialsIn } from "../../values/credentials.js";
 import { membersOf, type Value } from "../../values/value.js";
 import { valuesAt } from "../workspace/values-at.js";
 import { credentialsFromFiles, credentialsInCode } from "./by-position.js";
-import { FILE_FUNCTIONS, literalsIn, MAY_HOLD_SECRETS, secretsInCode } from "./in-code.js";
+import { literalsIn, MAY_HOLD_SECRETS, secretsInCode } from "./in-code.js";
 import { secretsOfRelease } from "./in-releases.js";
 import { credentialsInFile } from "./in-text.js";
 import { secretsInYaml } from "./in-yaml.js";
+import { addSources } from "./sources.js";
 
 /** The secrets of one root. */
 export interface FoundSecrets {
@@ -30,31 +31,6 @@ export interface FoundSecrets {
   readonly nameHashes?: ReadonlyMap<string, string>;
   /** All hashes that the root works out, each with its input, in order. */
   readonly hashes: readonly (readonly [string, string])[];
-}
-
-/** The written text that a value was made from, through references, templates and functions. */
-function addSources(start: Value, seen: Set<Value>, ranges: Range[]): void {
-  const pending = [start];
-  for (let value = pending.pop(); value; value = pending.pop()) {
-    if (seen.has(value)) continue;
-    seen.add(value);
-    for (const member of membersOf(value)) pending.push(member);
-    if (value.from) pending.push(value.from);
-    if (value.call && !FILE_FUNCTIONS.test(value.call.name))
-      for (const argument of value.call.args) pending.push(argument);
-    if (value.kind === "unknown") {
-      pending.push(...(value.parts ?? []), ...(value.choice ? [value.choice.whenTrue, value.choice.whenFalse] : []));
-    }
-    const spans = value.kind === "string" ? (value.spans ?? []) : [];
-    for (const span of spans)
-      if (span.value) pending.push(span.value);
-      else ranges.push(span.at);
-    const isLeaf =
-      (value.kind === "string" || value.kind === "number") && !value.from && !value.call && spans.length === 0;
-    // A scalar from YAML has a place, but no expression.
-    if (value.at && (isLeaf || (!("kind" in value.at) && value.kind !== "object" && value.kind !== "list")))
-      ranges.push(value.at);
-  }
 }
 
 /** What is passed to a module's sensitive variables. In a variable file, even a bare word is meant as the value. */

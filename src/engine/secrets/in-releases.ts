@@ -1,11 +1,13 @@
 import { type Range, startKey } from "../../files/source.js";
+import { isDefinition } from "../../kubernetes/model/object.js";
 import type { Release } from "../../kubernetes/releases/release.js";
 import { secretsOfObject } from "../../kubernetes/sources/secret-fields.js";
 import { credentialsIn } from "../../values/credentials.js";
 import { sketch } from "../../values/describe.js";
 import { isPrimitive, membersOf, primitiveText, type Value } from "../../values/value.js";
+import { holdsWord } from "./words.js";
 
-/** A shorter value would be found in a Secret's data by chance. */
+/** A shorter value would be found inside the words of a Secret's data by chance. */
 const SHORTEST_COMPARED = 4;
 
 function nodesOf(value: Value): Value[] {
@@ -20,11 +22,6 @@ function secretDataOf({ chart, owner }: Release): Value[] {
     .flatMap(nodesOf);
 }
 
-function isDefinition(object: Value): boolean {
-  const kind = object.kind === "object" ? object.entries.get("kind") : undefined;
-  return kind?.kind === "string" && kind.value === "CustomResourceDefinition";
-}
-
 /**
  * The user's values that a chart turns into a Secret's data. A result of `toYaml | b64enc` leads back only to the first
  * key that went into it. So the map around that key is secret, and so is every value whose text is in the data.
@@ -36,15 +33,16 @@ function turnedIntoSecrets(release: Release, given: readonly Value[]): Value[] {
   const content = data.flatMap((one) => [sketch(one), Buffer.from(sketch(one), "base64").toString()]).join("\n");
   const isTraced = (range: Range | undefined): boolean => range !== undefined && places.has(startKey(range));
   const isInContent = (text: string): boolean =>
-    text.length >= SHORTEST_COMPARED &&
-    [text.split("\n", 1)[0] || text, JSON.stringify(text).slice(1, -1), text.replaceAll("'", "''")].some((form) =>
-      content.includes(form),
-    );
+    text.length < SHORTEST_COMPARED
+      ? text.length > 1 && holdsWord(content, text)
+      : [text.split("\n", 1)[0] || text, JSON.stringify(text).slice(1, -1), text.replaceAll("'", "''")].some((form) =>
+          content.includes(form),
+        );
   return given
     .flatMap(nodesOf)
     .filter((node) =>
       isPrimitive(node)
-        ? node.kind !== "bool" && isInContent(primitiveText(node))
+        ? node.kind !== "bool" && (isTraced(node.at) || isInContent(primitiveText(node)))
         : isTraced(node.at) || [...membersOf(node)].some(({ key }) => isTraced(key)),
     );
 }

@@ -4,12 +4,13 @@ import type { Cluster } from "../../kubernetes/model/cluster.js";
 import { perCluster } from "../../kubernetes/model/per-cluster.js";
 import { isHclFile } from "../../terraform/load/file-names.js";
 import { MASK } from "../../values/describe.js";
+import type { Value } from "../../values/value.js";
 import { findSecrets, type FoundSecrets } from "./find.js";
 import { credentialsInFile, credentialsInText } from "./in-text.js";
 import { secretsInYaml, withoutInterpolations } from "./in-yaml.js";
+import { ShortSecrets, SHORTEST_SEARCHED } from "./short-secrets.js";
+import { holdsWord, placesOf, placesOfWord, withMasksAt, withoutQuotes } from "./words.js";
 
-/** A shorter secret would be found inside ordinary words. It is still masked wherever its value is followed. */
-const SHORTEST_SEARCHED = 6;
 /** Under `secretKey`, such a word names a key. It stands in our own messages too. */
 const COMMON_WORD = /^(password|secret|credentials|username)$/;
 const SHORTEST_ENCODED = 12;
@@ -32,7 +33,7 @@ const NEVER_SECRET = new Set([
 
 /** A secret as a message may show it: whole or line by line, escaped, and in or out of base64. */
 function formsOf(secret: string): string[] {
-  const bare = secret.trim().replace(/^(["'])(.*)\1$/s, "$2");
+  const bare = withoutQuotes(secret);
   const decoded = /^([\w+/]{4})+([\w+/]{2}==|[\w+/]{3}=)?$/.test(bare) ? Buffer.from(bare, "base64").toString() : "";
   return [
     ...bare.split("\n").map((line) => line.trim()),
@@ -57,15 +58,6 @@ export function starred(line: Range, secrets: readonly Range[]): string {
 function assignedIn(line: Range): Range[] {
   const key = isHclFile(line.file.path) ? undefined : /^(export +)?[\w.-]+=/.exec(textOf(line))?.[0];
   return key ? withoutInterpolations(line.file, line.start + key.length, textOf(line).slice(key.length)) : [];
-}
-
-/** Whether a text holds another, plain or in base64, between characters that are no letters or digits. */
-function holdsWord(text: string, word: string): boolean {
-  return [word, Buffer.from(word).toString("base64")].some((form) =>
-    text
-      .split(form)
-      .some((after, index, parts) => index > 0 && !/^\w/.test(after) && !/\w/.test(parts[index - 1]?.at(-1) ?? "")),
-  );
 }
 
 /** A number that is the same wherever a text goes on in the same way, and costs no new string. */
@@ -94,13 +86,7 @@ function encodedCredentials(text: string): { start: number; end: number }[] {
 
 /** A value may be a URL with a login, or a whole file of settings. */
 export function withoutCredentials(text: string): string {
-  const found = [...credentialsInText(wholeOf(text)), ...encodedCredentials(text)];
-  let [masked, from] = ["", 0];
-  for (const { start, end } of found.sort((a, b) => a.start - b.start)) {
-    if (start >= from) masked += text.slice(from, start) + MASK;
-    from = Math.max(from, end);
-  }
-  return masked + text.slice(from);
+  return withMasksAt(text, [...credentialsInText(wholeOf(text)), ...encodedCredentials(text)]);
 }
 
 /**
@@ -116,6 +102,7 @@ class SecretMask {
   private readonly verdicts = new Map<string, boolean>();
   private readonly hashes = new Set<string>();
   private readonly written: string;
+  private short: ShortSecrets | undefined;
 
   constructor(private readonly cluster: Cluster) {
     const { ranges, texts, hashes, nameHashes } = findSecrets(cluster);
@@ -124,7 +111,9 @@ class SecretMask {
     this.written = written.join("\n");
     for (const form of [...new Set([...written, ...texts])].flatMap(formsOf)) this.add(form);
     // A short secret can be guessed from its hash, and from the start of that.
-    const short = texts.filter((text) => text !== "" && text.length < SHORTEST_SEARCHED);
+    const short = texts
+      .filter((text) => text !== "" && text.length < SHORTEST_SEARCHED)
+      .flatMap((text) => [text, Buffer.from(text).toString("base64")]);
     for (const [hash, input] of hashes) {
       const isOfSecret = this.inText(input) !== input || short.some((text) => holdsWord(input, text));
       if (!isOfSecret && withoutCredentials(input) === input) continue;
@@ -158,6 +147,20 @@ class SecretMask {
       index = from - 1;
     }
     return masked + text.slice(from);
+  }
+
+  /** As `inText`, for the text of a value. Knowing what that was made from, it also masks the shortest secrets. */
+  inValue(text: string, source: Value | undefined): string {
+    if (!source) return this.inText(text);
+    const short = (this.short ??= new ShortSecrets(
+      [...this.ranges.values()].flat(),
+      (range) => this.secretsIn(range),
+      (secret) => this.isPublic(secret),
+    ));
+    return this.inText(text)
+      .split(MASK)
+      .map((part) => short.masked(part, source))
+      .join(MASK);
   }
 
   /** A copy of a part of the result, with every text in it masked. */
@@ -210,10 +213,12 @@ class SecretMask {
 
   private isInName(text: string): boolean {
     const { all, releases } = this.cluster;
+    const isIn = (name: string): boolean =>
+      text.length < SHORTEST_SEARCHED ? holdsWord(name, text) : name.includes(text);
     return (
       /^[a-z0-9.-]+$/.test(text) &&
       [...all, ...releases].some(({ name, namespace }) =>
-        [name, namespace].some((field) => !field.marks?.sensitive && field.text?.includes(text)),
+        [name, namespace].some((field) => !field.marks?.sensitive && isIn(field.text ?? "")),
       )
     );
   }
@@ -221,12 +226,10 @@ class SecretMask {
   private isWrittenOpenly(text: string): boolean {
     // Where we lost track of a secret's source, the place that shows it may be that source.
     if (!this.written.includes(text)) return false;
-    return this.cluster.files.some(({ file }) => {
-      for (let start = file.text.indexOf(text); start >= 0; start = file.text.indexOf(text, start + 1)) {
-        if (this.secretsIn({ file, start, end: start + text.length }).length === 0) return true;
-      }
-      return false;
-    });
+    const placesIn = text.length < SHORTEST_SEARCHED ? placesOfWord : placesOf;
+    return this.cluster.files.some(({ file }) =>
+      placesIn(file.text, text).some((start) => this.secretsIn({ file, start, end: start + text.length }).length === 0),
+    );
   }
 }
 

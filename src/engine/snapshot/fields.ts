@@ -15,8 +15,13 @@ export type FieldSnapshot = { readonly mayBeAbsent?: true } & (
   | { readonly kind: "map"; readonly entries: readonly (readonly [string, FieldSnapshot])[]; readonly isOpen: boolean }
 );
 
-/** Takes the secrets out of a text. */
-export type Masking = (text: string) => string;
+/** Takes the secrets out of a key, or out of the text of the value `source`. */
+export type Masking = (text: string, source?: Value) => string;
+
+/** A number in an object is a port or a size, even if a Secret holds it too. In a release's values it may be a PIN. */
+export function sparingNumbers(masked: Masking): Masking {
+  return (text, source) => (source?.kind === "number" ? text : masked(text, source));
+}
 
 /** Nulls in a map are left out, as the API does. */
 export function fieldSnapshot(value: Value, masked: Masking, isSensitive = false): FieldSnapshot {
@@ -41,11 +46,13 @@ export function fieldSnapshot(value: Value, masked: Masking, isSensitive = false
     }
     case "unknown": {
       if (hidden || deepMarks(value)?.sensitive) return { kind: "secret", ...common };
-      return { kind: "unknown", text: masked(sketch(value)), ...common };
+      return { kind: "unknown", text: masked(sketch(value), value), ...common };
     }
-    default:
-      if (hidden) return { kind: "secret", ...common };
-      return { kind: "scalar", value: value.kind === "string" ? masked(value.value) : value.value, ...common };
+    default: {
+      const isSecretNumber = value.kind === "number" && masked(String(value.value), value) !== String(value.value);
+      if (hidden || isSecretNumber) return { kind: "secret", ...common };
+      return { kind: "scalar", value: value.kind === "string" ? masked(value.value, value) : value.value, ...common };
+    }
   }
 }
 
@@ -83,5 +90,8 @@ export function plainOf(field: FieldSnapshot, notation: Notation): Plain {
 
 /** A value as JSON data. Only what is marked as sensitive is masked, so it is not for a report. */
 export function toPlain(value: Value, notation: Notation = "text"): Plain {
-  return plainOf(fieldSnapshot(value, String), notation);
+  return plainOf(
+    fieldSnapshot(value, (text) => text),
+    notation,
+  );
 }

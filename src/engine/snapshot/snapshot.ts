@@ -14,7 +14,7 @@ import type { Root } from "../roots/root.js";
 import { isGiven, isInFolders } from "../run/given-paths.js";
 import type { Project } from "../run/project.js";
 import { maskOf, withoutCredentials } from "../secrets/mask.js";
-import { type FieldSnapshot, fieldSnapshot, type Masking } from "./fields.js";
+import { type FieldSnapshot, fieldSnapshot, type Masking, sparingNumbers } from "./fields.js";
 
 /** What sends an object to the cluster, or installs a release. */
 export interface OwnerSnapshot {
@@ -56,7 +56,7 @@ export function snapshotOf(project: Project, root: Root): Snapshot {
   const mask = maskOf(cluster);
   const [varFile] = namesOf(environment, cwd).varFiles;
   const names = { root: relativePath(cwd, directory), varFile, workspace: environment?.workspace };
-  const masked: Masking = (text) => mask.inText(withoutCredentials(text));
+  const masked: Masking = (text, source) => mask.inValue(withoutCredentials(text), source);
   const isWanted = ({ header }: Owner, own = header): boolean =>
     isInFolders(project, directory) || [header, own].some(({ file }) => isGiven(project, file.path));
   const thingOf = (owner: Owner, value: Value, fields: FieldSnapshot): ThingSnapshot => ({
@@ -69,12 +69,12 @@ export function snapshotOf(project: Project, root: Root): Snapshot {
     ...thingOf(
       owner,
       value,
-      fieldSnapshot(kind === "CustomResourceDefinition" ? value : withCredentialsMarked(value), masked),
+      fieldSnapshot(kind === "CustomResourceDefinition" ? value : withCredentialsMarked(value), sparingNumbers(masked)),
     ),
     template: origin.template?.document.template,
   });
   // Whatever stands before the host is a login, also a short one.
-  const withoutLogin: Masking = (text) => masked(text).replace(/(?<=:\/\/)[^/"]*@/, `${MASK}@`);
+  const withoutLogin: Masking = (text, source) => masked(text, source).replace(/(?<=:\/\/)[^/"]*@/, `${MASK}@`);
   const releaseOf = ({ owner, root: { value }, summary }: Release): ThingSnapshot => {
     const entries = Object.entries(summary).map(
       ([key, member]) => [key, fieldSnapshot(withCredentialsMarked(member), withoutLogin)] as const,

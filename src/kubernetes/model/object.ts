@@ -87,3 +87,9 @@ export class KubeObject {
     return `${this.kind || "object"} ${name && !(value.kind === "unknown" && name.endsWith('…"')) ? name : this.owner.name}`;
   }
 }
+
+/** Whether a document is a CustomResourceDefinition. */
+export function isDefinition(document: Value): boolean {
+  const kind = document.kind === "object" ? document.entries.get("kind") : undefined;
+  return kind?.kind === "string" && kind.value === "CustomResourceDefinition";
+}
