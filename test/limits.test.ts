@@ -122,6 +122,18 @@ const PAST: Record<Exclude<keyof typeof LIMITS, `download${string}` | "planBytes
     setproduct: () => uses("setproduct(range(1000), range(1000), range(1000))"),
     "aliases that multiply": () => ({ "bad.tf": uses('yamldecode(file("a.yaml"))'), "a.yaml": ALIASES }),
   },
+  sentFields: {
+    "a thousand Services with a thousand ports": () => `resource "kubernetes_service_v1" "a" {
+      count = 1000
+      metadata { name = "a\${count.index}" }
+      spec {
+        dynamic "port" {
+          for_each = range(1000)
+          content { port = port.value + 1 }
+        }
+      }
+    }\n`,
+  },
   yamlAliases: { "many aliases": () => uses(`yamldecode("[&a 1${", *a".repeat(1001)}]")`) },
   stepsPerValue: { "loops in loops": () => uses(LOOPS) },
   stepsPerRoot: { "many such values": () => times(7, (index) => uses(LOOPS).replace('"a" {', `"a${index}" {`)) },
@@ -193,6 +205,13 @@ const PAST: Record<Exclude<keyof typeof LIMITS, `download${string}` | "planBytes
       "bad.tf": times(7, (index) => applied(`s${index}.yaml`, `s${index}`)),
       ...Object.fromEntries(Array.from({ length: 7 }, (_, index) => [`s${index}.yaml`, matrix(`s${index}`, 40, "")])),
       "apps/README": "",
+    }),
+  },
+  deployedFields: {
+    "a large object for each of many Applications": () => ({
+      "bad.tf": applied("set.yaml"),
+      "set.yaml": matrix("s", 12, "apps"),
+      "apps/a.yaml": `{ apiVersion: a.test/v1, kind: A, metadata: { name: a }, spec: [${"1,".repeat(100_000)}] }`,
     }),
   },
   deployedObjects: {

@@ -1,5 +1,6 @@
 import { identityOf, objectsIn, type Unread } from "../kubernetes/model/cluster.js";
 import { Handover } from "../kubernetes/model/handover.js";
+import { fieldCount } from "../kubernetes/model/field-count.js";
 import { KubeObject } from "../kubernetes/model/object.js";
 import type { Origin } from "../kubernetes/origins/origin.js";
 import { objectsOfChart, type Sent } from "../kubernetes/releases/chart-objects.js";
@@ -71,6 +72,7 @@ export class Follower implements Surroundings {
   private pending: Job[] = [];
   private readonly followed = new Set<string>();
   private jobs = 0;
+  private fields = 0;
 
   constructor({ configuration, charts, repository }: Surroundings) {
     [this.configuration, this.charts, this.repository] = [configuration, charts, repository];
@@ -106,6 +108,12 @@ export class Follower implements Surroundings {
   deploy(sent: readonly Sent[], scope: Scope): void {
     if (this.all.length + sent.length > LIMITS.deployedObjects)
       throw new LimitError("the number of deployed objects", LIMITS.deployedObjects);
+    if ((this.fields += fieldCount(sent)) > LIMITS.deployedFields) {
+      // To lint those below the limit would take minutes.
+      this.all.length = this.allReleases.length = 0;
+      for (const id of this.handover.deployers.keys()) this.handover.unseen.set(id, "too much is deployed");
+      throw new LimitError("nothing that is deployed is checked: the number of its fields", LIMITS.deployedFields);
+    }
     const inner = { ...scope, depth: scope.depth + 1 };
     const make = (origin: Origin, value: Value): KubeObject =>
       new KubeObject(origin, asApplied(origin, this.isTemplate ? withoutTokens(value) : value));
@@ -146,6 +154,6 @@ export class Follower implements Surroundings {
         throw new LimitError("the nesting of Applications and Kustomizations", LIMITS.deploymentDepth);
       job.run();
     });
-    return !isPastLimit;
+    return !isPastLimit && this.fields <= LIMITS.deployedFields;
   }
 }

@@ -14,6 +14,8 @@ export const LIMITS = {
   instancesPerBlock: 20_000,
   /** A value's members, nested ones included, plus a unit for every 16 characters. */
   valueSize: 1_000_000,
+  /** Of all objects that the Terraform of one root sends. The rules take time and memory for each. */
+  sentFields: 1_000_000,
   yamlAliases: 1_000,
   stepsPerValue: 5_000_000,
   stepsPerRoot: 30_000_000,
@@ -46,6 +48,7 @@ export const LIMITS = {
   /** Applications, Kustomizations and releases under one root, and the objects that they deploy. */
   deployments: 10_000,
   deployedObjects: 100_000,
+  deployedFields: 5_000_000,
 } as const;
 
 /** Input went past a bound. The message names the bound; whoever catches it adds the place. */

@@ -1,3 +1,4 @@
+import { LimitError, LIMITS } from "../../support/limits.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { modulesIn } from "../../terraform/load/module-tree.js";
@@ -5,6 +6,7 @@ import type { Resource } from "../../terraform/load/module.js";
 import type { Value } from "../../values/value.js";
 import { Cluster, objectsIn, type RootFile, type Source, type Unread } from "../model/cluster.js";
 import type { Field } from "../model/field.js";
+import { fieldCount } from "../model/field-count.js";
 import { KubeObject } from "../model/object.js";
 import type { Origin } from "../origins/origin.js";
 import { resourceOrigin } from "../origins/resources.js";
@@ -37,6 +39,40 @@ export class TerraformObject extends KubeObject {
   }
 }
 
+interface Sending {
+  readonly instance: ResourceInstance;
+  readonly release: HelmRelease | undefined;
+  readonly sent: readonly { readonly origin: Origin; readonly value: Value }[];
+}
+
+function sendingOf(instance: ResourceInstance, charts: ChartSettings | undefined): Sending {
+  const release = releaseOf(instance, charts);
+  const origin = resourceOrigin(instance);
+  const sent = origin
+    ? [{ origin, value: objectValue(instance) }]
+    : release?.chart
+      ? objectsOfChart(release.chart)
+      : [];
+  return { instance, release, sent };
+}
+
+/** The block that goes past the limit is left out with all its instances, and so are those after it. */
+function sendingsWithinLimit(instances: readonly ResourceInstance[], charts: ChartSettings | undefined): Sending[] {
+  const sendings: Sending[] = [];
+  let fields = 0;
+  for (const instance of instances) {
+    const sending = sendingOf(instance, charts);
+    fields += fieldCount(sending.sent);
+    if (fields > LIMITS.sentFields) {
+      const what = "this block and those after it are not checked: the number of fields in the objects of one root";
+      instance.scope.run.notePassedLimit(instance.resource.block.header, new LimitError(what, LIMITS.sentFields));
+      return sendings.filter((one) => one.instance.resource !== instance.resource);
+    }
+    sendings.push(sending);
+  }
+  return sendings;
+}
+
 class TerraformSource implements Source<TerraformObject, HelmRelease> {
   readonly instances: readonly ResourceInstance[];
   readonly all: TerraformObject[] = [];
@@ -49,19 +85,14 @@ class TerraformSource implements Source<TerraformObject, HelmRelease> {
     private readonly configuration: Configuration,
     charts: ChartSettings | undefined,
   ) {
-    this.isWhole = configuration.isWhole;
     // A build that fails stops the plan, whether or not anything reads it.
     for (const instance of configuration.resourceInstances(buildsKustomization)) builtAttributes(instance);
-    this.instances = configuration.resourceInstances(isKubernetesResource);
-    for (const instance of this.instances) {
-      const release = releaseOf(instance, charts);
+    const instances = configuration.resourceInstances(isKubernetesResource);
+    const sendings = sendingsWithinLimit(instances, charts);
+    this.isWhole = configuration.isWhole && sendings.length === instances.length;
+    this.instances = sendings.map(({ instance }) => instance);
+    for (const { instance, release, sent } of sendings) {
       if (release) this.allReleases.push(release);
-      const origin = resourceOrigin(instance);
-      const sent = origin
-        ? [{ origin, value: objectValue(instance) }]
-        : release?.chart
-          ? objectsOfChart(release.chart)
-          : [];
       const objects = objectsIn(sent, (own, value) => new TerraformObject(own, value, instance), this.unread);
       this.byInstance.set(instance, objects);
       for (const object of objects) this.all.push(object);
