@@ -20,7 +20,7 @@ export function leadsThrough(repository: string, folder: string): boolean {
 /** Under a shared home such as /tmp, another user may have made the folder, or be able to write to it. */
 function isPrivate(folder: string): boolean {
   const stats = fs.statSync(folder, { throwIfNoEntry: false });
-  return !stats || !process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o002) === 0);
+  return !stats || !process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o022) === 0);
 }
 
 /** Those above it stay open: downloads are kept there, which an image's builder may fetch for another user. */

@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { create } from "tar";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { threadCount } from "../../src/cli/threads.js";
-import { CACHE_LIMITS, DiskCache } from "../../src/files/disk-cache.js";
+import { CACHE_LIMITS, defaultCache, DiskCache } from "../../src/files/disk-cache.js";
 import { disk } from "../../src/files/file-system.js";
 import { userCacheFolder } from "../../src/files/paths.js";
 import { lint, type LintOptions } from "../../src/index.js";
@@ -333,6 +333,18 @@ test.skipIf(process.platform === "win32")("the cache's folder is private, but no
   fs.mkdirSync(path.join(top, "plain"));
   new DiskCache(path.join(top, "tfkubelint", "results")).makeFolder();
   expect([modeOf("tfkubelint"), modeOf("tfkubelint/results")]).toEqual([modeOf("plain"), 0o700]);
+});
+
+test.skipIf(process.platform === "win32").each([
+  [0o755, true],
+  [0o775, false],
+  [0o757, false],
+])("a default folder with the mode %o is used: %s", (mode, isUsed) => {
+  const home = repositoryWith({ "tfkubelint/results/a": "" });
+  fs.chmodSync(path.join(home, "tfkubelint/results"), mode);
+  vi.stubEnv("XDG_CACHE_HOME", home);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(defaultCache([]) !== undefined).toBe(isUsed);
 });
 
 test("a user without a home gets the same findings", async () => {
