@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { gunzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { merged } from "../../scripts/helm/charts.js";
 import { DiskCache } from "../../src/files/disk-cache.js";
@@ -12,6 +13,11 @@ import { lint } from "../../src/index.js";
 import { isPrimitive, string, type Value } from "../../src/values/value.js";
 import { repositoryWith } from "../support/command.js";
 import { archive, chartYaml, configMap, inFolder, release } from "./support.js";
+
+vi.mock("node:zlib", async (original) => {
+  const zlib = await original<typeof import("node:zlib")>();
+  return { ...zlib, gunzipSync: vi.fn(zlib.gunzipSync) };
+});
 
 /** Makes a block long enough to be parsed only when it runs. */
 const PADDING = `{{/* ${"-".repeat(150)} */}}`;
@@ -151,6 +157,17 @@ describe("what is kept of an archive", () => {
     expect(short.map(({ length }) => length)).toEqual(long.map(({ length }) => length));
     expect(short).toHaveLength(2);
     expect(short.join()).not.toMatch(/hunter2|ConfigMap/);
+  });
+
+  test("spares the third run the unpacking, until it needs a file that the second did not", () => {
+    const cache = filledCache();
+    install(cache, "sise: 2");
+    vi.mocked(gunzipSync).mockClear();
+    const third = install(cache, "sise: 3");
+    expect(gunzipSync).not.toHaveBeenCalled();
+    install(cache, "size: 2");
+    expect(gunzipSync).toHaveBeenCalledOnce();
+    expect(third).toEqual(install(undefined, "sise: 3"));
   });
 
   test("is ignored when it is damaged", () => {

@@ -8,7 +8,7 @@ import { type Bare, dataOfBare, isBare } from "../data/bare.js";
 import { YamlError } from "../yaml/errors.js";
 import { readYaml } from "../yaml/read.js";
 import { decodedText, utf16In } from "./encoding.js";
-import { type Allowance, ChartError, type ChartFiles } from "./files.js";
+import { type Allowance, ChartError, type ChartFile, type ChartFiles } from "./files.js";
 import type { Memo } from "./memo.js";
 import {
   dependenciesIn,
@@ -24,6 +24,17 @@ import { subchartFiles } from "./subcharts.js";
 
 const NOT_IN_FILES = /^(Chart\.(yaml|lock)|values\.(yaml|schema\.json)|templates\/.*|charts\/.*)$/;
 
+function sourceOf(file: ChartFile): SourceFile {
+  // A file on disk may fail to be read, and that must show now.
+  let text = file.isLoose ? decodedText(file.read()) : undefined;
+  return {
+    path: file.path,
+    get text() {
+      return (text ??= decodedText(file.read()));
+    },
+  };
+}
+
 /** A chart as it lies in a folder or an archive. Each part is read once, when it is first needed. */
 export class Chart {
   readonly metadata: Value;
@@ -33,6 +44,7 @@ export class Chart {
   /** The charts in its `charts` folder. */
   readonly subcharts: readonly Chart[];
   private readonly sources = new Map<string, SourceFile>();
+  private utf16Templates: readonly string[] | undefined;
   private parsedDefaults: Dict | undefined;
 
   constructor(
@@ -105,14 +117,16 @@ export class Chart {
     let source = this.sources.get(name);
     if (!source) {
       const file = this.files.get(name);
-      this.sources.set(name, (source = { path: file?.path ?? name, text: file ? decodedText(file.read()) : "" }));
+      this.sources.set(name, (source = file ? sourceOf(file) : { path: name, text: "" }));
     }
     return source;
   }
 
-  isUtf16(name: string): boolean {
-    const file = this.files.get(name);
-    return file !== undefined && utf16In(file.read()) !== undefined;
+  isUtf16(template: string): boolean {
+    const isOne = (name: string): boolean => utf16In(this.files.get(name)?.read() ?? new Uint8Array()) !== undefined;
+    if (!this.memo) return isOne(template);
+    this.utf16Templates ??= this.memo.kept("UTF-16", () => this.templateNames.filter(isOne));
+    return this.utf16Templates.includes(template);
   }
 
   /** The first of its files, or of those of its subcharts, with more bytes than this. */
