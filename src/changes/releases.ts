@@ -1,4 +1,6 @@
+import { parseVersion } from "../helm/versions.js";
 import type { Field } from "../kubernetes/model/field.js";
+import type { Release } from "../kubernetes/releases/release.js";
 import type { HelmRelease } from "../kubernetes/sources/helm/helm-release.js";
 import { hasReplaceTrigger } from "../terraform/blocks.js";
 import { withCredentialsMarked } from "../values/credentials.js";
@@ -26,9 +28,9 @@ function culpritOf(now: HelmRelease, differences: readonly Difference[]): Field 
 }
 
 /** With no version or a range, the cluster has what was newest at some apply, and we have what is newest now. */
-function floats({ source, root }: HelmRelease): boolean {
-  const isExact = /^[=\s]*v?\d+\.\d+\.\d+([-+][\w.+-]*)?$/.test(root.get("version").text ?? "");
-  return source.kind === "remote" && !isExact;
+export function floats({ source, chartName }: Release): boolean {
+  const version = parseVersion(chartName.version.text?.replace(/^[=\s]+/, "") ?? "");
+  return source.kind === "remote" && version?.numbers.length !== 3;
 }
 
 function changeOf(

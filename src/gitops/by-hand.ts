@@ -1,6 +1,6 @@
 import path from "node:path";
 import { ancestorsOf, isInside } from "../files/paths.js";
-import type { Owner } from "../kubernetes/model/owner.js";
+import { ONLY_APPLIES, PLAIN_LIFECYCLE, type Owner } from "../kubernetes/model/owner.js";
 import { Field } from "../kubernetes/model/field.js";
 import type { HandStarts } from "../kubernetes/sources/handing-over.js";
 import { Attempt } from "../kubernetes/sources/kustomize/attempt.js";
@@ -98,7 +98,6 @@ function apply(follower: Follower, place: string, world: string): Owner {
   const { files } = builder;
   const [file = place] = files.kind(place) === "directory" ? files.kustomizationsIn(place) : [];
   const name = files.nameOf(place);
-  const lifecycle = { mode: "creates", ignored: [], preventsDestroy: false } as const;
   const header = { file: files.source(file, undefined), start: 0, end: 0 };
   const plain: Owner = {
     address: name,
@@ -107,16 +106,10 @@ function apply(follower: Follower, place: string, world: string): Owner {
     when: [],
     marks: undefined,
     world,
-    mode: lifecycle.mode,
-    lifecycle,
+    mode: PLAIN_LIFECYCLE.mode,
+    lifecycle: PLAIN_LIFECYCLE,
   };
-  const conduct = {
-    controller: "kubectl",
-    prunes: false,
-    cascades: false,
-    replaces: false,
-    mayIgnore: () => false,
-  } as const;
+  const conduct = { ...ONLY_APPLIES, controller: "kubectl" } as const;
   const owner = { ...plain, deployer: { ...conduct, id: name, declaration: new Field(string(name), plain) } };
   handover.deployers.set(name, owner.deployer);
   const attempt = new Attempt(configuration, handover, owner);

@@ -1,7 +1,7 @@
 import { identityOf } from "../kubernetes/model/cluster.js";
 import type { Field } from "../kubernetes/model/field.js";
 import type { KubeObject } from "../kubernetes/model/object.js";
-import type { Conduct, Deployer, Owner } from "../kubernetes/model/owner.js";
+import { PLAIN_LIFECYCLE, type Conduct, type Deployer, type Owner } from "../kubernetes/model/owner.js";
 import { type Origin, plainOrigin } from "../kubernetes/origins/origin.js";
 import { Attempt } from "../kubernetes/sources/kustomize/attempt.js";
 import { copyWith } from "../values/copy.js";
@@ -42,7 +42,6 @@ export class Deployment {
   ownerIn({ world }: Scope, condition?: Field): Owner {
     const { object, declaration, deployer } = this;
     const { name, namespace, kind } = object;
-    const lifecycle = { mode: "creates", ignored: [], preventsDestroy: false } as const;
     const isNamed = name.text !== undefined && !name.marks?.sensitive;
     const steps = [
       kind,
@@ -57,8 +56,8 @@ export class Deployment {
       when: (condition ?? declaration).when,
       marks: object.owner.marks,
       world,
-      mode: lifecycle.mode,
-      lifecycle,
+      mode: PLAIN_LIFECYCLE.mode,
+      lifecycle: PLAIN_LIFECYCLE,
       deployer,
     };
   }

@@ -1,6 +1,6 @@
 import { expressionsIn, itemOf, walk } from "../hcl/walk.js";
 import { Field } from "../kubernetes/model/field.js";
-import type { Owner } from "../kubernetes/model/owner.js";
+import { ONLY_APPLIES, type Owner } from "../kubernetes/model/owner.js";
 import { Attempt } from "../kubernetes/sources/kustomize/attempt.js";
 import { asSent } from "../kubernetes/sources/kustomize/rework.js";
 import { fieldIn, ownerOf } from "../kubernetes/sources/resource-owner.js";
@@ -55,13 +55,7 @@ function documentsOf(text: Field): Field[] {
 function ownerFor({ name, header, marks, lifecycle }: Owner, manifest: Field, world: string): Owner {
   const own = `the inline manifest ${manifest.get("name")}`;
   const address = `${name}/${manifest.get("name").text}`;
-  const conduct = {
-    controller: "Talos",
-    prunes: false,
-    cascades: false,
-    replaces: false,
-    mayIgnore: () => false,
-  } as const;
+  const conduct = { ...ONLY_APPLIES, controller: "Talos" } as const;
   const deployer = { ...conduct, id: address, declaration: manifest };
   return {
     address,

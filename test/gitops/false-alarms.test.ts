@@ -236,3 +236,22 @@ describe("secrets stay hidden", () => {
     expect(JSON.stringify([await lintFiles(files), await render(project(files))])).not.toContain(SECRET);
   });
 });
+
+test.each([
+  ["annotations: { other: a }", ["overwritten-object apps/a.yaml"]],
+  ["annotations: { kustomize.toolkit.fluxcd.io/reconcile: enabled }", ["overwritten-object apps/a.yaml"]],
+  ["annotations: { kustomize.toolkit.fluxcd.io/ssa: IfNotPresent }", []],
+  ["labels: { kustomize.toolkit.fluxcd.io/reconcile: disabled }", []],
+])("Flux and Terraform both set a field of an object with %s", async (told, expected) => {
+  const files = withFlux({
+    "apps/a.yaml": `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  ${told}\ndata: { mode: live }\n`,
+    "own.tf": `resource "kubernetes_config_map_v1" "a" {
+      metadata {
+        name      = "a"
+        namespace = "shop"
+      }
+      data = { mode = "test" }
+    }`,
+  });
+  expect(await found(files)).toEqual(expected);
+});

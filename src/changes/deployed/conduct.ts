@@ -1,20 +1,9 @@
 // What an object's own labels and annotations tell Argo CD and Flux to do with it.
 import type { Field } from "../../kubernetes/model/field.js";
+import { mayBeSuspended, stopsFluxUpdates, tellsFlux, toldToFlux } from "../../kubernetes/model/flux-switches.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
 import type { Deployer } from "../../kubernetes/model/owner.js";
 import { isKeptByHelm, roleInChart } from "../objects.js";
-
-/** Flux takes these from labels too, in any case. */
-function toldToFlux(object: KubeObject, key: string): (string | undefined)[] {
-  return ["annotations", "labels"].map((holder) =>
-    object.get("metadata", holder, `kustomize.toolkit.fluxcd.io/${key}`).or("").text?.toLowerCase(),
-  );
-}
-
-/** An unknown may be anything. */
-function tellsFlux(object: KubeObject, key: string, ...values: string[]): boolean {
-  return toldToFlux(object, key).some((text) => text === undefined || values.includes(text));
-}
 
 /** The object's own value of a sync option, or else its Application's. */
 function syncOption(object: KubeObject, { declaration }: Deployer, name: string): string | undefined {
@@ -43,11 +32,7 @@ export function isHook(object: KubeObject): boolean {
 
 /** Flux does not update it. */
 export function isLeftAlone(object: KubeObject): boolean {
-  return (
-    object.owner.deployer?.controller === "Flux" &&
-    !isInstalledByHelm(object) &&
-    (tellsFlux(object, "reconcile", "disabled") || tellsFlux(object, "ssa", "ignore", "ifnotpresent"))
-  );
+  return object.owner.deployer?.controller === "Flux" && !isInstalledByHelm(object) && stopsFluxUpdates(object);
 }
 
 /** Whether it asks to stay when it leaves the files of its deployer, or when that is deleted. */
@@ -76,10 +61,5 @@ export function isForced(object: KubeObject, deployer: Deployer): boolean | unde
 
 /** Whether a change to it may be held back: by a suspension, by `ignoreDifferences`, or by Talos, which only makes what is missing. */
 export function mayBeHeldBack({ kind }: KubeObject, deployer: Deployer): boolean {
-  const { controller, declaration } = deployer;
-  return (
-    controller === "Talos" ||
-    declaration.get("spec", "suspend").or("false").text !== "false" ||
-    deployer.mayIgnore(kind)
-  );
+  return deployer.controller === "Talos" || mayBeSuspended(deployer) || deployer.mayIgnore(kind);
 }

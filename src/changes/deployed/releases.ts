@@ -1,6 +1,7 @@
 import type { Release } from "../../kubernetes/releases/release.js";
 import { essenceOf } from "../differences.js";
 import { paired } from "../match.js";
+import { floats } from "../releases.js";
 import type { DeployedSide } from "./side.js";
 
 /** One release of Argo CD or Flux at both commits. */
@@ -23,10 +24,6 @@ function inputsOf({ root, name, namespace, chartName, documents }: Release): str
   return [root, name, namespace, chartName.chart, chartName.version, ...documents]
     .map(({ value }) => essenceOf(value))
     .join();
-}
-
-function floats({ source, chartName }: Release): boolean {
-  return source.kind === "remote" && !/^v?\d+\.\d+\.\d+([-+][\w.+-]*)?$/.test(chartName.version.text ?? "");
 }
 
 function pairOf(before: Release, after: Release): ReleasePair {

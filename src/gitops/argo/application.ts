@@ -83,7 +83,7 @@ function toolOf({ context }: Deployment, source: Field, folder: string): "helm" 
 /** A plugin that is installed beside Argo CD fills in such texts, though no Application names it. */
 function withoutPlaceholders({ value, tag }: Given): Given {
   const hasPath = child(value, "metadata", "annotations", "avp.kubernetes.io/path") !== undefined;
-  const placeholder = hasPath ? /<[^<>\n]+>/ : /<path:|\$\{?ARGOCD_(ENV|APP)_|^\S*\$\{[A-Z_][A-Z\d_]*\}\S*$/;
+  const placeholder = hasPath ? /<[^<>\n]+>/ : /<path:|\$\{?ARGOCD_(ENV|APP)_|^(?=\S*$).*?\$\{[A-Z_][A-Z\d_]*\}/;
   return {
     value: mapScalars(value, (text) =>
       text.kind === "string" && placeholder.test(text.value) ? unknownAt(text) : text,

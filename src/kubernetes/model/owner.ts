@@ -46,3 +46,14 @@ export interface Owner extends FieldOwner {
   readonly lifecycle: Lifecycle;
   readonly deployer?: Deployer;
 }
+
+/** Of an owner that makes its objects and has no `lifecycle` block. */
+export const PLAIN_LIFECYCLE: Lifecycle = { mode: "creates", ignored: [], preventsDestroy: false };
+
+/** Of what applies objects once, and never deletes one. */
+export const ONLY_APPLIES: Pick<Deployer, "prunes" | "cascades" | "replaces" | "mayIgnore"> = {
+  prunes: false,
+  cascades: false,
+  replaces: false,
+  mayIgnore: () => false,
+};

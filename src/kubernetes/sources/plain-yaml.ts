@@ -3,7 +3,7 @@ import { positionOf } from "../../files/source.js";
 import type { Loader } from "../../terraform/load/loader.js";
 import { objectsIn, type Source, type Unread } from "../model/cluster.js";
 import { KubeObject } from "../model/object.js";
-import type { Owner } from "../model/owner.js";
+import { PLAIN_LIFECYCLE, type Owner } from "../model/owner.js";
 import { type Origin, plainOrigin } from "../origins/origin.js";
 import { filedDocuments, filesAt } from "./filed.js";
 import { withSecretsMarked } from "./secret-fields.js";
@@ -23,10 +23,17 @@ export function yamlSource(loader: Loader, places: readonly string[], world = ""
   const sent = documents
     .filter(({ isAbsent }) => !isAbsent)
     .map(({ value, range: header }) => {
-      const lifecycle = { mode: "creates", ignored: [], preventsDestroy: false } as const;
       const { line } = positionOf(header.file, header.start);
       const names = { address: `${header.file.path}:${line}`, name: `${path.basename(header.file.path)}:${line}` };
-      const owner = { ...names, header, when: [], marks: undefined, world, mode: lifecycle.mode, lifecycle };
+      const owner = {
+        ...names,
+        header,
+        when: [],
+        marks: undefined,
+        world,
+        mode: PLAIN_LIFECYCLE.mode,
+        lifecycle: PLAIN_LIFECYCLE,
+      };
       return { origin: applied(owner), value: withSecretsMarked(value) };
     });
   const unread: Unread[] = [];

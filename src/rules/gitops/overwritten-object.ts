@@ -1,3 +1,4 @@
+import { mayBeSuspended, stopsFluxUpdates, tellsFlux } from "../../kubernetes/model/flux-switches.js";
 import { coexist, defineRule, type Field, groupBy, identityOf, type KubeObject } from "../api.js";
 
 function identity(object: KubeObject): string | undefined {
@@ -7,20 +8,15 @@ function identity(object: KubeObject): string | undefined {
   return identityOf(name, ...(isNamespaced === false ? [] : [namespace]))?.concat(` ${world} ${qualifiedKind}`);
 }
 
-function annotation(object: KubeObject, key: string): Field {
-  return object.get("metadata", "annotations", key);
-}
-
 /** Whether its owner writes it again when it finds it changed. Helm, Talos and a person write it once. */
 function isKeptUp(object: KubeObject): boolean {
   const { owner, origin, kind } = object;
   const { deployer } = owner;
-  const { controller, declaration } = deployer ?? {};
   if (deployer?.controller === "Argo CD")
-    return !deployer.mayIgnore(kind) && annotation(object, "argocd.argoproj.io/hook").isAbsent;
-  const isLeft = ["ssa", "reconcile"].some((key) => !annotation(object, `kustomize.toolkit.fluxcd.io/${key}`).isAbsent);
-  const isSuspended = declaration?.get("spec", "suspend").or("false").text !== "false";
-  return !origin.template && (controller === undefined || (controller === "Flux" && !isLeft && !isSuspended));
+    return !deployer.mayIgnore(kind) && object.get("metadata", "annotations", "argocd.argoproj.io/hook").isAbsent;
+  if (!deployer || origin.template) return !origin.template;
+  const isShared = stopsFluxUpdates(object) || tellsFlux(object, "ssa", "merge");
+  return deployer.controller === "Flux" && !isShared && !mayBeSuspended(deployer);
 }
 
 /** A field that both set, each to another value. Items are paired only by their names. */
