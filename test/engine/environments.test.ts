@@ -196,6 +196,16 @@ describe("variable files", () => {
     expect(await found({ ...main, "env/dev.tfvars": BAD })).toEqual(["warning env/dev.tfvars"]);
   });
 
+  test("a value of terraform.tfvars is a note where every environment overrides it", async () => {
+    const main = { "main.tf": `variable "other" {}\n${BY_VARIABLE}`, "terraform.tfvars": BAD, "env/dev.tfvars": GOOD };
+    expect((await lintFiles(main)).findings).toMatchObject([
+      { level: "note", message: expect.stringMatching(/without an environment's variable file$/) as string },
+    ]);
+    expect(await found({ ...main, "env/prod.tfvars": "other = 1" })).toEqual(["error"]);
+    expect(await found({ ...main, "env/prod.tfvars": BAD })).toEqual(["error"]);
+    expect(await found({ ...main, ".tfkubelint.yaml": "environments: []" })).toEqual(["error"]);
+  });
+
   test("a given file shows the findings of its environment", async () => {
     const files = { "main.tf": BY_VARIABLE, "env/prod.tfvars": BAD };
     expect(await found(files, { paths: ["env/prod.tfvars"] })).toEqual(["warning env/prod.tfvars"]);

@@ -7,25 +7,41 @@ import type { Snapshot, ThingSnapshot } from "../snapshot/snapshot.js";
 // A root is first worked on as it is, with its workspace and variables unknown, and then in each inferred environment.
 // These functions take all those results, that of the root as it is first, and keep each thing once.
 
+/** The root may never be applied with `terraform.tfvars` alone, so that is assumed, as a default is. */
+function outsideEnvironments(finding: RootFinding): RootFinding {
+  const { message, gist = message, fix } = finding;
+  return {
+    ...finding,
+    level: "note",
+    message: `${message}, if the root is applied without an environment's variable file`,
+    gist,
+    fix: fix && { ...fix, safe: false },
+  };
+}
+
 /**
  * What the root shows as it is holds in every environment, so it keeps its level and names none. What it could only
  * assume or not see gives way to what the environments show.
  */
 export function settleFindings(general: RootResult, inferred: readonly RootResult[]): RootResult[] {
   const keyOf = (finding: RootFinding): string => `${finding.assumptions.length > 0} ${likenessOf(finding)}`;
-  const environments = inferred.map(({ findings, liveBlocks }) => ({
+  const environments = inferred.map(({ findings, liveBlocks, hasVariableFiles }) => ({
+    hasVariableFiles,
     findings: new Set(findings.map(keyOf)),
     resources: new Set(liveBlocks.map((key) => general.blocks?.addresses.get(key))),
   }));
   const hasOtherCluster = inferred.some(({ kubernetes }) => kubernetes !== general.kubernetes);
-  const findings = general.findings.filter((finding) => {
+  const findings = general.findings.flatMap((finding): RootFinding | [] => {
     const { resource, assumptions } = finding;
     const key = keyOf(finding);
     const having = environments.filter(({ resources }) => resource === undefined || resources.has(resource));
     const confirming = having.filter((environment) => environment.findings.has(key));
     // A block that no environment has is for the workspaces that the code does not name.
-    if (confirming.length === having.length) return true;
-    return assumptions.length > 0 ? confirming.length > 0 : !hasOtherCluster;
+    if (confirming.length === having.length) return finding;
+    if (assumptions.length > 0) return confirming.length > 0 ? finding : [];
+    if (hasOtherCluster) return [];
+    const isOverridden = confirming.length === 0 && environments.every(({ hasVariableFiles }) => hasVariableFiles);
+    return isOverridden ? outsideEnvironments(finding) : finding;
   });
   const live = new Set(inferred.flatMap(({ liveBlocks }) => liveBlocks));
   const rank = ({ level }: RootFinding): number => LEVELS.indexOf(level);

@@ -31,6 +31,8 @@ export interface RootResult {
   readonly blocks?: { readonly addresses: ReadonlyMap<string, string>; readonly ofSkips: ReadonlyMap<string, string> };
   /** What is known of the cluster's version. */
   readonly kubernetes: string;
+  /** Its environment has variable files, which override `terraform.tfvars`. */
+  readonly hasVariableFiles: boolean;
   /** The blocks that have instances here, and those that have none, by a key of each. Another root may give them some. */
   readonly liveBlocks: readonly string[];
   readonly idleBlocks: readonly (readonly [key: string, remark: Remark])[];
@@ -114,6 +116,7 @@ export function lintRoot(project: Project, root: Root, rules: readonly Rule[]): 
           }
         : undefined,
     kubernetes: [root.settings.kubernetesVersion, root.settings.oldestKubernetes].join(),
+    hasVariableFiles: Boolean(root.environment?.varFiles.length),
     files: [...modules.flatMap(({ files }) => files.map(({ file }) => file.path)), ...(root.unit?.files.keys() ?? [])],
     modules: modules.flatMap(({ directory, files }) => (files.length > 0 ? directory : [])),
     yamlFiles: yamlFilesReadBy(cluster.configuration),
