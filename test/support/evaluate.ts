@@ -19,6 +19,7 @@ export function evaluateText(
     resolvePath: (file) => [path.resolve(ROOT, file)].find((full) => full.startsWith(ROOT)),
     readSource: (file) => readSource(system, file),
     readBytes: (file) => system.read(file),
+    isDownloaded: () => false,
   });
   const expression = parseExpression({ path: path.join(ROOT, "main.tf"), text });
   const resolve = ({ name }: { name: string }) => {

@@ -198,3 +198,13 @@ test.each([
   );
   expect(JSON.stringify(result)).not.toContain("hunter2");
 });
+
+test("a folder that a downloaded module lacks holds no files, and one of the user's may be filled later", async () => {
+  const all = `resource "kubectl_manifest" "all" {
+  for_each  = fileset("\${path.module}/extras", "*")
+  yaml_body = file("\${path.module}/extras/\${each.value}")
+}
+`;
+  expect((await lintFiles(withApp(callApp(""), { "main.tf": all }), OPTIONS)).skipped).toEqual([]);
+  expect((await lintFiles(all)).skipped).not.toEqual([]);
+});

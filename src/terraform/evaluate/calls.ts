@@ -90,6 +90,7 @@ export function callContext(at: Range, run: Run, caller: "terraform" | "provider
     resolvePath: (path) => access.resolvePath(path),
     readSource: (path) => access.readSource(path),
     readBytes: (path) => access.readBytes(path),
+    isDownloaded: (path) => access.isDownloaded(path),
     renderTemplate: (template, variables) => renderTemplate(template, variables, at, run, caller === "terraform"),
     noteFault: (fault) => run.noteFault(fault),
     noteProbe: (path) => void run.probedFiles.add(path),

@@ -14,6 +14,8 @@ export interface FileAccess {
   resolvePath(path: string): string | undefined;
   readSource(path: string): SourceFile;
   readBytes(path: string): Uint8Array;
+  /** Whether a resolved path lies in a downloaded module. */
+  isDownloaded(path: string): boolean;
 }
 
 /** Something that could not be seen, and why. */

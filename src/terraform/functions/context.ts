@@ -14,6 +14,8 @@ export interface CallContext {
   /** Reads a resolved path, once per run. Throws as `Loader.source` does. */
   readSource(path: string): SourceFile;
   readBytes(path: string): Uint8Array;
+  /** Whether a resolved path lies in a downloaded module. */
+  isDownloaded(path: string): boolean;
   /** Renders a template, with `variables` as its only names. */
   renderTemplate(template: SourceFile, variables: Value): Value;
   /** Tells of a read of one key by name, as `lookup` does it. */

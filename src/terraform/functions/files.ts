@@ -108,6 +108,8 @@ function fileset(args: Arguments, context: CallContext): Value | undefined {
   const listing = (folder: string): string[] => {
     const base = context.resolvePath(path.join(folder, ...fixed));
     if (base === undefined) throw new Error("it is missing or outside the repository");
+    // No step of the user's fills a folder in a download.
+    if (context.isDownloaded(base) && context.files.kind(base) === undefined) return [];
     return filesUnder(base, glob.includes("**") ? Infinity : rest.length, context);
   };
   // To Terraform, a folder that is missing just holds no files.

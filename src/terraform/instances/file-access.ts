@@ -31,6 +31,7 @@ export function fileAccess(
       return source;
     },
     readBytes: (file) => loader.bytes(file),
+    isDownloaded: (file) => loader.isDownloaded(file),
     resolvePath(file) {
       if (file.startsWith("~") || file.includes("\0")) return undefined;
       const full = inPackage(path.resolve(root, file));
@@ -51,6 +52,7 @@ export function withCopiedFiles(access: FileAccess, tree: ModuleTree, copy: Copi
     files: copy.files,
     readSource: (file) => access.readSource(file),
     readBytes: (file) => access.readBytes(file),
+    isDownloaded: (file) => access.isDownloaded(file),
     resolvePath(file) {
       // A called module is where its links lead, so the copy may hold it at another path than `path.module` says.
       const isOfCalled = (written: string): boolean =>
