@@ -4,9 +4,9 @@ import { concatenate } from "../concatenate.js";
 import { toPrimitive } from "../convert.js";
 import { copyWith } from "../copy.js";
 import { allMarks, joinMarks, marked } from "../marks.js";
-import type { Text } from "../spans.js";
+import { sliceText, type Text } from "../spans.js";
 import { mapChoice } from "../symbols.js";
-import { string, unknown, type Value } from "../value.js";
+import { string, type StringValue, unknown, type Value } from "../value.js";
 import { HOLE, TextOrigins } from "./origins.js";
 import { encodedValue } from "./round-trip.js";
 import { type Dialect, resolvePlain } from "./scalars.js";
@@ -26,26 +26,60 @@ export class InterpolatedYaml extends TextOrigins implements YamlSource {
     return copyWith(this.meaningOf(scalar), { at: this.rangeOf(scalar.start, scalar.end), when: undefined });
   }
 
-  private meaningOf({ text: written, style, isPlain, start, end, holes }: Scalar): Value {
-    const text = written.normalize();
+  private meaningOf(scalar: Scalar): Value {
+    const { style, isPlain, start, end, holes } = scalar;
+    const text = scalar.text.normalize();
     const marks = this.marksOf(start, end);
+    const encoded = style === "block" ? this.encodedIn(scalar) : undefined;
     if (holes.length > 0) {
+      const lines = style === "empty" && isPlain ? this.linesBelow(scalar, /^\s*$/) : undefined;
+      const nested = lines && encodedValue(lines);
+      if (nested?.kind === "object" || nested?.kind === "list") return marked(nested, marks);
       const ofHoles = allMarks(holes, (hole) => hole.marks);
-      return marked(unknown("a template leaves these lines open"), joinMarks(marks, ofHoles));
+      const open = copyWith(unknown("a template leaves these lines open"), encoded ?? {});
+      return marked(open, joinMarks(marks, ofHoles));
     }
-    if (this.holes.length > 0 && HOLE.test(text)) return marked(this.withHoles(text, isPlain), marks);
+    const known = string(text, style === "block" ? this.spansOfBlock(text, start, end) : undefined);
+    if (this.holes.length > 0 && HOLE.test(text)) return marked(this.withHoles(known, isPlain), marks);
     const from = this.valueAt(start, end) ?? (style === "quoted" ? this.valueAt(start + 1, end - 1) : undefined);
-    return copyWith(isPlain ? resolvePlain(text, this.dialect) : string(text), {
+    return copyWith(isPlain ? resolvePlain(text, this.dialect) : known, {
+      ...encoded,
       marks: joinMarks(marks, style === "empty" ? this.structure : undefined),
       from,
       read: from?.read,
     });
   }
 
-  private withHoles(text: string, isPlain: boolean): Value {
-    const pieces = text
+  /** The text of the one hole that gives all the lines below a key. `header` is what may stand after the key. */
+  private linesBelow({ text, start, holes: [hole, other] }: Scalar, header: RegExp): Value | undefined {
+    if (!hole || other || text.trim() !== "" || !header.test(this.text.slice(start, hole.offset))) return undefined;
+    const key = /^([ -]*)\S.*: *$/.exec(this.text.slice(this.text.lastIndexOf("\n", start - 1) + 1, start));
+    // Lines that start no further right than the key stand beside it.
+    return key?.[1] !== undefined && hole.column > key[1].length ? hole.aligned : undefined;
+  }
+
+  /** A block that holds nothing but `indent(n, yamlencode(value))` is that text, and so decodes to that value. */
+  private encodedIn(block: Scalar): Pick<Value, "call" | "wholeTextMarks"> | undefined {
+    const { text, innerStart, innerEnd, holes } = block;
+    const lines =
+      holes.length > 0
+        ? this.linesBelow(block, /^\|-?\s*$/)
+        : this.indentedAt(innerStart + this.text.slice(innerStart, innerEnd).search(/\S/));
+    if (!lines || (holes.length === 0 && (lines.kind !== "string" || lines.value !== text))) return undefined;
+    return encodedValue(lines) && { call: lines.call, wholeTextMarks: lines.wholeTextMarks };
+  }
+
+  private withHoles(text: StringValue, isPlain: boolean): Value {
+    let end = 0;
+    const pieces = text.value
       .split(HOLE)
-      .map((piece, index) => (index % 2 === 0 ? string(piece) : (this.holes[Number(piece)] ?? unknown())))
+      .map((piece, index) => {
+        const [start, isHole] = [end, index % 2 === 1];
+        // A hole's number stands between two marks.
+        end += piece.length + (isHole ? 2 : 0);
+        if (isHole) return this.holes[Number(piece)] ?? unknown();
+        return text.spans?.length ? sliceText(text, start, end) : string(piece);
+      })
       .filter((piece) => piece.kind === "unknown" || piece.value !== "");
     const [only] = pieces;
     if (pieces.length === 1 && only?.kind === "unknown") {

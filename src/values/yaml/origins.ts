@@ -1,8 +1,8 @@
 import { firstIndex } from "../../files/range-index.js";
 import type { Range } from "../../files/source.js";
-import { deepMarks, joinMarks } from "../marks.js";
+import { deepMarks, joinMarks, markedThroughout } from "../marks.js";
 import { partsOf, spansOf, type Text, wholeTextMarksOf } from "../spans.js";
-import { type Marks, originOf, type StringValue, type UnknownValue, type Value } from "../value.js";
+import { type Marks, originOf, type Span, type StringValue, type UnknownValue, type Value } from "../value.js";
 import { withLineFeeds } from "./line-ends.js";
 import type { LineHole } from "./source.js";
 
@@ -35,6 +35,7 @@ export class TextOrigins {
   private readonly furthestEnds: number[] = [];
   private readonly insertions: (Stretch & { readonly value: Value })[] = [];
   private readonly interpolations = new Map<string, Value>();
+  private readonly indented = new Map<number, Value>();
 
   constructor(
     source: Text,
@@ -82,6 +83,8 @@ export class TextOrigins {
         if (length > 0) this.segments.push({ start, end, at, unitForUnit: !value && at.end - at.start === length });
       }
       if (value) this.interpolations.set(`${start}:${end}`, value);
+      const lines = value?.call?.name === "indent" ? value.call.args[1] : undefined;
+      if (lines) this.indented.set(start, markedThroughout(lines, value?.wholeTextMarks));
       if (value && !isLines) this.insertions.push({ start, end, value });
     }
   }
@@ -93,9 +96,11 @@ export class TextOrigins {
       (next.kind === "string" && /^[ \t]*(\r?\n|$)/.test(next.value)) ||
       (next.kind === "unknown" && next.spansLines);
     if (hole.spansLines || (endsLine && before.trim() === "")) {
-      const [width] = hole.call?.name === "indent" ? hole.call.args : [];
+      const [width, lines] = hole.call?.name === "indent" ? hole.call.args : [];
       const column = width?.kind === "number" ? Math.min(width.value, before.length) : 0;
-      this.lineHoles.push({ offset: start, column, marks: deepMarks(hole) });
+      const isAligned = !hole.spansLines && width?.kind === "number" && width.value === before.length;
+      const aligned = lines && isAligned ? markedThroughout(lines, hole.wholeTextMarks) : undefined;
+      this.lineHoles.push({ offset: start, column, marks: deepMarks(hole), aligned });
       return "";
     }
     const token = `\ue000${this.holes.push(hole) - 1}\ue001`;
@@ -115,6 +120,34 @@ export class TextOrigins {
     const from = place(first, start, first.at.start);
     const to = last.at.file === first.at.file ? place(last, end, last.at.end) : -1;
     return { file: first.at.file, start: from, end: to >= from ? to : first.at.end };
+  }
+
+  /** Where the lines of a block scalar are written. Nothing if it is all one stretch of one file, as its place then tells. */
+  spansOfBlock(text: string, start: number, end: number): Span[] | undefined {
+    const { segments } = this;
+    const indexAt = (offset: number): number => firstIndex(segments, (segment) => segment.end > offset);
+    if (indexAt(start) === indexAt(end - 1)) return undefined;
+    const [written, spans]: [string, Span[]] = [this.text.slice(start, end), []];
+    let [offset, searched] = [0, written.indexOf("\n")];
+    for (const line of text.split("\n")) {
+      const found = written.indexOf(line.trimEnd(), searched);
+      // Folding has joined its lines.
+      if (found < 0) return [{ offset: 0, length: text.length, at: this.rangeOf(start, end) }];
+      const [from, to] = [start + found, start + found + line.trimEnd().length];
+      for (let index = indexAt(from); ; index += 1) {
+        const segment = segments[index];
+        if (!segment || Math.max(segment.start, from) >= to) break;
+        const [first, last] = [Math.max(segment.start, from), Math.min(segment.end, to)];
+        spans.push({ offset: offset + first - from, length: last - first, at: this.rangeOf(first, last) });
+      }
+      [offset, searched] = [offset + line.length + 1, to - start];
+    }
+    return spans;
+  }
+
+  /** The known text that `indent` was given, if its result is interpolated at an offset. */
+  indentedAt(start: number): Value | undefined {
+    return this.indented.get(start);
   }
 
   /** The marks of the interpolated values that touch a stretch. */

@@ -7,6 +7,8 @@ export interface LineHole {
   /** None of its lines starts further left. */
   readonly column: number;
   readonly marks?: Marks;
+  /** The text that it stands for, if `indent` puts all its lines at `column`. */
+  readonly aligned?: Value;
 }
 
 /** What it depends on that a stretch of text is there. */
