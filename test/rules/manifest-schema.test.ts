@@ -38,6 +38,12 @@ describe.each(MANIFEST_SPELLINGS)("manifest-schema, as %s", (spelling) => {
     expect(await levels(deployment({}, {}, { replica: 2 }))).toEqual([isKubectl ? "warning" : "error"]);
   });
 
+  test("a field of an inner spec is not named as one of the object's own", async () => {
+    const it = deployment({}, { replicas: 2 });
+    const [finding] = await findingsOf("manifest-schema", spell(spelling, { it }));
+    expect(finding?.message).toContain("unknown field template.spec.replicas,");
+  });
+
   test("only kubernetes_manifest converts scalars", async () => {
     expect(await levels(deployment({ env: [{ name: "PORT", value: 80 }] }))).toEqual(isKubectl ? ["error"] : []);
   });

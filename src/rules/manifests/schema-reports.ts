@@ -19,6 +19,13 @@ export function fieldAt(root: Field, { path }: SchemaFault): Field {
   );
 }
 
+/** `spec.kubelet` for `spec.template.spec.kubelet` would name another place in the same object. */
+function unmistakableLabel(object: KubeObject, at: Field): string {
+  const holder = at.parent;
+  const isLikeTop = holder?.parent?.parent && (holder.name === "spec" || holder.name === "metadata");
+  return isLikeTop ? `${fieldLabel(object, holder)}.${object.spell(at)}` : fieldLabel(object, at);
+}
+
 export function unknownField(object: KubeObject, at: Field, meant: string | undefined, isSure = true): Report {
   const isDropped = object.origin.dropsUnknownField(at);
   const isFree = meant !== undefined && at.parent?.get(meant).isAbsent;
@@ -27,7 +34,7 @@ export function unknownField(object: KubeObject, at: Field, meant: string | unde
     // The field that was meant is missing for the same reason.
     mistake: meant && at.parent ? missing(at.parent.get(meant)) : undefined,
     level: isDropped ? "warning" : "error",
-    message: `${object} has the unknown field ${fieldLabel(object, at)}, ${isDropped ? "which is dropped without an error" : "so it is refused"}`,
+    message: `${object} has the unknown field ${unmistakableLabel(object, at)}, ${isDropped ? "which is dropped without an error" : "so it is refused"}`,
     help: isFree ? `write ${meant}` : "remove it, or move it to where the API has it; check the indentation",
     fix: isFree ? renameKey(at, meant, { title: `Rename to ${meant}`, safe: isSure && !isDropped }) : undefined,
   };
