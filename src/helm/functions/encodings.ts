@@ -75,6 +75,20 @@ function digest(algorithm: string): Builtin {
   });
 }
 
+const ADLER_MODULUS = 65521;
+
+const adler32 = computing("s", (text, call) => {
+  call.spend(text.length / 64);
+  let [low, high] = [1, 0];
+  for (const byte of Buffer.from(text)) {
+    low = (low + byte) % ADLER_MODULUS;
+    high = (high + low) % ADLER_MODULUS;
+  }
+  const sum = String(high * 0x10000 + low);
+  call.hashes.set(sum, text);
+  return sum;
+});
+
 const encodeBase64 = computing("s", (text) => {
   checkCharacters(text.length * 1.34);
   return Buffer.from(text).toString("base64");
@@ -109,6 +123,7 @@ export const ENCODINGS: Family = {
     const bytes = Buffer.from(text, "base64");
     return bytes.toString("base64") === text.replace(/[\r\n]/g, "") ? textOfBytes(bytes) : new Unknown();
   }),
+  adler32sum: adler32,
   sha1sum: digest("sha1"),
   sha256sum: digest("sha256"),
   sha512sum: digest("sha512"),
