@@ -49,7 +49,7 @@ export const REASONS = {
   postrender: { ...chartPart("Helm release", "whose objects a postrender program changes", OTHER_TOOL), isLoss: true },
   "dependency-not-in-cache": { ...chartPart("subchart", "not downloaded", "--fetch downloads charts"), isLoss: true },
   "missing-dependency": { ...chartPart("subchart", "missing", 'run "helm dependency build"'), isLoss: true },
-  "unknown-values": chartPart("set", "of Helm values that is not known", GIVE_VARIABLES),
+  "unknown-values": chartPart("set", "of Helm values that are not known", GIVE_VARIABLES),
   "unreadable-values": chartPart("set", "of Helm values that cannot be read", "make it plain YAML"),
   "unknown-document": chartPart("chart template", "whose output is not known", GIVE_VARIABLES),
   "failing-template": chartPart("chart template", "failing in a subchart that may be off", GIVE_VARIABLES),
