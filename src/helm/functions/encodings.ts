@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
+import { deflateSync } from "node:zlib";
 import { type Data, Dict, dict, Text, Unknown } from "../data/data.js";
 import { dataOf } from "../data/from-value.js";
 import { plain, sortedKeys, visit } from "../data/inspect.js";
@@ -75,16 +76,11 @@ function digest(algorithm: string): Builtin {
   });
 }
 
-const ADLER_MODULUS = 65521;
-
 const adler32 = computing("s", (text, call) => {
   call.spend(text.length / 64);
-  let [low, high] = [1, 0];
-  for (const byte of Buffer.from(text)) {
-    low = (low + byte) % ADLER_MODULUS;
-    high = (high + low) % ADLER_MODULUS;
-  }
-  const sum = String(high * 0x10000 + low);
+  // A zlib stream ends with this sum of its input.
+  const stream = deflateSync(text, { level: 0 });
+  const sum = String(stream.readUInt32BE(stream.length - 4));
   call.hashes.set(sum, text);
   return sum;
 });
