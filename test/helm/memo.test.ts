@@ -102,9 +102,10 @@ function install(
     isEditable: () => false,
   });
   const unread = unreadValues(tree, given).map(({ path: steps, suggestion }) => [steps, suggestion]);
+  const shown = documents.map(({ template, value }) => [template, described(value)]);
   tree.chart.memo?.save();
   expect(rest.failures).toEqual([]);
-  return { ...rest, unread, documents: documents.map(({ template, value }) => [template, described(value)]) };
+  return { ...rest, unread, documents: shown };
 }
 
 function filledCache() {

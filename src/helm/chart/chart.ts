@@ -44,7 +44,7 @@ export class Chart {
   /** The charts in its `charts` folder. */
   readonly subcharts: readonly Chart[];
   private readonly sources = new Map<string, SourceFile>();
-  private utf16Templates: readonly string[] | undefined;
+  private utf16Names: readonly string[] | undefined;
   private parsedDefaults: Dict | undefined;
 
   constructor(
@@ -122,11 +122,11 @@ export class Chart {
     return source;
   }
 
-  isUtf16(template: string): boolean {
-    const isOne = (name: string): boolean => utf16In(this.files.get(name)?.read() ?? new Uint8Array()) !== undefined;
-    if (!this.memo) return isOne(template);
-    this.utf16Templates ??= this.memo.kept("UTF-16", () => this.templateNames.filter(isOne));
-    return this.utf16Templates.includes(template);
+  isUtf16(name: string): boolean {
+    const isOne = (one: string): boolean => utf16In(this.files.get(one)?.read() ?? new Uint8Array()) !== undefined;
+    if (!this.memo) return isOne(name);
+    this.utf16Names ??= this.memo.kept("UTF-16", () => [...this.files.keys()].filter(isOne));
+    return this.utf16Names.includes(name);
   }
 
   /** The first of its files, or of those of its subcharts, with more bytes than this. */
