@@ -27,12 +27,26 @@ function data(): ArgumentData {
 const types = new Map<string, ArgumentFacts>();
 const blocks = new Map<number, Arguments>();
 
-function linked({ members: index, ...facts }: ArgumentFacts<number>): ArgumentFacts {
-  if (index !== undefined && !blocks.has(index)) {
-    const members = Object.entries(data().blocks[index] ?? {});
-    blocks.set(index, new Map(members.map(([name, member]) => [name, linked(member)])));
+function blockAt(index: number): Arguments {
+  let members = blocks.get(index);
+  if (!members) {
+    members = new Map(Object.entries(data().blocks[index] ?? {}).map(([name, member]) => [name, linked(member)]));
+    blocks.set(index, members);
   }
-  return { ...facts, members: blocks.get(index ?? -1) };
+  return members;
+}
+
+function linked({ lackingIn, requiredIn, singleIn, members: index }: ArgumentFacts<number>): ArgumentFacts {
+  if (index === undefined) return { lackingIn, requiredIn, singleIn };
+  return {
+    lackingIn,
+    requiredIn,
+    singleIn,
+    // On demand, because a resource uses few of the blocks that its type has.
+    get members() {
+      return blockAt(index);
+    },
+  };
 }
 
 export function argumentFacts(mode: string, type: string): ArgumentFacts | undefined {

@@ -60,15 +60,16 @@ export interface TypedData {
 const schemas = new Map<string, TypedSchema>();
 const blocks = new Map<number, Fields>();
 
+function linkedField(data: TypedData, { fields: index, ...field }: Field<number>): Field {
+  if (index === undefined) return field;
+  // On demand, because a resource uses few of the blocks that its type has.
+  return Object.defineProperty(field, "fields", { get: () => linked(data, index), enumerable: true });
+}
+
 function linked(data: TypedData, index: number): Fields {
   let fields = blocks.get(index);
   if (!fields) {
-    fields = new Map(
-      Object.entries(data.blocks[index] ?? {}).map(([name, field]) => [
-        name,
-        { ...field, fields: field.fields === undefined ? undefined : linked(data, field.fields) },
-      ]),
-    );
+    fields = new Map(Object.entries(data.blocks[index] ?? {}).map(([name, field]) => [name, linkedField(data, field)]));
     blocks.set(index, fields);
   }
   return fields;
