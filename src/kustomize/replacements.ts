@@ -1,4 +1,5 @@
 import { copyWith } from "../values/copy.js";
+import { joinMarks } from "../values/marks.js";
 import { matchesPattern } from "../values/patterns.js";
 import { isPrimitive, list, NULL, string, type Value } from "../values/value.js";
 import { resolvePlain } from "../values/yaml/scalars.js";
@@ -84,7 +85,8 @@ function sourceValue({ state }: Step, source: Value): Value {
 /** A scalar that is there keeps its type, and a new one gets the type that its text has. */
 function replaced(old: Value, value: Value, options: Value | undefined): Value {
   const delimiter = textAt(options, "delimiter");
-  const placed = (now: Value): Value => copyWith(now, { at: value.at, key: old.key, marks: value.marks ?? old.marks });
+  const marks = joinMarks(value.marks, old.marks);
+  const placed = (now: Value): Value => copyWith(now, { at: value.at, key: old.key, marks });
   if (old.kind === "list" || old.kind === "object") {
     if (delimiter)
       throw new BuildFailure("a delimiter needs a single value to work on", options?.at, "correct fieldPaths");

@@ -157,11 +157,7 @@ function changedImage(old: Value, entry: Value): Value {
     ...(ownTag ? [string(":"), ownTag] : []),
     ...(ownDigest ? [string("@"), ownDigest] : []),
   ];
-  return copyWith(concatenate(pieces), {
-    at: (newName ?? newTag ?? newDigest ?? suffix ?? old).at,
-    key: old.key,
-    when: old.when,
-  });
+  return copyWith(inPlaceOf(old, concatenate(pieces)), { at: (newName ?? newTag ?? newDigest ?? suffix ?? old).at });
 }
 
 /** Kustomize looks in every list of containers, and then again at the configured fields. */
