@@ -78,12 +78,15 @@ export function pathText(path: readonly Step[]): string {
   return path.map(text).join("").replace(/^\./, "");
 }
 
-/** The keys of a map may be secret too. */
+/** Its path, with a mask for each key that may be secret. */
 export function shownPath({ path, before, after }: Difference): readonly Step[] {
-  const isSecret = [before, after].some(
-    ({ parent }) => parent?.value.kind === "object" && parent.value.shape?.sensitive,
-  );
-  return isSecret ? [...path.slice(0, -1), MASK] : path;
+  const shown = [...path];
+  let holders = [before.parent, after.parent];
+  for (let index = path.length - 1; index >= 0; index -= 1) {
+    if (holders.some((holder) => holder?.value.kind === "object" && holder.value.shape?.sensitive)) shown[index] = MASK;
+    holders = holders.map((holder) => holder?.parent);
+  }
+  return shown;
 }
 
 function keysOf(items: readonly Field[], path: readonly string[]): string[] | undefined {

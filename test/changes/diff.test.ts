@@ -112,6 +112,15 @@ test("a checksum of a Secret's data changes with it", async () => {
   ]);
 });
 
+test("a secret key is not named in the path of a field under it", async () => {
+  const widget = (size: number) => `resource "kubernetes_manifest" "a" {
+  manifest = { apiVersion = "example.com/v1", kind = "Widget", metadata = { name = "a" }, spec = { (sensitive("hunt")) = { size = ${size} } } }
+}`;
+  const result = await diffOf(widget(1), widget(2));
+  expect(result.changes.flatMap(({ fields }) => fields)).toHaveLength(1);
+  for (const format of FORMATS) expect(diffReport(format, result, false)).not.toContain("hunt");
+});
+
 test("a secret key is not named as the reason for a replacement", async () => {
   const side = (text: string) =>
     `resource "kubernetes_config_map_v1" "a" {\n  metadata { name = "a" }\n  immutable = true\n  data = { (sensitive("hunt")) = "${text}" }\n  lifecycle { prevent_destroy = true }\n}\n`;
