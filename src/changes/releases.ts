@@ -1,6 +1,6 @@
-import { parseVersion } from "../helm/versions.js";
 import type { Field } from "../kubernetes/model/field.js";
 import type { Release } from "../kubernetes/releases/release.js";
+import { isPinned } from "../kubernetes/releases/remote-chart.js";
 import type { HelmRelease } from "../kubernetes/sources/helm/helm-release.js";
 import { hasReplaceTrigger } from "../terraform/blocks.js";
 import { withCredentialsMarked } from "../values/credentials.js";
@@ -28,9 +28,8 @@ function culpritOf(now: HelmRelease, differences: readonly Difference[]): Field 
 }
 
 /** With no version or a range, the cluster has what was newest at some apply, and we have what is newest now. */
-export function floats({ source, chartName }: Release): boolean {
-  const version = parseVersion(chartName.version.text?.replace(/^[=\s]+/, "") ?? "");
-  return source.kind === "remote" && version?.numbers.length !== 3;
+export function floats({ source }: Release): boolean {
+  return source.kind === "remote" && !isPinned(source.chart);
 }
 
 function changeOf(

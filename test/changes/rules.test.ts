@@ -370,10 +370,8 @@ test.each(CASES)("%s (%#)", async (_, before, after, expected) => {
   expect([errors, findings.map(({ level, rule }) => `${level} ${rule}`)]).toEqual([[], expected]);
 });
 
-test.each([
-  ["2.0.0", ["data-loss"]],
-  [">= 1.0.0", []],
-])("a chart goes from %s to 1.0.0, which names its claim otherwise", async (version, expected) => {
+/** Two versions of a chart, each with its own name for its claim. */
+function cacheWithClaims() {
   const chartCache = repositoryWith({});
   fs.mkdirSync(path.join(chartCache, "charts.test"));
   for (const own of ["1.0.0", "2.0.0"]) {
@@ -383,8 +381,24 @@ test.each([
     };
     fs.writeFileSync(path.join(chartCache, `charts.test/app-${own}.tgz`), archive(files));
   }
+  return chartCache;
+}
+
+test.each([
+  ["2.0.0", ["data-loss"]],
+  [">= 1.0.0", []],
+])("a chart goes from %s to 1.0.0, which names its claim otherwise", async (version, expected) => {
+  const chartCache = cacheWithClaims();
   const result = await diffOf(unseen(`version = "${version}"`), unseen('version = "1.0.0"'), { chartCache });
   expect([result.notCompared, result.findings.map(({ rule }) => rule)]).toEqual([[], expected]);
+});
+
+test("a chart that its URL names is as certain as one with a version", async () => {
+  const chartCache = cacheWithClaims();
+  const side = (version: string) =>
+    `resource "helm_release" "app" {\n  name = "app"\n  chart = "https://charts.test/app-${version}.tgz"\n}\n`;
+  const { findings } = await diffOf(side("1.0.0"), side("2.0.0"), { chartCache });
+  expect(findings.map(({ rule }) => rule)).toEqual(["data-loss"]);
 });
 
 test("each rule on changes has a case", () => {
