@@ -263,6 +263,19 @@ describe("a HelmRelease", () => {
   });
 });
 
+test("--since notes a release that is not checked when only a secret in its values has changed", async () => {
+  const side = (password: string) =>
+    withFlux({
+      "apps/web.yaml": helmRelease(
+        "valuesFrom: [{ kind: ConfigMap, name: values }]",
+        "chart: web, version: 1.0.0, sourceRef: { kind: HelmRepository, name: charts }",
+      ),
+      "apps/values.yaml": configMap("values", `values.yaml: "password: ${password}"`),
+    });
+  const { findings } = await lint({ cwd: repository(side("hunter-one"), side("hunter-two")), since: "HEAD" });
+  expect(findings.map(({ rule, location }) => `${rule} ${location.file}`)).toEqual(["unchecked-change apps/web.yaml"]);
+});
+
 test("--since notes a custom resource without a schema only if it has changed itself", async () => {
   const widget = (name: string, size: number) => ({
     [`apps/${name}.yaml`]: `apiVersion: example.com/v1\nkind: Widget\nmetadata: { name: ${name} }\nspec: { size: ${size} }\n`,

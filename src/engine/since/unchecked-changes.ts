@@ -2,6 +2,7 @@ import path from "node:path";
 import { isInside } from "../../files/paths.js";
 import { textOf } from "../../files/source.js";
 import { handoverIn } from "../../kubernetes/model/handover.js";
+import type { Value } from "../../values/value.js";
 import { keyOfRoot } from "../roots/definition.js";
 import { toPlain } from "../snapshot/fields.js";
 import { symbolOf } from "../../values/symbols.js";
@@ -20,6 +21,11 @@ import { Suppressions } from "../suppress/suppressions.js";
 import { afterFetch, isChosen, reasonFor, unchecked } from "../unchecked.js";
 import type { EarlierSide } from "./earlier-side.js";
 
+/** `toPlain` masks secrets, and so would miss a change to one. It serves only where a part is not known. */
+function comparable(value: Value): unknown {
+  return symbolOf(value) ?? toPlain(value);
+}
+
 /** One root at one commit. */
 class Side {
   readonly notices: readonly Notice[];
@@ -35,7 +41,7 @@ class Side {
       for (const name of module.calls.keys()) add(`module.${name}`, "");
     if (unit) add(UNIT, unit.source.at && textOf(unit.source.at));
     for (const { address, block, value } of valuesOfRoot(root))
-      for (const subject of new Set([address, block])) add(subject, symbolOf(value) ?? toPlain(value));
+      for (const subject of new Set([address, block])) add(subject, comparable(value));
     // The templates of a local chart are an input too.
     for (const { release, rendering } of cluster.charts)
       add(
@@ -45,15 +51,15 @@ class Side {
     const { whole, configuration } = cluster;
     const deployed = [...whole.objects(), ...whole.releases, ...(handoverIn(configuration)?.gaps ?? [])];
     for (const { address, deployer } of new Map(deployed.map(({ owner }) => [owner.address, owner])).values())
-      if (deployer) add(address, toPlain(deployer.declaration.value));
+      if (deployer) add(address, comparable(deployer.declaration.value));
     for (const object of whole.objects())
-      if (object.owner.deployer && !object.origin.template) add(subjectOf(object), toPlain(object.root.value));
+      if (object.owner.deployer && !object.origin.template) add(subjectOf(object), comparable(object.root.value));
     // Its values and its version may come from other objects and files.
     for (const { owner, documents, chartName } of whole.releases)
       if (owner.deployer)
         add(
           owner.address,
-          [...documents, chartName.version].map(({ value }) => toPlain(value)),
+          [...documents, chartName.version].map(({ value }) => comparable(value)),
         );
   }
 
