@@ -83,6 +83,39 @@ describe("a Kustomization", () => {
     expect(await found(withFlux(files))).toEqual(["invalid-name apps/a.yaml"]);
   });
 
+  test("common labels that are not known leave an object's labels unknown", async () => {
+    const main = `variable "labels" {}
+resource "kubectl_manifest" "it" {
+  yaml_body = yamlencode({
+    apiVersion = "kustomize.toolkit.fluxcd.io/v1"
+    kind       = "Kustomization"
+    metadata   = { name = "apps", namespace = "flux-system" }
+    spec = {
+      sourceRef       = { kind = "GitRepository", name = "flux-system" }
+      path            = "./apps"
+      targetNamespace = "shop"
+      commonMetadata  = { labels = var.labels, annotations = { team = "shop" } }
+    }
+  })
+}`;
+    expect(await rendered({ ...REMOTE, "main.tf": main, "apps/a.yaml": configMap("a") }, "ConfigMap")).toMatchObject([
+      { metadata: { labels: expect.stringContaining("${") as string, annotations: { team: "shop" } } },
+    ]);
+  });
+
+  test.each(["", "/"])(
+    "a folder that a cluster deploys is no cluster itself, if the path ends in '%s'",
+    async (end) => {
+      const files = {
+        ...REMOTE,
+        "main.tf": `variable "name" {}\n${BOOTSTRAP.replace("clusters/prod", `clusters/\${var.name}${end}`)}`,
+        "clusters/prod/apps.yaml": fluxKustomization("apps", "./clusters/shared"),
+        "clusters/shared/a.yaml": configMap("a"),
+      };
+      expect(await rendered(files, "ConfigMap")).toHaveLength(1);
+    },
+  );
+
   test("two that wait for each other are found", async () => {
     const waiting = (name: string, other: string) =>
       fluxKustomization(name, "./apps", `dependsOn: [{ name: ${other} }]`);
@@ -116,6 +149,17 @@ describe("variables", () => {
     ["a: ${gone}", undefined, []],
   ])("%s (%#)", async (data, spec, expected) => {
     expect(await found(withFlux({ "apps/a.yaml": configMap("a", data) }, spec))).toEqual(expected);
+  });
+
+  test("a secret does not show in a key", async () => {
+    const secret =
+      "apiVersion: v1\nkind: Secret\nmetadata: { name: vars, namespace: flux-system }\nstringData: { pin: hunt }\n";
+    const spec = "targetNamespace: shop\n  postBuild: { substituteFrom: [{ kind: Secret, name: vars }] }";
+    const files = withFlux(
+      { "apps/a.yaml": configMap("a", "a: b\n  ${pin}: c"), "clusters/prod/vars.yaml": secret },
+      spec,
+    );
+    expect((await rendered(files, "ConfigMap")).map(({ data }) => data)).toEqual([{ a: "b" }]);
   });
 
   test("an object may turn them off", async () => {

@@ -7,7 +7,7 @@ import { Attempt } from "../../kubernetes/sources/kustomize/attempt.js";
 import { asSent } from "../../kubernetes/sources/kustomize/rework.js";
 import type { BuildOptions, Given } from "../../kustomize/build.js";
 import { BuildFailure, neededItems, neededText } from "../../kustomize/errors.js";
-import { entriesAt, inPlaceOf, mapOf, withChild } from "../../kustomize/nodes.js";
+import { entriesAt, inPlaceOf, mapOf, unknownAt, withChild } from "../../kustomize/nodes.js";
 import { ENCRYPTED } from "../../kustomize/yaml.js";
 import { list, type ObjectValue, string, type Value } from "../../values/value.js";
 import { deployedOrigin, Deployment } from "../deployment.js";
@@ -61,13 +61,15 @@ function kustomizationOf({ context: { builder }, spec }: Deployment, folder: str
 }
 
 function withCommonMetadata({ value, tag }: Given, metadata: Field): Given {
-  const pairs = ["labels", "annotations"].flatMap((map) =>
-    entriesAt(metadata.value, map).map(([key, text]) => [map, key, text] as const),
-  );
-  return {
-    value: pairs.reduce((reached, [map, key, text]) => withChild(reached, ["metadata", map, key], text), value),
-    tag,
-  };
+  let reached = value;
+  for (const map of ["labels", "annotations"]) {
+    const added = metadata.get(map);
+    if (added.isAbsent) continue;
+    if (added.value.kind !== "object" || !added.isComplete)
+      reached = withChild(reached, ["metadata", map], unknownAt(added.value));
+    for (const [key, text] of entriesAt(added.value)) reached = withChild(reached, ["metadata", map, key], text);
+  }
+  return { value: reached, tag };
 }
 
 /** What Flux refuses to apply, though the build works. */

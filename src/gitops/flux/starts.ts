@@ -51,12 +51,11 @@ function clusterFolders(
           .map(({ name }) => name)
           .sort()
       : [];
-  const folders = names.filter((name) => files.kind(path.join(top, name + suffix)) === "directory");
-  const named = new Set(folders.flatMap((name) => pathsNamedIn(files, path.join(top, name + suffix))));
+  const folderOf = (name: string): string => path.resolve(top, name + suffix);
+  const fitting = names.filter((name) => files.kind(folderOf(name)) === "directory");
+  const named = new Set(fitting.flatMap((name) => pathsNamedIn(files, folderOf(name))));
   // A folder that the Kustomizations of another one name is a part of that cluster.
-  return folders
-    .filter((name) => !named.has(path.join(top, name + suffix)))
-    .map((name) => [prefix + name + suffix, symbol, name]);
+  return fitting.filter((name) => !named.has(folderOf(name))).map((name) => [prefix + name + suffix, symbol, name]);
 }
 
 /** The other folders that the Kustomizations in a folder deploy. */

@@ -90,12 +90,15 @@ export class Substitution {
       return value.parts?.some((part) => textAt(part)?.includes("$")) ? unknownAt(value) : value;
     const inner = mapMembers(value, (member) => this.filled(member));
     if (inner.kind !== "object" || ![...inner.entries.keys()].some((key) => key.includes("$"))) return inner;
-    const entries = [...inner.entries].map(
-      ([key, member]) =>
-        [textAt(this.expanded(copyWith(string(key), { at: member.key }), 0, 0).result), member] as const,
-    );
+    const entries = [...inner.entries].map(([key, member]) => [this.filledKey(key, member.key), member] as const);
     const known = entries.filter((entry): entry is [string, Value] => entry[0] !== undefined);
     return withEntries(known.length < entries.length ? copyWith(inner, { extent: "open" }) : inner, new Map(known));
+  }
+
+  /** Nothing if the key is not known. A key has no mark to hide it, so one with a secret in it counts as not known. */
+  private filledKey(key: string, at: Range | undefined): string | undefined {
+    const { result } = this.expanded(copyWith(string(key), { at }), 0, 0);
+    return result.marks?.sensitive ? undefined : textAt(result);
   }
 
   /** Reads to the end of the text, or inside a variable to its closing brace. */
