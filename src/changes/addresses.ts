@@ -17,8 +17,12 @@ export interface AddressStep {
 
 export type Address = readonly AddressStep[];
 
-function stepAt(name: string, { suffix, key }: Placement): AddressStep {
-  return { name, key: suffix, isVague: key !== undefined && (!isPrimitive(key) || key.marks?.sensitive === true) };
+export function hasVagueKey({ key }: Placement): boolean {
+  return key !== undefined && (!isPrimitive(key) || key.marks?.sensitive === true);
+}
+
+function stepAt(name: string, placement: Placement): AddressStep {
+  return { name, key: placement.suffix, isVague: hasVagueKey(placement) };
 }
 
 export function addressOfInstance({ module, resource, placement }: ResourceInstance): Address {
@@ -78,7 +82,7 @@ function callsTo({ caller }: ModuleNode): string[] {
   return caller ? [...callsTo(caller.node), `module.${caller.call.name}`] : [];
 }
 
-/** With `anyKey`, the last step of `from` stands for all instances of its block. */
+/** `anyKey` tells which steps of `from` stand for all instances of their block. */
 function startsWith(address: Address, { calls, from }: Statement, anyKey: (index: number) => boolean): boolean {
   const own = address.slice(calls.length);
   return (
@@ -87,7 +91,7 @@ function startsWith(address: Address, { calls, from }: Statement, anyKey: (index
   );
 }
 
-/** Those of the resource itself first, and then those of the calls around it. */
+/** The statements about a resource itself, and then those about the module calls around it. */
 function concerning(statements: ReadonlyMap<string, readonly Statement[]>, address: Address): Statement[] {
   if (statements.size === 0) return [];
   return address.flatMap((_, index) => statements.get(blockOf(address.slice(0, address.length - index))) ?? []);

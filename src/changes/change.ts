@@ -41,7 +41,7 @@ export interface Change<T> {
   readonly cause?: Cause;
   /** Without those that `ignore_changes` covers. */
   readonly differences: readonly Difference[];
-  /** For the cause "field": the difference that forces the replacement. */
+  /** For the causes "field" and "new name": the difference that forces the replacement. */
   readonly forcing?: Difference;
   /** The address that it has in the state, after `moved` blocks. */
   readonly stateAddress?: Address;

@@ -46,20 +46,20 @@ export function essenceOf(value: Value): string {
 const DEEPEST_CALL = 4;
 
 function essenceAt(depth: number, value: Value): string {
-  const essenceOf = (inner: Value): string => essenceAt(depth, inner);
+  const ofMember = (inner: Value): string => essenceAt(depth, inner);
   if (isPrimitive(value)) return JSON.stringify(primitiveText(value));
   if (value.kind === "null") return "null";
-  if (value.kind === "list") return `[${value.items.map(essenceOf).join()}]`;
+  if (value.kind === "list") return `[${value.items.map(ofMember).join()}]`;
   if (value.kind === "object") {
     const members = [...value.entries].filter(([, member]) => member.kind !== "null");
     return `{${members
-      .map(([key, member]) => `${JSON.stringify(key)}:${essenceOf(member)}`)
+      .map(([key, member]) => `${JSON.stringify(key)}:${ofMember(member)}`)
       .sort()
       .join()}}`;
   }
-  if (value.parts) return value.parts.map(essenceOf).join("+");
+  if (value.parts) return value.parts.map(ofMember).join("+");
   if (value.choice)
-    return `(${essenceOf(value.choice.whenTrue)}|${essenceOf(value.choice.whenFalse)})${value.symbol ?? ""}`;
+    return `(${ofMember(value.choice.whenTrue)}|${ofMember(value.choice.whenFalse)})${value.symbol ?? ""}`;
   const written = value.symbol === undefined ? expressionAt(originOf(value).at) : undefined;
   // The symbol of a partly known operand does not tell what is known of it.
   const operands = value.term?.kind === "call" && depth < DEEPEST_CALL ? value.term.operands : [];
@@ -87,6 +87,12 @@ export function shownPath({ path, before, after }: Difference): readonly Step[] 
     holders = holders.map((holder) => holder?.parent);
   }
   return shown;
+}
+
+/** Whether a quantity, such as the size of a claim, gets smaller. */
+export function shrinks({ before, after }: Difference): boolean {
+  const [was, is] = [amountOf(before.text), amountOf(after.text)];
+  return was !== undefined && is !== undefined && is < was;
 }
 
 function keysOf(items: readonly Field[], path: readonly string[]): string[] | undefined {
@@ -141,7 +147,7 @@ class Comparison {
   }
 
   private add(before: Field, after: Field, { isInDoubt, ...place }: Place, isKnown: boolean, isOfOrder = false): void {
-    // A finding says so if the new value is a variable's default. Of the old one it could not.
+    // A finding names the variable whose default the new value is. It cannot do that for the old value.
     const wasGuessed = isAssumed(before.marks) && !isAssumed(after.marks);
     this.found.push({ ...place, before, after, isOfOrder, isCertain: isKnown && !isInDoubt && !wasGuessed });
   }

@@ -1,7 +1,6 @@
-// What the API server refuses to change in an object of a built-in kind. `npm run prove changes` holds it to a server.
-import { amountOf } from "../kubernetes/api/quantity.js";
+// What the API server refuses to change in an object of a built-in kind. `npm run prove changes` checks it on a server.
 import type { KubeObject } from "../kubernetes/model/object.js";
-import { type Difference, namesIn } from "./differences.js";
+import { type Difference, namesIn, shrinks } from "./differences.js";
 import { takesEffect } from "./takes-effect.js";
 
 interface Update {
@@ -16,7 +15,7 @@ interface Update {
 type Fixed = readonly [field: string, isFixed?: (update: Update) => boolean];
 
 const wasSet = ({ difference }: Update): boolean => !difference.before.isEmpty;
-/** The provider replaces a typed one instead. */
+/** For a typed resource, the provider replaces the object, so the server never sees the update. */
 const wasImmutable = ({ before }: Update): boolean => !before.schema && before.get("immutable").text === "true";
 const isNever = (objects: readonly KubeObject[], path: readonly string[], text: string): boolean =>
   objects.every(
@@ -56,11 +55,6 @@ function mayOnlyBeRespelt({ before, after }: Update): boolean {
 /** A Job that has not started may still be changed in places. */
 function isSettledJob({ before }: Update): boolean {
   return isNever([before], ["spec", "suspend"], "true");
-}
-
-function shrinks({ difference: { before, after } }: Update): boolean {
-  const [was, is] = [amountOf(before.text), amountOf(after.text)];
-  return was !== undefined && is !== undefined && is < was;
 }
 
 function keepsAddress(update: Update): boolean {
@@ -118,7 +112,7 @@ const FIXED_FIELDS: Readonly<Record<string, readonly Fixed[]>> = {
     ),
     ["spec.storageClassName", wasSet],
     ["spec.volumeName", wasSet],
-    ["spec.resources.requests.storage", shrinks],
+    ["spec.resources.requests.storage", ({ difference }) => shrinks(difference)],
   ],
   PersistentVolume: [
     ["spec.nodeAffinity", ({ before }) => !before.get("spec", "nodeAffinity").isAbsent],

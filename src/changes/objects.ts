@@ -23,6 +23,14 @@ export function identityInCluster(object: KubeObject): string | undefined {
   return key && `${object.qualifiedKind} ${key}`;
 }
 
+/** The changes to an object's name or namespace that certainly make it another object. */
+export function certainRenamings(before: KubeObject, after: KubeObject): Difference[] {
+  const names = before.isNamespaced === false ? (["name"] as const) : (["name", "namespace"] as const);
+  return names
+    .flatMap((name) => differencesOf(before[name], after[name]).map((one) => ({ ...one, path: ["metadata", name] })))
+    .filter((difference) => difference.isCertain && !difference.before.isAbsent);
+}
+
 /** Helm makes a hook anew for each run, and installs what is in `crds` only once. Neither is part of the release. */
 export function roleInChart({ origin: { template } }: KubeObject): "hook" | "definition" | undefined {
   if (template?.document.isDefinitionFile) return "definition";
@@ -73,7 +81,7 @@ export function withSecretsHidden({ root, kind }: KubeObject): Field {
   return kind === "CustomResourceDefinition" ? root : root.with(withCredentialsMarked(root.value));
 }
 
-/** A chart or a condition decides by something that we do not know whether it is there. */
+/** Whether it exists depends on a value that is not known. */
 function mayBeAbsent({ root }: TerraformObject): boolean {
   return root.value.when !== undefined;
 }
@@ -139,12 +147,7 @@ export class ObjectChanges {
 
   /** The field by which the object is certainly another one now. */
   private renaming(before: TerraformObject, after: TerraformObject): Difference | undefined {
-    const names = before.isNamespaced === false ? (["name"] as const) : (["name", "namespace"] as const);
-    return names
-      .flatMap((name) =>
-        differencesOf(before[name], after[name]).map((difference) => ({ ...difference, path: ["metadata", name] })),
-      )
-      .find((difference) => difference.isCertain && !difference.before.isAbsent && !isIgnored(after, difference));
+    return certainRenamings(before, after).find((difference) => !isIgnored(after, difference));
   }
 
   /** Nothing for an object that stays as it is. */

@@ -18,7 +18,7 @@ function isIgnored({ owner }: HelmRelease, { path }: Difference): boolean {
   return owner.lifecycle.ignored.some(([first]) => first === undefined || first === path[0]);
 }
 
-/** One change to its values is taken for the cause. With several, or a new version, it is the chart or the whole block. */
+/** The argument to blame: a new name, namespace, version or chart, or else the only one that has changed. */
 function culpritOf(now: HelmRelease, differences: readonly Difference[]): Field | undefined {
   const of = (name: string): Difference | undefined => differences.find(({ path }) => path[0] === name);
   const only = differences.length === 1 ? differences[0] : undefined;

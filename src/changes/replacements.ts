@@ -1,9 +1,8 @@
 import replacementData from "#data/provider/replacements.json" with { type: "json" };
-import { amountOf } from "../kubernetes/api/quantity.js";
 import type { KubeObject } from "../kubernetes/model/object.js";
 import { type Field as Argument, type Fields, spelledPath, type TypedSchema } from "../kubernetes/typed/schema.js";
 import type { ProviderVersion } from "../terraform/provider-version.js";
-import { type Difference, leavesOf, namesIn } from "./differences.js";
+import { type Difference, leavesOf, namesIn, shrinks } from "./differences.js";
 import { isZero } from "./takes-effect.js";
 
 /** The arguments that force a replacement in some releases of the provider. `name.#` is the number of such blocks. */
@@ -33,7 +32,7 @@ function replacingPaths({ type }: TypedSchema, provider: ProviderVersion): Set<s
   );
 }
 
-/** Every changed object of a type asks. */
+/** Kept, since they are needed for every changed object of a type. */
 const knownPaths = new WeakMap<ProviderVersion, Map<string, Set<string>>>();
 
 function pathsFor(schema: TypedSchema, provider: ProviderVersion): Set<string> {
@@ -66,9 +65,10 @@ export function isLeftAsItIs(schema: TypedSchema, { path, after }: Difference): 
 }
 
 /** The provider decides on these in code of its own, and not in its schema. */
-function isForcedByValue(old: KubeObject, { path, before, after }: Difference): boolean {
+function isForcedByValue(old: KubeObject, difference: Difference): boolean {
+  const { path, after } = difference;
   const names = namesIn(path).join(".");
-  // In the lab, a key of a Secret's data that was only emptied forced nothing.
+  // The provider does not replace a Secret for a key that is only emptied.
   if (old.kind === "Secret" || old.kind === "ConfigMap")
     return (
       !(old.kind === "Secret" && path[0] === "stringData" && after.text === "") &&
@@ -77,14 +77,7 @@ function isForcedByValue(old: KubeObject, { path, before, after }: Difference): 
     );
   if (old.kind === "PersistentVolume")
     return spelledPath(old.schema as TypedSchema, namesIn(path))[1] === "persistent_volume_source";
-  const [was, is] = [amountOf(before.text), amountOf(after.text)];
-  return (
-    old.kind === "PersistentVolumeClaim" &&
-    names === "spec.resources.requests.storage" &&
-    was !== undefined &&
-    is !== undefined &&
-    is < was
-  );
+  return old.kind === "PersistentVolumeClaim" && names === "spec.resources.requests.storage" && shrinks(difference);
 }
 
 /** Tells which differences make the provider delete a typed resource's object and make it again. */

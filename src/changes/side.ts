@@ -1,9 +1,16 @@
 import path from "node:path";
+import type { Release } from "../kubernetes/releases/release.js";
 import type { TerraformCluster } from "../kubernetes/sources/terraform.js";
 import type { ModuleInstance } from "../terraform/instances/module-instance.js";
 import { isOpenTofuFile, LOCK_FILE } from "../terraform/load/file-names.js";
-import { isPrimitive } from "../values/value.js";
-import { type Address, addressOfInstance, entryOf } from "./addresses.js";
+import { type Address, addressOfInstance, entryOf, hasVagueKey } from "./addresses.js";
+
+export const UNKNOWN_CONTENT = "what it sends is not known";
+
+/** For a release whose objects are not all seen. */
+export function whyChartUnseen({ chart }: Release): string {
+  return chart?.tree ? "its chart cannot be rendered in full" : "its chart is not at hand";
+}
 
 /** A root at one commit, and how far it can be seen. */
 export class Side {
@@ -13,16 +20,15 @@ export class Side {
   constructor(readonly cluster: TerraformCluster) {
     this.entries = new Set(cluster.instances.map((instance) => entryOf(addressOfInstance(instance))));
     for (const { owner } of cluster.unread)
-      if (owner.instance) this.hiding.set(entryOf(addressOfInstance(owner.instance)), "what it sends is not known");
-    for (const { instance, chart, unknownTexts } of cluster.releases) {
-      const isUnreadable = unknownTexts.some(({ reason }) => reason !== undefined);
-      if (chart?.isSeenInFull && !isUnreadable) continue;
-      const cause = !chart?.tree ? "its chart is not at hand" : "its chart cannot be rendered in full";
-      this.hiding.set(entryOf(addressOfInstance(instance)), cause);
+      if (owner.instance) this.hiding.set(entryOf(addressOfInstance(owner.instance)), UNKNOWN_CONTENT);
+    for (const release of cluster.releases) {
+      const isUnreadable = release.unknownTexts.some(({ reason }) => reason !== undefined);
+      if (!release.chart?.isSeenInFull || isUnreadable)
+        this.hiding.set(entryOf(addressOfInstance(release.instance)), whyChartUnseen(release));
     }
   }
 
-  /** Only its own files and its lock file tell. */
+  /** It has a .tofu file, or a lock file that OpenTofu wrote. */
   get isForOpenTofu(): boolean {
     const { root, loader } = this.cluster.configuration;
     const { files, directory } = root.declarations;
@@ -61,8 +67,7 @@ function whyNoInstance(module: ModuleInstance, [step, ...rest]: Address): string
   if (call && !children) return `${step.name} is not at hand`;
   const placements =
     (children ?? (resource && module.instances(resource)))?.all.map(({ placement }) => placement) ?? [];
-  const isVague = placements.some(({ key }) => key !== undefined && (!isPrimitive(key) || key.marks?.sensitive));
-  if (isVague || (step.isVague && (call ?? resource))) return VAGUE_KEYS;
+  if (placements.some(hasVagueKey) || (step.isVague && (call ?? resource))) return VAGUE_KEYS;
   const child = children?.all.find(
     ({ placement }) => entryOf([{ ...step, key: placement.suffix }]) === entryOf([step]),
   );

@@ -7,17 +7,16 @@ import type { Address } from "../addresses.js";
 import type { DeployedChange, ObjectChange } from "../change.js";
 import { type Difference, differencesOf } from "../differences.js";
 import { type Pair, paired } from "../match.js";
-import { identityInCluster, roleInChart, withSecretsHidden } from "../objects.js";
+import { certainRenamings, identityInCluster, roleInChart, withSecretsHidden } from "../objects.js";
 import { refusalsOf } from "../refusals.js";
 import type { Sides } from "../sides.js";
 import { asksToStay, isForced, isHook, isInstalledByHelm, isLeftAlone, mayBeHeldBack } from "./conduct.js";
 import { type ReleasePair, releasePairs } from "./releases.js";
 import { Removals } from "./removal.js";
-import { DeployedSide, lineOf, PINNED } from "./side.js";
+import { DeployedSide, idOf, lineOf, PINNED } from "./side.js";
 
 type Fate = Partial<DeployedChange> & Pick<DeployedChange, "action">;
 
-const idOf = ({ owner }: KubeObject): string => `${owner.world} ${owner.deployer?.id}`;
 const fileOf = ({ root, origin }: KubeObject): string | undefined =>
   origin.template?.document.template ?? root.value.at?.file.path;
 const conditionsOf = ({ root, owner }: KubeObject): string =>
@@ -32,10 +31,7 @@ const LIKENESSES = [
 
 /** The field by which the object is certainly another one now. */
 function renaming(before: KubeObject, after: KubeObject): Difference | undefined {
-  const names = before.isNamespaced === false ? (["name"] as const) : (["name", "namespace"] as const);
-  return names
-    .flatMap((name) => differencesOf(before[name], after[name]).map((one) => ({ ...one, path: ["metadata", name] })))
-    .find(({ isCertain, before: old, after: now }) => isCertain && !old.isAbsent && !now.isAbsent);
+  return certainRenamings(before, after).find((difference) => !difference.after.isAbsent);
 }
 
 /** What the controllers do to their objects when the earlier commit gives way to the working tree. */
@@ -62,7 +58,7 @@ class DeployedChanges {
     for (const release of this.after.releases) {
       const cause = release.chart?.isSeenInFull ? undefined : this.after.whyUnseen(release.owner);
       // With no chart on either side, there is no object that would show it.
-      if (cause && !this.releases.get(release)?.hasSameInputs) this.pass(release.owner, cause);
+      if (cause && !this.releases.get(release)?.hasSameInputs) this.noteUncompared(release.owner, cause);
     }
     const [olds = [], news = []] = [this.before, this.after].map(({ objects }) =>
       objects.filter((object) => !this.releaseOf(object)?.isAsBefore),
@@ -74,7 +70,7 @@ class DeployedChanges {
     return this.releases.get(origin.template?.chart.release);
   }
 
-  private pass(owner: Owner, cause: string, isEarlier = false): [] {
+  private noteUncompared(owner: Owner, cause: string, isEarlier = false): [] {
     this.sides.uncompared.push({ thing: { owner: this.owners.get(owner.deployer?.id) ?? owner }, isEarlier, cause });
     return [];
   }
@@ -90,7 +86,8 @@ class DeployedChanges {
     const change = { before, after, action: "update", differences, forcing, isCertain } as const;
     const fate = this.fateOf(change, before, after);
     if (!fate) return [];
-    if (this.before.isPinned(before.owner) || this.after.isPinned(after.owner)) return this.pass(after.owner, PINNED);
+    if (this.before.isPinned(before.owner) || this.after.isPinned(after.owner))
+      return this.noteUncompared(after.owner, PINNED);
     const isHeld = mayBeHeldBack(after, after.owner.deployer as Deployer) || before.root.value.when !== undefined;
     return [{ ...change, ...fate, isCertain: isCertain && !isHeld && fate.isCertain !== false }];
   }
@@ -122,9 +119,9 @@ class DeployedChanges {
   }
 
   private added(after: KubeObject): DeployedChange[] {
-    if (this.after.isPinned(after.owner)) return this.pass(after.owner, PINNED);
+    if (this.after.isPinned(after.owner)) return this.noteUncompared(after.owner, PINNED);
     const cause = this.before.whyUnseen(after.owner);
-    if (cause) return this.pass(after.owner, cause, true);
+    if (cause) return this.noteUncompared(after.owner, cause, true);
     const release = this.releaseOf(after);
     const isCertain = conditionsOf(after) === "" && release?.isCertain !== false;
     const fate = release?.isStale ? ({ action: "skip", cause: "same chart version" } as const) : undefined;
@@ -134,7 +131,7 @@ class DeployedChanges {
   private removed(before: KubeObject): DeployedChange[] {
     const { owner, origin } = before;
     const cause = this.before.isPinned(owner) ? PINNED : this.after.whyUnseen(owner);
-    if (cause) return this.pass(owner, cause);
+    if (cause) return this.noteUncompared(owner, cause);
     const release = this.releaseOf(before);
     const fate: Fate = release?.isStale ? { action: "skip", cause: "same chart version" } : this.removals.of(before);
     const heir = lineOf(owner)
@@ -156,7 +153,7 @@ class DeployedChanges {
     ];
   }
 
-  /** Its deployer and its file are both still there, and the one no longer reads the other. */
+  /** Its deployer and its file are both still there, but the deployer no longer reads the file. */
   private isDropped(before: KubeObject): boolean {
     const file = fileOf(before);
     if (file === undefined || !this.after.deployerOf(before.owner) || !this.after.hasFile(file)) return false;

@@ -14,13 +14,17 @@ function syncOption(object: KubeObject, { declaration }: Deployer, name: string)
   return options.find(([key]) => key === name)?.[1] ?? "";
 }
 
-export function isOfArgo({ controller }: Deployer): boolean {
+function isOfArgo({ controller }: Deployer): boolean {
   return controller === "Argo CD";
+}
+
+export function isHelmRelease(deployer: Deployer | undefined): boolean {
+  return deployer?.declaration.get("kind").text === "HelmRelease";
 }
 
 /** Flux has Helm itself install a chart. Argo CD only renders one, and applies the result. */
 export function isInstalledByHelm({ owner: { deployer }, origin }: KubeObject): boolean {
-  return origin.template !== undefined && deployer?.declaration.get("kind").text === "HelmRelease";
+  return origin.template !== undefined && isHelmRelease(deployer);
 }
 
 export function isHook(object: KubeObject): boolean {

@@ -2,7 +2,8 @@ import type { Release } from "../../kubernetes/releases/release.js";
 import { essenceOf } from "../differences.js";
 import { paired } from "../match.js";
 import { floats } from "../releases.js";
-import type { DeployedSide } from "./side.js";
+import { isHelmRelease } from "./conduct.js";
+import { type DeployedSide, idOf } from "./side.js";
 
 /** One release of Argo CD or Flux at both commits. */
 export interface ReleasePair {
@@ -28,7 +29,7 @@ function inputsOf({ root, name, namespace, chartName, documents }: Release): str
 
 function pairOf(before: Release, after: Release): ReleasePair {
   const [old, now] = [before.chart, after.chart];
-  const isOfFlux = after.owner.deployer?.declaration.get("kind").text === "HelmRelease";
+  const isOfFlux = isHelmRelease(after.owner.deployer);
   const hasSameInputs = inputsOf(before) === inputsOf(after);
   const hasSameVersion = old?.tree?.chart.version === now?.tree?.chart.version;
   const isRenamed = (["name", "namespace"] as const).some((part) => before[part].compare(after[part]) === "different");
@@ -47,7 +48,6 @@ function pairOf(before: Release, after: Release): ReleasePair {
 
 /** For each release that both sides have, by either of its two versions. */
 export function releasePairs(before: DeployedSide, after: DeployedSide): Map<Release, ReleasePair> {
-  const idOf = ({ owner }: Release): string => `${owner.world} ${owner.deployer?.id}`;
   const withChart = (release: Release): string => `${idOf(release)} ${release.chartName.chart.text}`;
   const pairs = new Map<Release, ReleasePair>();
   for (const { before: old, after: now } of paired(before.releases, after.releases, [withChart, idOf])) {

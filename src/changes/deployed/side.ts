@@ -4,9 +4,14 @@ import type { Deployer, Owner } from "../../kubernetes/model/owner.js";
 import type { Release } from "../../kubernetes/releases/release.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import type { Address } from "../addresses.js";
-import type { Side } from "../side.js";
+import { type Side, UNKNOWN_CONTENT, whyChartUnseen } from "../side.js";
 
 export const PINNED = "it reads another revision than the one that is checked out";
+
+/** The same for one Application, Kustomization or HelmRelease at both commits. */
+export function idOf({ owner }: KubeObject | Release): string {
+  return `${owner.world} ${owner.deployer?.id}`;
+}
 
 /** An owner, the one that deploys it, and so on up to a Terraform resource or a person. */
 export function lineOf(owner: Owner): Owner[] {
@@ -31,14 +36,10 @@ export class DeployedSide {
     this.objects = whole.objects().filter(({ owner }) => owner.deployer);
     this.releases = whole.releases.filter(({ owner }) => owner.deployer);
     this.unseen = new Map(this.handover.unseen);
-    for (const { owner } of whole.unread)
-      if (owner.deployer) this.unseen.set(owner.deployer.id, "what it sends is not known");
-    for (const { owner, chart } of this.releases) {
-      if (!owner.deployer || chart?.isSeenInFull) continue;
-      this.unseen.set(
-        owner.deployer.id,
-        chart?.tree ? "its chart cannot be rendered in full" : "its chart is not at hand",
-      );
+    for (const { owner } of whole.unread) if (owner.deployer) this.unseen.set(owner.deployer.id, UNKNOWN_CONTENT);
+    for (const release of this.releases) {
+      const { deployer } = release.owner;
+      if (deployer && !release.chart?.isSeenInFull) this.unseen.set(deployer.id, whyChartUnseen(release));
     }
   }
 
