@@ -75,6 +75,9 @@ interface Base {
   readonly folders: readonly string[];
 }
 
+/** What entering a folder counts towards the limit of steps. */
+const STEPS_OF_A_FOLDER = 100;
+
 /** Stands for the objects of a chart that are not seen. Whoever renders the chart says why. */
 const UNSEEN_CHART = new BuildGap("unknown-build", "a chart is not seen in full", undefined);
 
@@ -98,6 +101,10 @@ function union<T>(own: readonly T[], others: readonly T[]): readonly T[] {
   return others.length === 0 ? own : [...new Set([...own, ...others])];
 }
 
+function addGap(state: Accumulation, gap: BuildGap): void {
+  state.gaps = union(state.gaps, [gap]);
+}
+
 function append(state: Accumulation, resources: readonly Resource[]): void {
   if (state.resources.length + resources.length > LIMITS.builtObjects)
     throw new LimitError("the number of objects in one kustomization", LIMITS.builtObjects);
@@ -109,7 +116,7 @@ function appendRendered(state: Accumulation, { objects, isWhole }: Rendered, isI
     state,
     objects.flatMap(({ value, tag }) => (value.kind === "object" ? resourceOf(value, { tag, isInflated }) : [])),
   );
-  if (!isWhole) state.gaps = union(state.gaps, [UNSEEN_CHART]);
+  if (!isWhole) addGap(state, UNSEEN_CHART);
 }
 
 /** One build, from its top kustomization down. */
@@ -118,7 +125,7 @@ class Run {
   /** The folders from the top down to the one that is being built. */
   private readonly chain: string[] = [];
   private readonly visited: string[] = [];
-  /** Counts what makes a base depend on who asks for it. */
+  /** How often the caller's charts and files were used. A base that uses one is not kept for other builds. */
   private ownInputs = 0;
 
   constructor(
@@ -220,15 +227,11 @@ class Run {
       const place = isRemote(written) ? undefined : files.resolve(folder, written, name.at);
       const piped = place === undefined ? undefined : this.options.written?.get(place);
       if (place === undefined)
-        state.gaps = [...state.gaps, new BuildGap("remote-base", "one of its resources is on a server", name.at)];
+        addGap(state, new BuildGap("remote-base", "one of its resources is on a server", name.at));
       else if (piped || (!files.kind(place) && this.options.mayAppear?.(place))) {
         this.ownInputs += 1;
         if (piped) appendRendered(state, piped);
-        else
-          state.gaps = [
-            ...state.gaps,
-            new BuildGap("unknown-build", `${files.nameOf(place)} is not there yet`, name.at),
-          ];
+        else addGap(state, new BuildGap("unknown-build", `${files.nameOf(place)} is not there yet`, name.at));
       } else if (files.kind(place) === "directory")
         added.push(...this.merged(state, this.base(this.enter(folder, name), name, namespace)));
       else added.push(...objectsAmong(step.documents(name, "kustomize")).map((value) => resourceOf(value)));
@@ -239,7 +242,7 @@ class Run {
     checkDistinct(state.resources);
   }
 
-  /** Takes over all of a base but its resources, which it gives. */
+  /** Adds a base's configuration, vars and notes to the state, and returns its resources. */
   private merged(state: Accumulation, base: Accumulation): readonly Resource[] {
     configure(state, base.configuration);
     state.variables = state.variables.concat(base.variables);
@@ -317,11 +320,7 @@ class Run {
       const home = files.resolve(folder, textAt(kustomization, "helmGlobals", "chartHome") || "charts", entry.at);
       const rendered = this.options.inflate?.({ entry, home, namespace, step });
       if (rendered) appendRendered(state, rendered, true);
-      else
-        state.gaps = [
-          ...state.gaps,
-          new BuildGap("unknown-build", "the charts of its helmCharts are not rendered here", entry.at),
-        ];
+      else addGap(state, new BuildGap("unknown-build", "the charts of its helmCharts are not rendered here", entry.at));
     }
     for (const plugin of this.pluginsIn(folder, neededItems(child(kustomization, "generators")))) {
       const kind = textAt(plugin, "apiVersion") === "builtin" ? textAt(plugin, "kind") : undefined;
@@ -332,14 +331,14 @@ class Run {
       if (kind === "ConfigMapGenerator" || kind === "SecretGenerator")
         add(kind === "SecretGenerator" ? "Secret" : "ConfigMap", named);
       else
-        state.gaps = [
-          ...state.gaps,
+        addGap(
+          state,
           new BuildGap(
             "kustomize-plugin",
             `the plugin ${textAt(plugin, "kind")} makes objects, and plugins are not run`,
             child(plugin, "kind")?.at,
           ),
-        ];
+        );
     }
   }
 
@@ -362,8 +361,6 @@ class Run {
     ];
   }
 }
-
-const STEPS_OF_A_FOLDER = 100;
 
 /** As kustomize prints it. Nothing for an object that is only there for the build. */
 function finished(resource: Resource, kustomization: ObjectValue): Resource | undefined {

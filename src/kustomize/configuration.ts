@@ -239,7 +239,7 @@ export function mergedConfiguration(own: Configuration, other: Configuration): C
   return configurationWith((name) => mergedSpecs(own[name], other[name]), [...references]);
 }
 
-/** As `mergedConfiguration`. Kustomize sorts what it gathers first, so there a spec for one kind keeps a wider one out. */
+/** As `mergedConfiguration`. Kustomize sorts the first configuration, so in it a spec for one kind wins over one for all kinds. */
 export function gathered(own: Configuration | undefined, other: Configuration): Configuration {
   if (own || other === DEFAULT_CONFIGURATION) return mergedConfiguration(own ?? other, other);
   const narrowFirst = (specs: readonly FieldSpec[]): FieldSpec[] =>

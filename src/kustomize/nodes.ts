@@ -45,15 +45,17 @@ export function unknownAt({ at, key, when, marks }: Value): Value {
   return { kind: "unknown", at, key, when, marks };
 }
 
-/** Another value at the place of one. */
+/** Another value at the place of one, and as secret. Unlike its namesake in values/convert.ts, it keeps its own `from` and `call`. */
 export function inPlaceOf<T extends Value>({ at, key, when, marks }: Value, value: T): T {
   return copyWith(value, { at, key, when, marks: joinMarks(marks, value.marks) });
 }
 
+/** A changed map is a new value: unlike in kubernetes/typed, it loses the old one's `symbol`, `from` and `call`. */
 export function withEntries(value: ObjectValue, entries: ReadonlyMap<string, Value>): ObjectValue {
   return copyWith(inPlaceOf(value, object(entries, "object", value.extent === "open")), { shape: value.shape });
 }
 
+/** As `withEntries`, for a list. */
 export function withItems(value: ListValue, items: readonly Value[]): ListValue {
   return copyWith(inPlaceOf(value, list(items, "tuple", value.extent === "open")), { shape: value.shape });
 }

@@ -9,6 +9,9 @@ export interface Kind {
   readonly kind: string;
 }
 
+/** As a selector, it fits every object. */
+export const ANY_KIND: Kind = { group: "", version: "", kind: "" };
+
 export interface Id extends Kind {
   readonly name: string;
   /** "default" where none is written, and `NO_NAMESPACE` for a kind that kustomize knows to have none. */
@@ -142,7 +145,7 @@ export function objectsAmong(documents: readonly Value[]): ObjectValue[] {
 }
 
 /** Throws if two resources have one id. */
-export function checkDistinct(resources: readonly Resource[], at?: Value): void {
+export function checkDistinct(resources: readonly Resource[]): void {
   const seen = new Map<string, Resource>();
   for (const resource of resources) {
     const key = keyOf(resource.id);
@@ -151,7 +154,7 @@ export function checkDistinct(resources: readonly Resource[], at?: Value): void 
       const [first, second] = [other, resource].map(({ value }) => child(value, "metadata", "name")?.at);
       throw new BuildFailure(
         `${describeId(resource.id)} is there twice`,
-        at?.at ?? second,
+        second,
         "remove one of them; to change an object of a base, use a patch",
         { related: { at: first, label: "the first one" } },
       );

@@ -5,9 +5,9 @@ import { type FieldSpec, fieldSpecOf, mergedSpecs } from "./field-specs.js";
 import { child, itemsAt, textAt } from "./nodes.js";
 import { applyJsonPatch, applyMergePatches, applyPatch } from "./patches.js";
 import { applyReplacement } from "./replacements.js";
+import { ANY_KIND } from "./resource.js";
 import { addAffix, addPairs, setImage, setNamespace, setReplicas } from "./transformers.js";
 
-const ANY_KIND = { group: "", version: "", kind: "" };
 const OWN_LABELS: FieldSpec = { ...ANY_KIND, path: "metadata/labels", creates: true };
 
 function labelSpecs({ state: { configuration } }: Step, entry: Value): readonly FieldSpec[] {

@@ -8,6 +8,7 @@ import { atSpec, atSpecs, type FieldSpec } from "./field-specs.js";
 import { child, inPlaceOf, isBlank, mapMembers, mapOf, textAt, unknownAt, withChild, withEntries } from "./nodes.js";
 import {
   allIdsOf,
+  ANY_KIND,
   checkDistinct,
   firstIdOf,
   idText,
@@ -18,7 +19,6 @@ import {
   withValue,
 } from "./resource.js";
 
-const ANY_KIND = { group: "", version: "", kind: "" };
 const OWN_NAMESPACE: FieldSpec = { ...ANY_KIND, path: "metadata/namespace", creates: true };
 
 /** `options` are those of a NamespaceTransformer. */

@@ -21,6 +21,8 @@ import { switchOf, targetOf } from "./kustomization.js";
 import { filesOf, sourceNamed } from "./sources.js";
 import { holderOf } from "./variables.js";
 
+const LONGEST_RELEASE_NAME = 53;
+
 type Chart = Pick<ReleaseDeclaration, "chartName" | "source" | "values"> & {
   readonly scope: Scope;
   readonly isCompared: boolean;
@@ -137,7 +139,7 @@ function releaseNameOf({ spec, object }: Deployment): Field {
   const name = concatenate([target.value, string("-"), object.name.value]);
   // Flux shortens a longer one, with a hash.
   return object.name.with(
-    name.kind === "string" && name.value.length > 53
+    name.kind === "string" && name.value.length > LONGEST_RELEASE_NAME
       ? unknownAt(object.name.value)
       : inPlaceOf(object.name.value, name),
   );

@@ -20,7 +20,7 @@ import { apart, type Scope, scopeIn } from "../scope.js";
 import { readableDocuments, walk } from "../walk.js";
 import { kustomizationJob } from "./kustomization.js";
 
-/** The first source and path that Flux is told to keep a cluster like. */
+/** The source and path that Flux syncs a cluster from first. */
 interface Sync {
   readonly owner: Owner;
   readonly kind: string;
@@ -73,7 +73,7 @@ function startSync(context: Follower, sync: Sync, scope: Scope): void {
   const { owner, name, namespace, kind } = sync;
   const metadata = mapOf({ name: inPlaceOf(sync.path.value, name), namespace });
   const objectOf = (value: Value, world: string): KubeObject =>
-    new KubeObject(plainOrigin({ ...ownerFields(owner), world }, {}), copyWith(value, { at: owner.header }));
+    new KubeObject(plainOrigin(inWorld(owner, world), {}), copyWith(value, { at: owner.header }));
   const start = (written: Value, own: Scope): void => {
     const source = mapOf({
       apiVersion: "source.toolkit.fluxcd.io/v1",
@@ -103,9 +103,10 @@ function startSync(context: Follower, sync: Sync, scope: Scope): void {
   }
 }
 
-function ownerFields(owner: Owner): Omit<Owner, "world"> {
+/** A resource's owner has getters, which a spread would lose. */
+function inWorld(owner: Owner, world: string): Owner {
   const { address, name, header, when, marks, mode, lifecycle, instance, deployer } = owner;
-  return { address, name, header, when, marks, mode, lifecycle, instance, deployer };
+  return { address, name, header, when, marks, mode, lifecycle, instance, deployer, world };
 }
 
 /** `flux_bootstrap_git` has its repository in the provider's settings. */

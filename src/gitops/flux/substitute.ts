@@ -16,6 +16,8 @@ export interface Variables {
 }
 
 const START = /\$\$|\$\{/g;
+/** Flux takes all of these operators for `:-`. */
+const GIVES_DEFAULT = /^(:[-=?+]|=)$/;
 const HEAD = /(#?)([\p{L}\p{Nd}_]+)(:[-=?+]|=|\^\^?|,,?|[:/#%]|(?=\}))/uy;
 
 /** Flux prints an object, fills in the variables and reads it again. A text that it prints without quotes may change its type. */
@@ -54,7 +56,7 @@ function placeOf({ at, spans }: StringValue, written: string): Range | undefined
 
 function applied(value: Value, operator: string, argument: Value): Value {
   const [text, own] = [textAt(value), textAt(argument)];
-  const isDefault = /^(:[-=?+]|=)$/.test(operator);
+  const isDefault = GIVES_DEFAULT.test(operator);
   if (operator === "" || (isDefault && text)) return value;
   if (isDefault && text === "") return argument;
   const result = text === undefined || own === undefined ? undefined : changedText(text, operator, own);
@@ -133,7 +135,7 @@ export class Substitution {
     const { result: argument, end } = this.expanded(source, start + 2 + head.length, depth + 1);
     const { values, isOpen } = this.variables;
     const value = values.get(name);
-    const isDefault = /^(:[-=?+]|=)$/.test(operator);
+    const isDefault = GIVES_DEFAULT.test(operator);
     if (!value && !isOpen && !isDefault) this.onUnset(name, placeOf(source, text.slice(start, end + 1)));
     // The closing brace may be in a later field, which we do not follow.
     const isKnown = end < text.length && !counts && (value ?? (!isOpen && isDefault));

@@ -50,7 +50,7 @@ function variablesOf(deployment: Deployment, settings: Field): Variables {
   return { values, isOpen };
 }
 
-function isLeftAlone(value: Value): boolean {
+function turnsVariablesOff(value: Value): boolean {
   return ["labels", "annotations"].some(
     (map) => textAt(value, "metadata", map, "kustomize.toolkit.fluxcd.io/substitute") === "disabled",
   );
@@ -85,7 +85,7 @@ export function substituted(deployment: Deployment, objects: readonly Given[], i
   });
   return objects.flatMap(({ value, tag }) => {
     try {
-      return { value: isLeftAlone(value) ? value : substitution.filled(value), tag };
+      return { value: turnsVariablesOff(value) ? value : substitution.filled(value), tag };
     } catch (error) {
       if (!(error instanceof BuildFailure)) throw error;
       // With no variable at all, Flux would not look at the text.
