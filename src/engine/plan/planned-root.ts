@@ -46,8 +46,8 @@ export function plannedRoot(project: Project, given: string, options: LintOption
   const nameOf = ({ root }: Candidate): string => `"${relativePath(cwd, root.directory)}"`;
   const candidates = candidatesFor(project, plan);
   const fitting = candidates.filter(({ found }) => found.length === 0);
-  const inFolders = (some: readonly string[]): Candidate[] =>
-    fitting.filter(({ root }) => some.includes(root.directory));
+  const inFolders = (wanted: readonly string[]): Candidate[] =>
+    fitting.filter(({ root }) => wanted.includes(root.directory));
   const [chosen] =
     [fitting, inFolders(folders), inFolders([path.dirname(file)])].find(({ length }) => length === 1) ?? [];
   if (chosen) return { ...chosen.root, plan: name };

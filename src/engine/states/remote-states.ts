@@ -16,10 +16,11 @@ import { variableFilesOf } from "../environments/variable-files.js";
 import type { Notice } from "../roots/not-checked.js";
 import type { Project } from "../run/project.js";
 
+/** The settings that tell one state from another. */
 const NAMING =
   /^(backend|workspaces?|organization|bucket|key|path|address|namespace|secret_suffix)$|prefix$|^(storage_account|container)_name$/;
 
-/** So many other roots stay parsed. Many roots read the same few. */
+/** How many other roots stay parsed. Many roots read the states of the same few. */
 const KEPT_ROOTS = 8;
 const loaders = new WeakMap<Loader, { readonly loader: Loader; readonly folders: Set<string> }>();
 
@@ -31,7 +32,14 @@ function loaderFor(own: Loader, folder: string): Loader {
   return kept.loader;
 }
 
-/** Copies of one project often name the same state. Then the copy that is nearest counts, if one is. */
+/** Whether a variable's default names the state. One for a region or a login does not count. */
+function isNamedByDefault(config: ObjectValue): boolean {
+  const inner = config.entries.get("config");
+  const settings = [...config.entries, ...(inner?.kind === "object" ? inner.entries : [])];
+  return settings.some(([name, value]) => NAMING.test(name) && isAssumed(deepMarks(value)));
+}
+
+/** Copies of one project often name the same state. The nearest copy counts, unless several are equally near. */
 function nearest(folders: readonly string[], directory: string): string | undefined {
   const [only, ...others] =
     ancestorsOf(directory)
@@ -85,8 +93,7 @@ export class RemoteStates implements ProviderModel {
     const { project, askers } = this;
     const [directory] = askers;
     // With another value than a variable's default, it is another state.
-    if (askers.length > LIMITS.stateDepth || address.includes("[?]") || isAssumed(addressMarks(config)))
-      return undefined;
+    if (askers.length > LIMITS.stateDepth || address.includes("[?]") || isNamedByDefault(config)) return undefined;
     for (const wanted of statesWanted(resource.type, config, directory)) {
       const writers = project.states.writersOf(wanted.name);
       if (writers.length === 0) continue;
@@ -115,12 +122,4 @@ export class RemoteStates implements ProviderModel {
       keepsVariables: environments.length > 0 && !own,
     }).root;
   }
-}
-
-/** The marks of what names the state, without those of a region or a login. */
-function addressMarks(config: ObjectValue): Value["marks"] {
-  const inner = config.entries.get("config");
-  const settings = [...config.entries, ...(inner?.kind === "object" ? inner.entries : [])];
-  const naming = settings.filter(([name]) => NAMING.test(name)).map(([, value]) => value);
-  return naming.map((value) => deepMarks(value)).find(isAssumed);
 }

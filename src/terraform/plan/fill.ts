@@ -30,11 +30,14 @@ function fits(own: Value, planned: PlannedValue): boolean {
   if (planned.unknown === true) return !isPrimitive(own);
   if (isPrimitive(own)) return typeof planned.value !== "object" && primitiveText(own) === String(planned.value);
   if (own.kind !== "object") return true;
-  return isObject(planned.value) && [...own.entries].every(([key, it]) => it.when ?? fits(it, partOf(planned, key)));
+  return (
+    isObject(planned.value) &&
+    [...own.entries].every(([key, it]) => it.when !== undefined || fits(it, partOf(planned, key)))
+  );
 }
 
-/** The new value stands where the old one does, and is as secret. */
-function inPlaceOf(own: Value, value: Value): Value {
+/** The plan's value in the place of ours. It is secret if any part of ours is. */
+function filledIn(own: Value, value: Value): Value {
   const { at, key, from, read, when } = own;
   return copyWith(value, { at, key, from, read, when, marks: joinMarks(value.marks, deepMarks(own)) });
 }
@@ -71,9 +74,9 @@ function filledUnknown(own: UnknownValue, planned: PlannedValue): Value {
   if (mayBeUnset(planned)) return own;
   const { value: json, sensitive } = planned;
   const text = own.parts && typeof json === "string" ? withHolesFilled(own, json, sensitive === true) : undefined;
-  if (text) return inPlaceOf(own, text);
+  if (text) return filledIn(own, text);
   const value = toValue(planned, { place: own.at, isTypedLater: true });
-  return inPlaceOf(
+  return filledIn(
     own,
     value.kind === "string" ? markedThroughout(value, joinMarks(value.marks, deepMarks(own))) : value,
   );
@@ -85,7 +88,7 @@ function filledList(own: ListValue, planned: PlannedValue, ignored: Ignored): Va
   // The plan's blocks have the provider's defaults, so they do not stand in for those of a `dynamic` block.
   if (own.extent !== "exact")
     return expressionAt(own.at) && ignored.length === 0 && candidates.length > 0
-      ? inPlaceOf(own, toValue(planned, { place: own.at, isTypedLater: true }))
+      ? filledIn(own, toValue(planned, { place: own.at, isTypedLater: true }))
       : own;
   if (candidates.length !== own.items.length) return own;
   const items = own.items.map((item, index) => {

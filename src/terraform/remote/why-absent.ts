@@ -8,13 +8,13 @@ import { runProgram } from "./program.js";
 const PUBLIC_REGISTRIES = [DEFAULT_REGISTRY, "registry.opentofu.org"];
 
 /** Terraform lists no versions, but it says which one it picks for a range. */
-async function closeVersions(module: RemoteModule, programs: readonly string[]): Promise<string[]> {
+async function closeVersion(module: RemoteModule, programs: readonly string[]): Promise<string | undefined> {
   const [, major, minor = "0"] = /(\d+)(?:\.(\d+))?/.exec(module.version) ?? [];
   for (const version of major ? [`~> ${major}.${minor}.0`, `~> ${major}.0`, ""] : [""]) {
     const answer = await withScratchFolder((folder) => getModule({ ...module, version }, programs, folder, STARTED));
-    if (answer.version) return [answer.version];
+    if (answer.version) return answer.version;
   }
-  return [];
+  return undefined;
 }
 
 async function inRegistry(
@@ -25,7 +25,7 @@ async function inRegistry(
   if (title === "Module not found")
     return { lacks: "name", mayBeHidden: !PUBLIC_REGISTRIES.some((host) => module.address.startsWith(`${host}/`)) };
   if (title !== "Unresolvable module version constraint") return undefined;
-  return { lacks: "version", nearest: (await closeVersions(module, programs))[0] };
+  return { lacks: "version", nearest: await closeVersion(module, programs) };
 }
 
 /** A host says "not found" of a private repository too. So only a ref counts, when the repository lists its others. */
