@@ -49,7 +49,7 @@ const REASONS: Readonly<Record<Cause, string>> = {
   "left alone": "an annotation tells Flux to leave it alone",
 };
 
-/** Then the new version causes all, also in a field that one of the user's values reaches. */
+/** Only the version of a downloaded chart has changed, so that is the cause of every change to its objects. */
 function isOnlyBumped(release: ReleaseChange | undefined): boolean {
   const { differences = [], after } = release ?? {};
   return (
@@ -123,11 +123,11 @@ class Description {
     const oldAddress = stateAddress ? addressText(stateAddress) : before?.owner.deployer && before.owner.address;
     const wasAt =
       oldAddress && (cause === "new address" || cause === "new owner") && `${REASONS[cause]}; it was at ${oldAddress}`;
-    const isForced = cause === "field" && forcing && `${pathShown(forcing)} forces it`;
-    const reason = wasNamed || wasAt || isForced;
+    const forcedBy = cause === "field" && forcing && `${pathShown(forcing)} forces it`;
+    const reason = wasNamed || wasAt || forcedBy;
     return {
       action,
-      // The mask takes a field of this name for our own words.
+      // `masked` skips every field named `reason`, so this one is masked here.
       reason: reason ? masked(this.pair, reason) : cause && REASONS[cause],
       kind,
       namespace: (namespace && this.text(namespace)) || undefined,
@@ -155,6 +155,19 @@ class Description {
       : plainOf(fieldSnapshot(value, isOfRelease ? hide : sparingNumbers(hide), marks?.sensitive), "text");
   }
 
+  /** Where a new value was first written. For a chart's own text, it is `culprit`, the change to its release. */
+  private causeOf(
+    after: Field,
+    thing: KubeObject | HelmRelease | undefined,
+    culprit: Range | undefined,
+  ): Range | undefined {
+    const chart = thing && "origin" in thing ? thing.origin.template?.chart : undefined;
+    const written = after.value.at && (originOf(after.value).at ?? after.value.at);
+    const placesOfRelease = chart ? [chart.at.range, chart.release.owner.header] : [];
+    if (chart && (!written || placesOfRelease.some((range) => contains(range, after.range)))) return culprit;
+    return written && !this.project.loader.isDownloaded(written.file.path) ? written : after.range;
+  }
+
   private field(
     difference: Difference,
     thing: KubeObject | HelmRelease | undefined,
@@ -162,30 +175,13 @@ class Description {
     isOfRelease = false,
   ): FieldDiff {
     const { before, after, isCertain, isOfOrder } = difference;
-    const chart = thing && "origin" in thing ? thing.origin.template?.chart : undefined;
-    // The cause is where the value was first written, unless that is a downloaded chart's own text.
-    const written = after.value.at && (originOf(after.value).at ?? after.value.at);
-    const isStock =
-      !written ||
-      (chart !== undefined &&
-        [chart.at.range, chart.release.owner.header].some((range) => contains(range, after.range)));
-    const range = isStock
-      ? chart
-        ? culprit
-        : after.range
-      : this.project.loader.isDownloaded(written.file.path)
-        ? after.range
-        : written;
-    const common = {
-      path: pathShown(difference),
-      isCertain,
-      location: this.place(range, thing),
-    };
+    const location = this.place(this.causeOf(after, thing, culprit), thing);
+    const common = { path: pathShown(difference), isCertain, location };
     if (isOfOrder) return { ...common, change: "reordered" };
     const [old, now] = [before, after].map((side) => this.plain(side, isOfRelease));
     if (old === undefined || now === undefined)
       return { ...common, change: old === undefined ? "added" : "removed", before: old, after: now };
-    // One side would tell much of the other.
+    // If one side is secret, the other would give it away.
     const isSecret = old === MASK || now === MASK || (isCertain && JSON.stringify(old) === JSON.stringify(now));
     return isSecret
       ? { ...common, change: "secret changed" }

@@ -21,7 +21,7 @@ import { shown } from "../run/shown.js";
 import type { StartThreads } from "../run/threads.js";
 import { type EarlierSide, haveSameConfig, openEarlier } from "../since/earlier-side.js";
 import { isChanged } from "../since/unchecked-changes.js";
-import { compareWithCommit } from "./compare-roots.js";
+import { compareWithCommit } from "./compare-with-commit.js";
 import { describePair } from "./describe-pair.js";
 import type { DiffResult, ObjectDiff } from "./diff-result.js";
 import { environmentAt } from "./root-pair.js";
@@ -29,7 +29,7 @@ import { environmentAt } from "./root-pair.js";
 /** What makes objects that we cannot list. */
 const UNSEEN_KINDS = new Set(["module", "terragrunt-unit", "kustomization", "gitops", "object", "file", "folder"]);
 
-/** Those that would read something else at the commit. */
+/** The roots that would read something else at the commit. */
 function reachedAmong(linted: readonly WorkedRoot[], now: Project, earlier: Project | undefined): WorkedRoot[] {
   if (!earlier || !haveSameConfig(earlier, now)) return [...linted];
   const recorder = new Recorder(earlier);
@@ -66,7 +66,7 @@ function goneEnvironments({ loader, modules, cwd }: Project, { changed }: Earlie
     }));
 }
 
-/** Nobody applies a root that is gone, so its objects stay. What its callers lose with it, they show themselves. */
+/** Nobody applies a root that is gone, so its objects stay. If it was a module, the diff of its callers has its objects. */
 function goneFolders(now: Project, { project: earlier }: EarlierSide, stillRead: ReadonlySet<string>): Remark[] {
   const present = new Set(now.modules);
   return (earlier?.modules ?? [])
@@ -94,7 +94,7 @@ export async function diffProject(
       ? await workOnRoots(project, LINT, rules, options, { startThreads, records: true })
       : [];
   const reached = reachedAmong(linted, project, side.project);
-  // Its environments show the same, with more known.
+  // A root with inferred environments is described in each of those, where more of it is known.
   const general = new Set(
     reached.flatMap(({ definition, value }) => (value.environments.length > 0 ? keyOfRoot(definition) : [])),
   );

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { Recorder } from "../cache/recorder.js";
-import { compareWithCommit } from "../changes/compare-roots.js";
+import { compareWithCommit } from "../changes/compare-with-commit.js";
 import { mergeFindings, mergeRemarks, type RootFinding } from "../findings/merge.js";
 import type { LintOptions } from "../options.js";
 import type { Finding, LintResult } from "../result.js";
@@ -12,6 +12,7 @@ import { unreachedYaml } from "../run/passed-over.js";
 import { checkPolicyIds } from "../run/policy-names.js";
 import type { Project } from "../run/project.js";
 import { type WorkedRoot, workOnRoots } from "../run/schedule.js";
+import { rulesToRun } from "../run/shown.js";
 import type { StartThreads } from "../run/threads.js";
 import { haveSameConfig, openEarlier } from "./earlier-side.js";
 import { newFindings } from "./new-findings.js";
@@ -90,14 +91,9 @@ export async function lintSince(
     options,
   );
   const passedOver = project.passedOver.filter((remark) => remark.kind === "file" || isChanged(project, side, remark));
-  const onChanges =
-    side.project &&
-    compareWithCommit(
-      project,
-      side.project,
-      reached.map(({ definition }) => definition),
-      rules,
-    );
+  const hasChangeRules = rulesToRun(rules, project).some(({ isOnChanges }) => isOnChanges);
+  const compared = hasChangeRules ? reached.map(({ definition }) => definition) : [];
+  const onChanges = side.project && compareWithCommit(project, side.project, compared, rules);
   const findings = [...added, ...unchecked.findings, ...includedIn(project, onChanges?.findings ?? [])];
   const combined = await combineRoots({ ...project, passedOver }, resultsOf(reached), findings, options, unreached);
   const matched = mergeFindings(reached.flatMap(({ value }) => value.result.findings).filter((one) => !added.has(one)));

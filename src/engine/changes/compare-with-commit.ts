@@ -16,22 +16,23 @@ export function compareWithCommit(
 ): ChangeFindings {
   const results = new Map<RootDefinition, ChangeFindings>();
   const traffic: Traffic[] = [];
-  const compare = (definition: RootDefinition, adjust: (pair: RootPair) => RootPair): void => {
-    const pair = adjust(pairOf(project, earlier, evaluateRoot(project, definition)));
+  const compare = (definition: RootDefinition, pair: RootPair): void => {
     const found = findingsOfPair(project, pair, rules);
     results.set(definition, { ...found, findings: narrowedFindings(project, pair.root, found.findings) });
     for (const side of [project, earlier]) side?.loader.release((module) => module !== definition.module);
   };
-  for (const definition of definitions)
-    compare(definition, (pair) => {
-      onPair?.(pair);
-      const own = definitions.length > 1 ? trafficOf(definition, pair) : undefined;
-      if (own) traffic.push(own);
-      return pair;
-    });
+  for (const definition of definitions) {
+    const pair = pairOf(project, earlier, evaluateRoot(project, definition));
+    onPair?.(pair);
+    const own = definitions.length > 1 ? trafficOf(definition, pair) : undefined;
+    if (own) traffic.push(own);
+    compare(definition, pair);
+  }
   // Only now is it known what the other roots give up.
-  for (const [definition, departureOf] of receiversAmong(traffic, project.cwd))
-    compare(definition, (pair) => ({ ...pair, changes: { ...pair.changes, departureOf } }));
+  for (const [definition, departureOf] of receiversAmong(traffic, project.cwd)) {
+    const pair = pairOf(project, earlier, evaluateRoot(project, definition));
+    compare(definition, { ...pair, changes: { ...pair.changes, departureOf } });
+  }
   const all = [...results.values()];
   return {
     findings: all.flatMap(({ findings }) => findings),
