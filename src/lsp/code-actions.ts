@@ -75,6 +75,8 @@ export function codeActions(
 ): CodeAction[] {
   const file = pathOf(textDocument.uri);
   if (!file) return [];
+  const isAskedFor = (kind: string | undefined): boolean =>
+    context.only?.some((prefix) => `${kind}.`.startsWith(`${prefix}.`)) === true;
   const actions = session.all
     .filter((target) => session.reportsOn(target, file))
     .flatMap((target): CodeAction[] => {
@@ -86,16 +88,11 @@ export function codeActions(
       const fixAll = {
         kind: FIX_ALL,
         title: "Apply all safe tfkubelint fixes in this file",
-        edit: workspaceEdit(
-          safeEdits(own, target, context.only?.some((prefix) => `${FIX_ALL}.`.startsWith(`${prefix}.`)) === true),
-          cwd,
-          places,
-        ),
+        edit: workspaceEdit(safeEdits(own, target, isAskedFor(FIX_ALL)), cwd, places),
       };
       return [...here.flatMap((finding) => quickFixes(finding, cwd, places)), fixAll];
     });
-  const isWanted = ({ kind, edit }: CodeAction): boolean =>
-    edit !== undefined && (context.only?.some((prefix) => `${kind}.`.startsWith(`${prefix}.`)) ?? true);
+  const isWanted = ({ kind, edit }: CodeAction): boolean => edit !== undefined && (!context.only || isAskedFor(kind));
   // Two workspace folders may offer the same, and an editor would apply every "fix all".
   const keyOf = ({ kind, title, edit }: CodeAction): string => (kind === FIX_ALL ? kind : title + JSON.stringify(edit));
   return [...new Map(actions.filter(isWanted).map((action) => [keyOf(action), action])).values()];

@@ -68,18 +68,16 @@ export function diagnosticsOf(
       (byFile.get(file) ?? new Map<string, Diagnostic>()).set(`${line}:${character}:${diagnostic.message}`, diagnostic),
     );
   };
+  const convert = (item: Finding | Remark, cwd: string): Diagnostic => {
+    if ("rule" in item) return diagnosticOf(item, cwd, places);
+    return item.kind ? notCheckedOf(item, cwd, places) : errorOf(item);
+  };
   for (const [file, { error }] of session.buffers.halfTyped) add(file, errorOf(error));
   for (const target of session.all) {
     for (const item of [...target.errors, ...target.findings, ...target.notChecked]) {
       const file = places.pathOf(item.location, target.cwd);
       if (!session.reportsOn(target, file)) continue;
-      const diagnostic =
-        known.get(item) ??
-        ("rule" in item
-          ? diagnosticOf(item as Finding, target.cwd, places)
-          : item.kind
-            ? notCheckedOf(item, target.cwd, places)
-            : errorOf(item));
+      const diagnostic = known.get(item) ?? convert(item, target.cwd);
       known.set(item, diagnostic);
       add(file, diagnostic);
     }
