@@ -101,6 +101,18 @@ test("a secret of three characters is masked wherever its value goes", async () 
   expect(fields).toHaveLength(10);
 });
 
+test("a login in base64 is masked, though no key names it", async () => {
+  const side = (mark: string) =>
+    `locals {\n  password = "tiger-lily-${mark}"\n  pin = "Qd${mark}"\n}
+    resource "kubernetes_secret_v1" "b" {\n  metadata { name = "b" }\n  data = { a = local.pin }\n}
+    resource "kubernetes_config_map_v1" "c" {
+      metadata { name = "c" }
+      data = { a = "Basic \${base64encode("user:\${local.password}")}", b = base64encode("somebody:\${local.pin}") }
+    }\n`;
+  const { changes } = await diffOf(side("1"), side("2"));
+  expect(changes.flatMap(({ fields }) => fields.map(({ change }) => change))).toEqual(Array(3).fill("secret changed"));
+});
+
 test("a checksum of a Secret's data changes with it", async () => {
   const side = (text: string) =>
     `resource "kubernetes_secret_v1" "a" {\n  metadata { name = "a" }\n  data = { a = "${text}" }\n}\n` +

@@ -1,5 +1,9 @@
+import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { render } from "../../src/index.js";
+import { archive, chartYaml } from "../helm/support.js";
+import { repositoryWith } from "../support/command.js";
 import { type Files, lintFiles, project } from "../support/lint.js";
 
 const named = (name: string) => `resource "kubernetes_namespace_v1" "a" {\n  metadata {\n    name = ${name}\n  }\n}\n`;
@@ -54,4 +58,20 @@ test("a syntax error does not quote the file", async () => {
   const result = await lintFiles({ "main.tf": named('"a"'), "terraform.tfvars": "s = Hunter2 Hunter2\n" });
   expect(result.errors).toHaveLength(1);
   expect(JSON.stringify(result)).not.toContain("Hunter2");
+});
+
+test("a short secret is not masked where other text has it by chance", async () => {
+  const deployment = { apiVersion: "apps/v1", kind: "Deployment", metadata: { name: "a", labels: { v: "1.0.7" } } };
+  const files = {
+    "main.tf": `resource "helm_release" "a" {\n  name = "a"\n  chart = "./a.tgz"\n}
+      resource "kubernetes_daemon_set_v1" "b" {\n  metadata { name = "b" }\n}
+      resource "kubernetes_config_map_v1" "c" {\n  metadata { name = "c" }\n  data = { a = file("a.py") }\n}
+      resource "kubernetes_secret_v1" "d" {\n  metadata { name = "d" }\n  data = { group = "apps", db = "7" }\n}\n`,
+    "a.py": 'token = open("token")\nurlopen(address)\n',
+  };
+  const cwd = repositoryWith(files);
+  const chart = { "a/Chart.yaml": chartYaml("a"), "a/templates/a.yaml": JSON.stringify(deployment) };
+  fs.writeFileSync(path.join(cwd, "a.tgz"), archive(chart));
+  const shown = JSON.stringify((await render({ cwd })).objects.map(({ manifest }) => manifest));
+  expect(shown.match(/apps\/v1|1\.0\.7|urlopen/g)?.sort()).toEqual(["1.0.7", "apps/v1", "apps/v1", "urlopen"]);
 });

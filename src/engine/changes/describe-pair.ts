@@ -25,7 +25,7 @@ import { locationOf } from "../findings/locations.js";
 import type { Location, Remark } from "../result.js";
 import type { Project } from "../run/project.js";
 import { maskOf, withoutCredentials } from "../secrets/mask.js";
-import { fieldSnapshot, type Masking, type Plain, plainOf, sparingNumbers } from "../snapshot/fields.js";
+import { fieldSnapshot, type Masking, maskingIn, type Plain, plainOf } from "../snapshot/fields.js";
 import type { FieldDiff, ObjectDiff } from "./diff-result.js";
 import { masked, type RootPair } from "./root-pair.js";
 
@@ -146,13 +146,14 @@ class Description {
     return isAbsent ? "" : marks?.sensitive ? MASK : sketch(value);
   }
 
-  private plain({ value, marks, isAbsent }: Field, isOfRelease: boolean): Plain | undefined {
+  private plain(field: Field, isOfRelease: boolean): Plain | undefined {
+    const { value, marks, isAbsent } = field;
     const { root, before } = this.pair;
     const hide: Masking = (text, source) =>
       maskOf(before).inValue(maskOf(root.cluster).inValue(withoutCredentials(text), source), source);
     return isAbsent
       ? undefined
-      : plainOf(fieldSnapshot(value, isOfRelease ? hide : sparingNumbers(hide), marks?.sensitive), "text");
+      : plainOf(fieldSnapshot(value, isOfRelease ? hide : maskingIn(field, hide), marks?.sensitive), "text");
   }
 
   /** Where a new value was first written. For a chart's own text, it is `culprit`, the change to its release. */

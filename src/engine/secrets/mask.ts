@@ -73,20 +73,22 @@ function wholeOf(text: string): Range {
   return { file: { path: "", text }, start: 0, end: text.length };
 }
 
-/** The stretches of base64 whose text holds a credential, as `filebase64` of a values file gives. */
-function encodedCredentials(text: string): { start: number; end: number }[] {
+/** The stretches of base64 whose text holds a secret, as `filebase64` of a values file gives, or a header with a login. */
+function encodedSecrets(text: string, holdsSecret: (decoded: string) => boolean): { start: number; end: number }[] {
   return [...text.matchAll(/[A-Za-z\d+/]+=*/g)].flatMap(({ 0: encoded, index }) => {
     if (encoded.length < SHORTEST_ENCODED) return [];
-    const decoded = wholeOf(Buffer.from(encoded, "base64").toString());
-    if (decoded.file.text.includes("\uFFFD")) return [];
-    const holdsSecret = credentialsInText(decoded).length > 0 || secretsInYaml(decoded).length > 0;
-    return holdsSecret ? { start: index, end: index + encoded.length } : [];
+    const decoded = Buffer.from(encoded, "base64").toString();
+    return !decoded.includes("\uFFFD") && holdsSecret(decoded) ? { start: index, end: index + encoded.length } : [];
   });
+}
+
+function showsCredential(text: string): boolean {
+  return credentialsInText(wholeOf(text)).length > 0 || secretsInYaml(wholeOf(text)).length > 0;
 }
 
 /** A value may be a URL with a login, or a whole file of settings. */
 export function withoutCredentials(text: string): string {
-  return withMasksAt(text, [...credentialsInText(wholeOf(text)), ...encodedCredentials(text)]);
+  return withMasksAt(text, [...credentialsInText(wholeOf(text)), ...encodedSecrets(text, showsCredential)]);
 }
 
 /**
@@ -151,7 +153,12 @@ class SecretMask {
 
   /** As `inText`, for the text of a value. Knowing what that was made from, it also masks the shortest secrets. */
   inValue(text: string, source: Value | undefined): string {
-    if (!source) return this.inText(text);
+    if (!source || (this.byStart.size === 0 && this.ranges.size === 0)) return this.inText(text);
+    const encoded = encodedSecrets(text, (decoded) => this.inPlainValue(decoded, source) !== decoded);
+    return this.inPlainValue(withMasksAt(text, encoded), source);
+  }
+
+  private inPlainValue(text: string, source: Value): string {
     const short = (this.short ??= new ShortSecrets(
       [...this.ranges.values()].flat(),
       (range) => this.secretsIn(range),

@@ -31,7 +31,8 @@ export class ShortSecrets {
     if (present.length === 0) return text;
     const sources: Range[] = [];
     addSources(source, new Set(), sources);
-    const own = shortTextsOf(sources.flatMap(this.secretsIn));
+    // In a whole file that holds one somewhere, it may also be a part of any word.
+    const own = shortTextsOf(sources.filter((range) => this.secretsIn(range).length > 0));
     const found = present.flatMap(({ secret, form }) =>
       (own.includes(secret) ? placesOf : placesOfWord)(text, form).map((start) => ({
         start,

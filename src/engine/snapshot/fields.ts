@@ -1,3 +1,4 @@
+import type { Field } from "../../kubernetes/model/field.js";
 import { MASK, sketch } from "../../values/describe.js";
 import { deepMarks } from "../../values/marks.js";
 import type { Value } from "../../values/value.js";
@@ -18,9 +19,17 @@ export type FieldSnapshot = { readonly mayBeAbsent?: true } & (
 /** Takes the secrets out of a key, or out of the text of the value `source`. */
 export type Masking = (text: string, source?: Value) => string;
 
-/** A number in an object is a port or a size, even if a Secret holds it too. In a release's values it may be a PIN. */
-export function sparingNumbers(masked: Masking): Masking {
-  return (text, source) => (source?.kind === "number" ? text : masked(text, source));
+/**
+ * For a part of an object. A number there is a port or a size, even if a Secret holds it too. Its API version, and a
+ * chart's own text that no value of the user's reaches, hold a short secret only by chance.
+ */
+export function maskingIn(field: Field, masked: Masking): Masking {
+  if (field.parent) return maskingIn(field.parent, masked);
+  const apiVersion = field.get("apiVersion").value;
+  const isGiven = (source: Value): boolean =>
+    source === apiVersion || (source.at === field.owner.header && !source.from);
+  return (text, source) =>
+    source?.kind === "number" ? text : masked(text, source && isGiven(source) ? undefined : source);
 }
 
 /** Nulls in a map are left out, as the API does. */

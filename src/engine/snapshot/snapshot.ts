@@ -14,7 +14,7 @@ import type { Root } from "../roots/root.js";
 import { isGiven, isInFolders } from "../run/given-paths.js";
 import type { Project } from "../run/project.js";
 import { maskOf, withoutCredentials } from "../secrets/mask.js";
-import { type FieldSnapshot, fieldSnapshot, type Masking, sparingNumbers } from "./fields.js";
+import { type FieldSnapshot, fieldSnapshot, type Masking, maskingIn } from "./fields.js";
 
 /** What sends an object to the cluster, or installs a release. */
 export interface OwnerSnapshot {
@@ -65,11 +65,14 @@ export function snapshotOf(project: Project, root: Root): Snapshot {
     isConditional: owner.when.length > 0 || value.when !== undefined,
     assumptions: mask.inResult(assumedNames(deepMarks(value)?.assumed)),
   });
-  const objectOf = ({ kind, owner, origin, root: { value } }: KubeObject): ObjectSnapshot => ({
+  const objectOf = ({ kind, owner, origin, root }: KubeObject): ObjectSnapshot => ({
     ...thingOf(
       owner,
-      value,
-      fieldSnapshot(kind === "CustomResourceDefinition" ? value : withCredentialsMarked(value), sparingNumbers(masked)),
+      root.value,
+      fieldSnapshot(
+        kind === "CustomResourceDefinition" ? root.value : withCredentialsMarked(root.value),
+        maskingIn(root, masked),
+      ),
     ),
     template: origin.template?.document.template,
   });
