@@ -206,6 +206,17 @@ describe("variable files", () => {
     expect(await found({ ...main, ".tfkubelint.yaml": "environments: []" })).toEqual(["error"]);
   });
 
+  test("so is a finding in a block that every environment turns off", async () => {
+    const main = {
+      "main.tf": `variable "on" {}
+        resource "kubernetes_namespace_v1" "a" {\n  count = var.on ? 1 : 0\n  metadata { name = "Bad" }\n}\n`,
+      "terraform.tfvars": "on = true",
+      "env/dev.tfvars": "on = false",
+    };
+    expect(await found(main)).toEqual(["note"]);
+    expect(await found({ ...main, "env/prod.tfvars": "on = true" })).toEqual(["error"]);
+  });
+
   test("a given file shows the findings of its environment", async () => {
     const files = { "main.tf": BY_VARIABLE, "env/prod.tfvars": BAD };
     expect(await found(files, { paths: ["env/prod.tfvars"] })).toEqual(["warning env/prod.tfvars"]);

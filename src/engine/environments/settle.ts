@@ -36,11 +36,14 @@ export function settleFindings(general: RootResult, inferred: readonly RootResul
     const key = keyOf(finding);
     const having = environments.filter(({ resources }) => resource === undefined || resources.has(resource));
     const confirming = having.filter((environment) => environment.findings.has(key));
-    // A block that no environment has is for the workspaces that the code does not name.
-    if (confirming.length === having.length) return finding;
+    const isOverridden = environments.every((one) => one.hasVariableFiles && !one.findings.has(key));
+    // A block that no environment has is for the workspaces that the code does not name, or for `terraform.tfvars` alone.
+    if (confirming.length === having.length)
+      return isOverridden && environments.length > 0 && assumptions.length === 0
+        ? outsideEnvironments(finding)
+        : finding;
     if (assumptions.length > 0) return confirming.length > 0 ? finding : [];
     if (hasOtherCluster) return [];
-    const isOverridden = confirming.length === 0 && environments.every(({ hasVariableFiles }) => hasVariableFiles);
     return isOverridden ? outsideEnvironments(finding) : finding;
   });
   const live = new Set(inferred.flatMap(({ liveBlocks }) => liveBlocks));
