@@ -71,6 +71,9 @@ describe("they stay unknown where they are not all that stands there", () => {
     ["indent(6, yamlencode(local.values))", "values: |\n      ${lines}"],
     ["indent(8, yamlencode(local.values))", "values: |\n        ${lines}\n        more: 1"],
     ["indent(8, yamlencode(local.values))", "values: >\n        ${lines}"],
+    // The line feeds at the end of the last text do not stay as they are.
+    ['indent(8, yamlencode(merge(local.values, { z = "a\\n" })))', "values: |-\n        ${lines}"],
+    ['indent(8, yamlencode(merge(local.values, { z = "a\\n\\n" })))', "valuesObject:\n        ${lines}"],
   ])("as %s in %j", async (expression, block) => {
     expect(await places(filledWith(expression, {}, block))).toEqual([]);
   });

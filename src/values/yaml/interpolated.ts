@@ -6,11 +6,18 @@ import { copyWith } from "../copy.js";
 import { allMarks, joinMarks, marked } from "../marks.js";
 import { sliceText, type Text } from "../spans.js";
 import { mapChoice } from "../symbols.js";
-import { string, type StringValue, unknown, type Value } from "../value.js";
+import { sortedEntries, string, type StringValue, unknown, type Value } from "../value.js";
 import { HOLE, TextOrigins } from "./origins.js";
 import { encodedValue } from "./round-trip.js";
 import { type Dialect, resolvePlain } from "./scalars.js";
 import type { Scalar, YamlSource } from "./source.js";
+
+/** The text that `yamlencode` writes last. The lines around it may add to the line feeds at its end, or take them away. */
+function lastText(value: Value | undefined): string {
+  if (value?.kind === "list") return lastText(value.items.at(-1));
+  if (value?.kind === "object") return lastText(sortedEntries(value).at(-1)?.[1]);
+  return value?.kind === "string" ? value.value : "";
+}
 
 /** A Terraform string as YAML: what its interpolations make of each scalar. */
 export class InterpolatedYaml extends TextOrigins implements YamlSource {
@@ -34,7 +41,8 @@ export class InterpolatedYaml extends TextOrigins implements YamlSource {
     if (holes.length > 0) {
       const lines = style === "empty" && isPlain ? this.linesBelow(scalar, /^\s*$/) : undefined;
       const nested = lines && encodedValue(lines);
-      if (nested?.kind === "object" || nested?.kind === "list") return marked(nested, marks);
+      if ((nested?.kind === "object" || nested?.kind === "list") && !lastText(nested).endsWith("\n\n"))
+        return marked(nested, marks);
       const ofHoles = allMarks(holes, (hole) => hole.marks);
       const open = copyWith(unknown("a template leaves these lines open"), encoded ?? {});
       return marked(open, joinMarks(marks, ofHoles));
@@ -66,7 +74,10 @@ export class InterpolatedYaml extends TextOrigins implements YamlSource {
         ? this.linesBelow(block, /^\|-?\s*$/)
         : this.indentedAt(innerStart + this.text.slice(innerStart, innerEnd).search(/\S/));
     if (!lines || (holes.length === 0 && (lines.kind !== "string" || lines.value !== text))) return undefined;
-    return encodedValue(lines) && { call: lines.call, wholeTextMarks: lines.wholeTextMarks };
+    const value = encodedValue(lines);
+    const isStripped = this.text.startsWith("|-", this.text.indexOf("|", block.start));
+    if (!value || lastText(value).endsWith(isStripped ? "\n" : "\n\n")) return undefined;
+    return { call: lines.call, wholeTextMarks: lines.wholeTextMarks };
   }
 
   private withHoles(text: StringValue, isPlain: boolean): Value {
