@@ -3,7 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { lint } from "../../src/index.js";
 import { repositoryWith } from "../support/command.js";
-import { type Files, findingsOf } from "../support/lint.js";
+import { type Files, findingsOf, lintFiles } from "../support/lint.js";
 
 const reading = (value: string, more = "") =>
   `variable "on" {}\nresource "kubernetes_config_map_v1" "c" {\n${more}\nmetadata { name = "c" }\ndata = { a = ${value} }\n}\n`;
@@ -54,4 +54,9 @@ test.each([
   const cwd = repositoryWith({ "main.tf": reading('yamldecode(file("a.yaml")).a') });
   writeFileSync(path.join(cwd, "a.yaml"), bytes);
   expect((await lint({ cwd })).findings).toMatchObject([{ rule, message: expect.stringContaining("UTF-8") }]);
+});
+
+test("a file that fileexists guards is not listed as unreadable", async () => {
+  const { findings, skipped } = await lintFiles(reading(`fileexists(${GONE}) ? ${FILE} : ""`));
+  expect([findings, skipped]).toEqual([[], []]);
 });

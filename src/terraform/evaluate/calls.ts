@@ -94,6 +94,7 @@ export function callContext(at: Range, run: Run, caller: "terraform" | "provider
     renderTemplate: (template, variables) => renderTemplate(template, variables, at, run, caller === "terraform"),
     noteFault: (fault) => run.noteFault(fault),
     noteProbe: (path) => void run.probedFiles.add(path),
+    wasProbed: (path) => run.probedFiles.has(path),
     noteHash: (hash, input) => void run.hashes.set(hash, input),
     noteRead: (collection, key) => run.noteRead(collection, key, at),
     skip: (reason, sealed) => run.skip(at, reason, sealed),

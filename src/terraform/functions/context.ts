@@ -26,6 +26,7 @@ export interface CallContext {
   noteFault(fault: InputFault): void;
   /** Tells that the configuration asks whether a file exists. */
   noteProbe(path: string): void;
+  wasProbed(path: string): boolean;
   /** Tells of a hash, so that it can be masked if its input holds a secret. */
   noteHash(hash: string, input: string): void;
   /** Counts work against the limit on evaluation steps. */

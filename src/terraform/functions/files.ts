@@ -7,7 +7,7 @@ import { LimitError } from "../../support/limits.js";
 import { copyWith } from "../../values/copy.js";
 import { deepMarks, joinMarks, marked } from "../../values/marks.js";
 import { setOf } from "../../values/sets.js";
-import { bool, string, type Value } from "../../values/value.js";
+import { bool, string, unknown, type Value } from "../../values/value.js";
 import { type Arguments, type Builtin, fail, type Family, textFunction } from "./builtin.js";
 import type { CallContext } from "./context.js";
 import { DIGESTS } from "./hashes.js";
@@ -38,6 +38,7 @@ function reading<T>(
     }
     const fault = { at: context.at, file: resolved, marks: given.marks };
     const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT" && context.wasProbed(resolved)) return unknown(`${name} is optional, and is not here`);
     if (code === "ENOENT") context.noteFault({ ...fault, kind: "missing file", written: given });
     else if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") context.noteFault({ ...fault, kind: "not UTF-8" });
     return context.skip(`${name} cannot be read: ${causeOf(error)}`);
