@@ -64,6 +64,8 @@ export class Checkout {
     if (!this.isToday) return skip("other-revision", `it reads ${revision}, and today there is no ${name}`);
     if (!this.isCertain)
       return skip("unknown-deployment", `${name} is not here, and it is not known which files its source has`);
+    if (this.deployment.mayBeUnselected)
+      return skip("unknown-deployment", `${name} is not here, and it is not known whether a selector chooses it`);
     attempt.evidence = [written, ...[url, revision].map(({ marks }) => written.with({ kind: "null", marks }))];
     attempt.fail(
       new BuildFailure(

@@ -21,6 +21,8 @@ export class Deployment {
   readonly spec: Field;
   readonly attempt: Attempt;
   readonly deployer: Deployer;
+  /** An ApplicationSet makes it only if a selector finds something for it, so its folder need not exist. */
+  mayBeUnselected = false;
 
   constructor(
     readonly context: Follower,

@@ -255,3 +255,13 @@ test.each([
   });
   expect(await found(files)).toEqual(expected);
 });
+
+test.each([
+  ["clusters: { selector: { matchLabels: { env: '{{env}}' } } }", "", []],
+  ["clusters: {}", ", selector: { matchLabels: { env: dev } }", []],
+  ["clusters: { values: { env: '{{env}}' } }", "", ["gitops-missing-path app.yaml"]],
+])("the folder of an element of a list, with %s%s", async (clusters, selector, expected) => {
+  const matrix = `matrix: { generators: [{ list: { elements: [{ env: dev }, { env: prod }] } }, { ${clusters} }] }`;
+  const set = applicationSet(`[{ ${matrix}${selector} }]`, { name: "app-{{env}}", path: "apps/{{env}}" });
+  expect(await found(withArgo({ "apps/dev/a.yaml": configMap("a") }, set))).toEqual(expected);
+});

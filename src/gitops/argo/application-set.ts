@@ -9,7 +9,7 @@ import { Deployment } from "../deployment.js";
 import type { Follower, Job } from "../follower.js";
 import type { Scope } from "../scope.js";
 import { applicationJob, RESOURCES_FINALIZER } from "./application.js";
-import { Generators } from "./generators.js";
+import { Generators, mayBeDropped } from "./generators.js";
 import { Templates } from "./templates.js";
 
 /** A generator's own template must have some fields, and an empty one leaves the set's value. */
@@ -75,10 +75,16 @@ export function applicationSetJob(context: Follower, set: KubeObject, scope: Sco
       const templates = new Templates(usesGo === "true", set.toString(), set.name.range);
       const generators = new Generators(deployment, templates);
       for (const generator of all.items())
-        for (const parameters of generators.parametersOf(generator))
-          context.schedule(
-            applicationJob(context, applicationOf(set, generator, parameters, templates), scope, attempt.owner),
+        for (const parameters of generators.parametersOf(generator)) {
+          const job = applicationJob(
+            context,
+            applicationOf(set, generator, parameters, templates),
+            scope,
+            attempt.owner,
           );
+          job.deployment.mayBeUnselected = mayBeDropped(parameters);
+          context.schedule(job);
+        }
     },
   };
 }

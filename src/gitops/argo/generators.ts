@@ -17,6 +17,17 @@ import { SELECTION, type Templates } from "./templates.js";
 /** Stands for any number of sets of parameters, of which nothing is known. */
 const ANY_PARAMETERS = object(new Map(), "object", true);
 
+/** The parameter of a set that a selector may drop for what it holds, by the labels of clusters or other things unseen. */
+const MAY_BE_DROPPED = " may be dropped";
+
+function asDoubtful(set: ObjectValue): ObjectValue {
+  return withChild(set, [MAY_BE_DROPPED], string(""));
+}
+
+export function mayBeDropped(set: ObjectValue): boolean {
+  return set.entries.has(MAY_BE_DROPPED);
+}
+
 function wordsIn(field: Field): string[] {
   const members = field.entries().flatMap(([name, member]) => [name, ...wordsIn(member)]);
   return [field.text ?? "", ...members, ...field.items().flatMap(wordsIn)];
@@ -90,7 +101,9 @@ export class Generators {
   }
 
   private selected(set: ObjectValue, selector: Field): ObjectValue[] {
-    if (selector.isEmpty || set.extent === "open") return [set];
+    if (selector.isEmpty) return [set];
+    if (set.extent === "open")
+      return [[...set.entries.keys()].some((key) => key !== SELECTION) ? asDoubtful(set) : set];
     const textOf = (key = ""): string | undefined =>
       textAt(set, key) ?? textAt(set, ...key.split(".")) ?? textAt(set, key, "path");
     const meets = (requirement: Field): boolean => {
@@ -182,14 +195,12 @@ export class Generators {
     const all: ObjectValue[] = [];
     for (const outer of this.parametersOf(first)) {
       const filled = mapOwnFields(second, (value) => this.templates.filled(value, outer));
-      for (const inner of this.parametersOf(filled))
-        all.push(
-          object(
-            new Map([...entriesAt(inner), ...entriesAt(outer)]),
-            "object",
-            [inner, outer].some(({ extent }) => extent === "open"),
-          ),
-        );
+      const selectsByOuter = wordsIn(filled).join() !== wordsIn(second).join();
+      for (const inner of this.parametersOf(filled)) {
+        const isOpen = [inner, outer].some(({ extent }) => extent === "open");
+        const set = object(new Map([...entriesAt(inner), ...entriesAt(outer)]), "object", isOpen);
+        all.push(selectsByOuter && inner.entries.has(SELECTION) ? asDoubtful(set) : set);
+      }
       checked(all);
     }
     return all;
