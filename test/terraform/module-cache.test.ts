@@ -63,6 +63,14 @@ describe("a module in the cache", () => {
     expect(await placeOf('memory = "16GB" # tfkubelint-ignore: invalid-quantity', QUOTA)).toEqual([]);
   });
 
+  test("a finding that is not the argument's own names the file within the module", async () => {
+    const app = { "main.tf": call("./inner", "", "inner"), "inner/quota.tf": QUOTA.replace("var.memory", '"16GB"') };
+    const { findings } = await lintFiles(withApp(callApp(""), app), OPTIONS);
+    expect(findings.find(({ rule }) => rule === "invalid-quantity")?.location.label).toMatch(
+      /^in this module, at quota\.tf:\d+ of module\.app\.module\.inner$/,
+    );
+  });
+
   test("reads its own files and charts, at the path that terraform init would give, and nothing outside", async () => {
     const data = 'a = file("${path.module}/../a.txt"), b = path.module, c = file("${path.module}/../../other.txt")';
     const files = {

@@ -1,6 +1,6 @@
 import { isInside } from "../../files/paths.js";
 import type { ModuleNode } from "../../terraform/load/module-tree.js";
-import { ownCallTo } from "../findings/in-downloads.js";
+import { moduleAddressOf, ownCallTo } from "../findings/in-downloads.js";
 import type { IsOwn } from "../findings/inputs.js";
 import type { Notice } from "./not-checked.js";
 import type { Root } from "./root.js";
@@ -19,7 +19,7 @@ export function atOwnPlaces({ cluster, unit }: Root, notices: Notice[]): Notice[
     const at = ownCallTo(node, isOwn) ?? unit?.sourceAt;
     if (!at) return notice;
     // Several calls of one module now share a place, and each still counts.
-    const within = node?.key ? `in module.${node.key.replaceAll(".", ".module.")}, ` : "";
+    const within = node?.key ? `in ${moduleAddressOf(node)}, ` : "";
     return { ...notice, at, message: within + notice.message, cause: notice.cause && within + notice.cause };
   });
 }
