@@ -1,4 +1,5 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { Field } from "../../src/kubernetes/model/field.js";
 import { levelsOf } from "../support/lint.js";
 
 const levels = (files) => levelsOf("cloud-identity", files);
@@ -159,4 +160,23 @@ test("a role may get its policy, or its Pod Identity association, elsewhere", as
     'jsonencode({ Statement = [{ Action = "sts:AssumeRole", Principal = { Service = "pods.eks.amazonaws.com" } }] })',
   );
   for (const text of [ignoring, forPods]) expect(await levels(WITH_ROLE + text)).toEqual([]);
+});
+
+test("a thousand associations are not each compared with every account", async () => {
+  const files = `locals {
+    teams = toset([for pair in setproduct(range(25), range(40)) : "team-\${pair[0]}-\${pair[1]}"])
+  }
+  resource "kubernetes_service_account_v1" "a" {
+    for_each = local.teams
+    metadata {\n name = "web"\n namespace = each.key\n }
+  }
+  resource "aws_eks_pod_identity_association" "a" {
+    for_each = local.teams
+    service_account = "web"
+    namespace = each.key
+  }\n`;
+  const compare = vi.spyOn(Field.prototype, "compare");
+  onTestFinished(() => compare.mockRestore());
+  expect(await levels(files)).toEqual([]);
+  expect(compare.mock.calls.length).toBeLessThan(100_000);
 });

@@ -11,6 +11,7 @@ import type { Release } from "../releases/release.js";
 import { filedDocuments, type FiledDocuments, type FiledSources } from "../sources/filed.js";
 import { Field } from "./field.js";
 import type { KubeObject } from "./object.js";
+import { NameIndex } from "./name-index.js";
 import type { Owner } from "./owner.js";
 
 /** What should be an object, but whose kind could not be told. */
@@ -113,6 +114,7 @@ export class Cluster<T extends KubeObject = KubeObject, R extends Release = Rele
   private readonly byKind: Map<string, T[]>;
   private readonly sentByKind: Map<string, T[]>;
   private readonly byIdentity: Map<string, T[]>;
+  private readonly namesByKind = new Map<string, NameIndex>();
 
   constructor(
     readonly sources: readonly Source<T, R>[],
@@ -205,8 +207,9 @@ export class Cluster<T extends KubeObject = KubeObject, R extends Release = Rele
 
   /** Whether anything here, a data source too, may be the object of this name and namespace. */
   mayHave(kind: string, name: Field, namespace: Field): boolean {
-    const mayBe = (object: KubeObject): boolean =>
-      object.name.compare(name) !== "different" && object.namespace.compare(namespace) !== "different";
-    return !this.isWhole || (this.byKind.get(kind) ?? []).some(mayBe);
+    if (!this.isWhole) return true;
+    const index = this.namesByKind.get(kind) ?? new NameIndex(this.byKind.get(kind) ?? []);
+    this.namesByKind.set(kind, index);
+    return index.mayHave({ name, namespace });
   }
 }

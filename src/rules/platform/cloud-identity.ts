@@ -12,7 +12,7 @@ import {
   podsOf,
   type Report,
 } from "../api.js";
-import { associationFaults, mayBeFor } from "./pod-identity.js";
+import { accountsOf, associationFaults } from "./pod-identity.js";
 
 const AZURE_LABEL = "azure.workload.identity/use";
 
@@ -26,11 +26,11 @@ function* untrusted(
   cloud: Cloud,
   associations: readonly Field[],
 ): Generator<Report> {
-  const isAssociated = (account: KubeObject): boolean => associations.some((one) => mayBeFor(one, account));
+  const associated = accountsOf(associations);
   // EKS then uses Pod Identity, whatever the annotation says.
   const annotated = cluster
     .objects("ServiceAccount")
-    .filter((one) => !annotationOf(one, cloud).isEmpty && !isAssociated(one));
+    .filter((one) => !annotationOf(one, cloud).isEmpty && !associated.mayHave(one));
   const byIdentity = groupBy(annotated, (one) => identityNamedBy(configuration, cloud, annotationOf(one, cloud)));
   for (const [identity, accounts] of byIdentity) {
     if (!identity) continue;

@@ -1,5 +1,6 @@
 import { sourceOf } from "../../kubernetes/cloud/resources.js";
 import { mayAllow, mayInclude, POD_IDENTITY, trustPolicyOf } from "../../kubernetes/cloud/trust-policy.js";
+import { NameIndex } from "../../kubernetes/model/name-index.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import { type Cluster, type Field, type KubeObject, ownerOf, placeOf, type Report, slipOf } from "../api.js";
 
@@ -22,21 +23,21 @@ function roleFault(configuration: Configuration, association: Field): Report | u
   };
 }
 
-export function mayBeFor(association: Field, { name, namespace }: KubeObject): boolean {
-  return (
-    association.get("service_account").compare(name) !== "different" &&
-    association.get("namespace").compare(namespace) !== "different"
+/** The accounts that some associations are for. */
+export function accountsOf(associations: readonly Field[]): NameIndex {
+  return new NameIndex(
+    associations.map((one) => ({ name: one.get("service_account"), namespace: one.get("namespace") })),
   );
 }
 
 function accountFault(cluster: Cluster, association: Field, unused: readonly KubeObject[]): Report | undefined {
   const [name, namespace] = [association.get("service_account"), association.get("namespace")];
   const { text } = name;
+  if (text === undefined || text === "default" || cluster.mayHave("ServiceAccount", name, namespace)) return undefined;
   const mayBeInChart = cluster.releases.some(
     (release) => !release.chart?.isSeenInFull && release.namespace.compare(namespace) !== "different",
   );
-  if (text === undefined || text === "default" || mayBeInChart || cluster.mayHave("ServiceAccount", name, namespace))
-    return undefined;
+  if (mayBeInChart) return undefined;
   const beside = unused.filter((one) => one.namespace.compare(namespace) === "same");
   const slip = beside.find((one) => slipOf(text, [one.name.text ?? ""]));
   // A chart puts the name of its release first.
@@ -63,9 +64,8 @@ export function* associationFaults(
   associations: readonly Field[],
 ): Generator<Report> {
   if (associations.length === 0) return;
-  const unused = cluster
-    .objects("ServiceAccount")
-    .filter((account) => !associations.some((one) => mayBeFor(one, account)));
+  const associated = accountsOf(associations);
+  const unused = cluster.objects("ServiceAccount").filter((account) => !associated.mayHave(account));
   for (const association of associations)
     for (const fault of [roleFault(configuration, association), accountFault(cluster, association, unused)])
       if (fault) yield fault;
