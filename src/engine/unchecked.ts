@@ -14,6 +14,8 @@ interface Reason {
 }
 
 const GIVE_VARIABLES = "write the value out, or give its variable with --var or --var-file";
+/** For a manifest that Terraform downloads, which no variable gives. */
+export const KEEP_A_COPY = "keep a copy in the repository, or give a plan with --plan";
 const OTHER_TOOL = "check them with another tool";
 
 function release(because: string, cure: string): Reason {
@@ -255,8 +257,10 @@ export interface UncheckedGroup {
 export function uncheckedGroups(skipped: readonly Remark[]): UncheckedGroup[] {
   const byReason = groupBy(skipped, ({ reason }) => reason);
   return Object.entries<Reason>(REASONS).flatMap(([id, { noun, because, cure: usualCure }]) => {
-    const { 0: first, length: count } = byReason.get(id as UncheckedReason) ?? [];
-    const cure = first?.cure === FETCH_FAILED ? FETCH_FAILED : usualCure;
-    return first ? { first, count, text: `${count} ${noun}${count === 1 ? "" : "s"} ${because} (${cure})` } : [];
+    const cureOf = ({ cure }: Remark): string => (cure === FETCH_FAILED || cure === KEEP_A_COPY ? cure : usualCure);
+    const byCure = groupBy(byReason.get(id as UncheckedReason) ?? [], cureOf);
+    return [...byCure].flatMap(([cure, { 0: first, length: count }]) =>
+      first ? { first, count, text: `${count} ${noun}${count === 1 ? "" : "s"} ${because} (${cure})` } : [],
+    );
   });
 }

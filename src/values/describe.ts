@@ -1,4 +1,5 @@
 import { deepMarks } from "./marks.js";
+import { readableSymbol } from "./symbols.js";
 import { isPrimitive, primitiveText, type Value } from "./value.js";
 
 export const MASK = "(sensitive)";
@@ -15,7 +16,8 @@ export function sketch(value: Value): string {
 export function describe(value: Value): string {
   if (deepMarks(value)?.sensitive) return MASK;
   const isText = value.kind === "string" || (value.kind === "unknown" && value.parts !== undefined);
-  const text = value.kind === "unknown" && !isText ? (value.symbol ?? "an unknown value") : sketch(value);
+  const whole = value.kind === "unknown" && !isText ? (value.symbol ?? "an unknown value") : sketch(value);
+  const text = value.kind === "unknown" ? readableSymbol(whole) : whole;
   const short = text.length > LONGEST_IN_A_MESSAGE ? `${text.slice(0, LONGEST_IN_A_MESSAGE)}…` : text;
   return isText ? `"${short}"` : short;
 }

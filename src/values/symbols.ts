@@ -20,6 +20,11 @@ export function shortSymbol(symbol: string): string {
   return symbol.length > LONGEST_SYMBOL ? `${symbol.slice(0, 60)}…${digestOf(symbol)}` : symbol;
 }
 
+/** For a message: without the digests, which only tell long symbols apart. */
+export function readableSymbol(text: string): string {
+  return text.replace(/\u2026[\da-f]{16}/g, "…");
+}
+
 export function symbolic(symbol: string, type?: UnknownValue["type"]): UnknownValue {
   return { kind: "unknown", symbol: shortSymbol(symbol), type };
 }

@@ -59,6 +59,18 @@ test.each<[string, Files]>([
   expect(skipped[0]?.message.includes("--fetch")).toBe(reason === "not-in-cache");
 });
 
+test("a manifest that Terraform downloads gets a cure that helps, and no digest is shown", async () => {
+  const documents = (name: string, text: string) => `resource "kubernetes_manifest" "${name}" {
+    for_each = { for d in split("${"-".repeat(200)}", ${text}) : yamldecode(d).kind => yamldecode(d) }
+    manifest = each.value
+  }\n`;
+  const files = `variable "b" {}\ndata "http" "a" {}\n${documents("a", "data.http.a.body")}${documents("b", "var.b")}`;
+  const [downloaded, given] = (await lintFiles(files)).skipped.map(({ message }) => message);
+  expect(downloaded).toMatch(/downloads it with data\.http\.a; keep a copy/);
+  expect(given).toMatch(/-…\[each\]; write the value out/);
+  expect(await report("pretty", files)).toMatch(/1 object .*keep a copy.*1 object .*write the value out/s);
+});
+
 test("a folder that .gitignore names is linted as far as git tracks it", async () => {
   const cwd = committed({ "a/main.tf": configMap(GOOD), "env/prod/main.tf": configMap(BAD) });
   writeFiles(cwd, { ".gitignore": "env/\n", "env/scratch/main.tf": configMap(BAD) });

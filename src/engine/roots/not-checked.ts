@@ -4,6 +4,7 @@ import { NEWEST_KUBERNETES } from "../../kubernetes/api/kinds.js";
 import { minorOf } from "../../kubernetes/api/versions.js";
 import { definitionFor } from "../../kubernetes/custom/definitions.js";
 import { shippedSchema } from "../../kubernetes/custom/shipped.js";
+import type { Unread } from "../../kubernetes/model/cluster.js";
 import { handoverIn } from "../../kubernetes/model/handover.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
 import type { Owner } from "../../kubernetes/model/owner.js";
@@ -20,7 +21,8 @@ import { remoteOf } from "../../terraform/load/resolver.js";
 import { sealedFilesIn } from "../../terraform/sealed-files.js";
 import { locationOf } from "../findings/locations.js";
 import type { Remark } from "../result.js";
-import { unchecked, type UncheckedReason } from "../unchecked.js";
+import { KEEP_A_COPY, unchecked, type UncheckedReason } from "../unchecked.js";
+import { downloadBehind } from "./downloaded-text.js";
 import { atOwnPlaces } from "./in-downloads.js";
 import { mayMatter } from "./missing-modules.js";
 import type { Root } from "./root.js";
@@ -193,14 +195,14 @@ function unreadObjects({ whole: { unread }, configuration: { run } }: TerraformC
     [...run.faults.map(({ usedAt }) => usedAt), ...run.skips.map(({ at }) => at)].some((at) =>
       contains(resource.block, at),
     );
-  return unread.map(({ owner, reason }) => ({
-    ...unchecked(
-      owner.instance && isBroken(owner.instance) ? "broken-object" : "unknown-object",
-      `${owner.name} is not checked: ${reason}`,
-    ),
-    ...about(owner),
-    at: owner.header,
-  }));
+  const gapOf = ({ owner: { name, instance }, reason }: Unread): Omit<Remark, "location"> => {
+    if (instance && isBroken(instance)) return unchecked("broken-object", `${name} is not checked: ${reason}`);
+    const download = instance && downloadBehind(instance);
+    return download
+      ? unchecked("unknown-object", `${name} is not checked: Terraform downloads it with ${download}`, KEEP_A_COPY)
+      : unchecked("unknown-object", `${name} is not checked: ${reason}`);
+  };
+  return unread.map((one) => ({ ...gapOf(one), ...about(one.owner), at: one.owner.header }));
 }
 
 function sealedFiles({ cluster: { configuration }, unit }: Root): Notice[] {

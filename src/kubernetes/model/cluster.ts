@@ -4,6 +4,7 @@ import { groupBy } from "../../support/group-by.js";
 import type { Loader } from "../../terraform/load/loader.js";
 import { followFrom } from "../../values/conditions.js";
 import { symbolOf } from "../../values/symbols.js";
+import { describe } from "../../values/describe.js";
 import type { Value } from "../../values/value.js";
 import type { Origin } from "../origins/origin.js";
 import type { ReleaseChart } from "../releases/release-chart.js";
@@ -73,7 +74,7 @@ function whyUnread({ value }: Field): string {
   if (value.kind !== "unknown") return "it has no kind";
   return (
     value.reason ??
-    (value.symbol && !value.marks?.sensitive ? `it comes from ${value.symbol}` : "its content is not known")
+    (value.symbol && !value.marks?.sensitive ? `it comes from ${describe(value)}` : "its content is not known")
   );
 }
 

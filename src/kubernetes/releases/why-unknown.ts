@@ -1,5 +1,6 @@
 import { textOf } from "../../files/source.js";
 import { expressionAt, referencesIn } from "../../hcl/walk.js";
+import { readableSymbol } from "../../values/symbols.js";
 import type { Value } from "../../values/value.js";
 import type { Field } from "../model/field.js";
 
@@ -12,7 +13,7 @@ function isSafe(name: string | undefined): name is string {
 
 function symbolsIn(value: Value): (string | undefined)[] {
   if (value.kind !== "unknown") return [];
-  return value.parts ? value.parts.flatMap(symbolsIn) : [value.symbol];
+  return value.parts ? value.parts.flatMap(symbolsIn) : [value.symbol && readableSymbol(value.symbol)];
 }
 
 /** Ends a sentence that starts with the field's name: `depends on var.x, which is not known`. */
