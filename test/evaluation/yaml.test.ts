@@ -152,3 +152,12 @@ it.each([
 ])("counts the documents in %s as %s", (text, count) => {
   expect(countYamlDocuments(evaluatePartly(text).value)).toBe(count);
 });
+
+// As Terraform 1.15 and OpenTofu 1.11 write them.
+it.each([
+  ['{ z = "a\\n\\n" }', '"z": |+\n  a\n\n'],
+  ['["\\n"]', "- |2+\n\n"],
+  ["1", "1\n...\n"],
+])("yamlencode ends a document only after a plain scalar: %s", (value, text) => {
+  expect(evaluatePartly(`yamlencode(${value})`).value).toMatchObject({ value: text });
+});

@@ -9,7 +9,7 @@ const UNUSUAL = /[^\t\n -~\u00a1-\u2027\u202a-\ud7ff]/;
 class Writer {
   text = "";
   private lineStart = 0;
-  /** The last thing written needs an end-of-document line after it. */
+  /** A document that is one plain scalar gets an end-of-document line. */
   needsEnd = false;
   /** It met something whose layout is not reproduced here. */
   unsure = false;
@@ -34,8 +34,8 @@ class Writer {
   }
 
   private literal(text: string, indent: number): void {
-    this.needsEnd = text === "\n" || text.endsWith("\n\n");
-    this.text += `|${/^[ \n]/.test(text) ? "2" : ""}${this.needsEnd ? "+" : text.endsWith("\n") ? "" : "-"}`;
+    const keepsEnd = text === "\n" || text.endsWith("\n\n");
+    this.text += `|${/^[ \n]/.test(text) ? "2" : ""}${keepsEnd ? "+" : text.endsWith("\n") ? "" : "-"}`;
     for (const line of text.replace(/\n$/, "").split("\n")) {
       this.newLine(line ? indent : 0);
       this.text += line;
@@ -44,7 +44,6 @@ class Writer {
 
   /** `indent` is that of the node's own lines. */
   write(value: Value, indent: number): void {
-    this.needsEnd = false;
     if (value.kind === "list" && value.items.length > 0) {
       for (const [index, item] of value.items.entries()) {
         if (index > 0) this.newLine(indent);
