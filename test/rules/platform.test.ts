@@ -27,6 +27,7 @@ describe("service-address", () => {
     ["pod-0.catalog.shop.svc:81", []],
     ["${var.a}catalog.shop.svc:81", []],
     ["catalog.shop.svc:8${var.a}", []],
+    ["catalog.shop.svc:8$(DIGIT) catalog.shop.svc:8{{ n }} catalog.shop.svc:8[01] catalog.shop.svc:8%d", []],
     ["catalog.shop.svc.example.com:81", []],
     ["# catalog.shop.svc:81", []],
   ])("%s", async (url, levels) => {

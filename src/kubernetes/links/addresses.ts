@@ -20,9 +20,9 @@ export interface ServiceAddress {
 }
 
 const LABEL = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?";
-/** Nothing may follow that could make it another name or port, as an unknown part may. */
+/** Nothing may follow that could make it another name or port, as an unknown part, a placeholder or a pattern may. */
 const ADDRESS = new RegExp(
-  `(?<![\\w${HOLE}$}%*-])(${LABEL})\\.(${LABEL})\\.svc(?:\\.cluster\\.local\\.?)?(?::(\\d+))?(?![\\w.:${HOLE}-])`,
+  `(?<![\\w${HOLE}$}%*-])(${LABEL})\\.(${LABEL})\\.svc(?:\\.cluster\\.local\\.?)?(?::(\\d+))?(?![\\w.:${HOLE}$%{[*-])`,
   "gu",
 );
 const COMMENT = /^\s*(#|\/\/|;|--\s)/;
