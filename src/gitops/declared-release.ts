@@ -16,7 +16,7 @@ import { BuildFailure, BuildGap } from "../kustomize/errors.js";
 import { documentsInText } from "../kustomize/yaml.js";
 import { withCredentialsMarked } from "../values/credentials.js";
 import { allMarks, marked } from "../values/marks.js";
-import { bool, type Marks, NULL, type Value } from "../values/value.js";
+import { bool, type Marks, NULL, unknown, type Value } from "../values/value.js";
 import type { Follower } from "./follower.js";
 
 /** What an Application, a HelmRelease or an entry of `helmCharts` says of a release. */
@@ -30,9 +30,10 @@ export interface ReleaseDeclaration {
   /** In rising precedence. An unknown stands for any values. */
   readonly values: readonly Value[];
   readonly parameters?: readonly (Setting & { readonly type: ChartSetting["type"] })[];
-  readonly createsNamespace?: boolean;
-  readonly skipsDefinitions?: boolean;
-  readonly skipsHooks?: boolean;
+  /** These three are nothing where they are not known. */
+  readonly createsNamespace: boolean | undefined;
+  readonly skipsDefinitions: boolean | undefined;
+  readonly skipsHooks: boolean | undefined;
   readonly rework?: Rework;
 }
 
@@ -90,6 +91,8 @@ export class DeclaredRelease extends Release {
     const { owner, parameters = [] } = declared;
     const own = ({ value, marks, name }: Field): Field => new Field(marked(value, marks), owner, undefined, name);
     const field = (value: Value): Field => new Field(value, owner);
+    const option = (name: "createsNamespace" | "skipsDefinitions" | "skipsHooks"): Field =>
+      new Field(declared[name] === undefined ? unknown() : bool(declared[name]), owner, undefined, name);
     const { chart, repository, version } = declared.chartName;
     this.owner = owner;
     [this.root, this.name, this.namespace] = [own(declared.root), own(declared.name), own(declared.namespace)];
@@ -97,9 +100,9 @@ export class DeclaredRelease extends Release {
     this.source = declared.source;
     this.sourceMarks = allMarks([chart, repository, version], ({ marks }) => marks);
     this.options = {
-      createsNamespace: field(bool(declared.createsNamespace ?? false)),
-      skipsDefinitions: field(bool(declared.skipsDefinitions ?? false)),
-      skipsHooks: field(bool(declared.skipsHooks ?? false)),
+      createsNamespace: option("createsNamespace"),
+      skipsDefinitions: option("skipsDefinitions"),
+      skipsHooks: option("skipsHooks"),
       // Each controller downloads what a chart depends on, and takes over what it finds in the cluster.
       updatesDependencies: field(bool(true)),
       takesOwnership: field(bool(true)),

@@ -41,6 +41,7 @@ function inflate(context: Follower, owner: Owner, request: ChartRequest): Render
     chartName,
     source: files.kind(folder) ? { kind: "local", path: folder, written: name } : remoteSource(chartName),
     values: valuesOf(request),
+    createsNamespace: false,
     skipsDefinitions: root.get("includeCRDs").text !== "true",
     skipsHooks: root.get("skipHooks").text === "true",
   });

@@ -1,3 +1,5 @@
+import { Field } from "../kubernetes/model/field.js";
+import { toldToFlux } from "../kubernetes/model/flux-switches.js";
 import type { Origin } from "../kubernetes/origins/origin.js";
 import { child, itemsAt, mapMembers, textAt, withChild } from "../kustomize/nodes.js";
 import { copyWith } from "../values/copy.js";
@@ -19,7 +21,13 @@ function opened(value: Value): Value {
   return inner.kind === "object" || inner.kind === "list" ? copyWith(inner, { extent: "open" }) : inner;
 }
 
-function isPartial({ isAppliedServerSide, owner: { deployer } }: Origin, value: Value): boolean {
+function isPartial(origin: Origin, value: Value): boolean {
+  const {
+    isAppliedServerSide,
+    owner: { deployer },
+  } = origin;
+  const tellsFlux = (key: string, ...words: string[]): boolean =>
+    toldToFlux(new Field(value, origin), key).some((text) => words.includes(text ?? ""));
   const annotation = (key: string): string => textAt(value, "metadata", "annotations", key) ?? "";
   const isOfArgo = deployer?.controller === "Argo CD";
   const options = isOfArgo
@@ -30,9 +38,7 @@ function isPartial({ isAppliedServerSide, owner: { deployer } }: Origin, value: 
     : [];
   const isLeftToOthers = isOfArgo
     ? annotation("argocd.argoproj.io/hook") === "Skip"
-    : isAppliedServerSide &&
-      (/^(merge|ignore)$/i.test(annotation("kustomize.toolkit.fluxcd.io/ssa")) ||
-        annotation("kustomize.toolkit.fluxcd.io/reconcile") === "disabled");
+    : isAppliedServerSide && (tellsFlux("ssa", "merge", "ignore") || tellsFlux("reconcile", "disabled"));
   if (isLeftToOthers) return true;
   if (!isAppliedServerSide && !options.includes("ServerSideApply=true")) return false;
   const essentials = ESSENTIALS[`${textAt(value, "apiVersion")} ${textAt(value, "kind")}`];

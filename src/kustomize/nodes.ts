@@ -8,6 +8,7 @@ import {
   type ObjectValue,
   primitiveText,
   string,
+  type StringValue,
   type Value,
 } from "../values/value.js";
 
@@ -101,4 +102,15 @@ export function mapScalars(value: Value, change: (scalar: Value) => Value): Valu
   const visit = (node: Value): Value =>
     node.kind === "list" || node.kind === "object" ? mapMembers(node, visit) : change(node);
   return visit(value);
+}
+
+/** Fills in the keys that hold a sign. A key has no mark to hide it, so one with a secret in it counts as not known. */
+export function withKeysFilled(value: Value, sign: string, fill: (key: StringValue) => Value): Value {
+  if (value.kind !== "object" || ![...value.entries.keys()].some((key) => key.includes(sign))) return value;
+  const known = [...value.entries].flatMap(([key, member]): [string, Value][] => {
+    const filled = fill(copyWith(string(key), { at: member.key }));
+    const text = filled.marks?.sensitive ? undefined : textAt(filled);
+    return text === undefined ? [] : [[text, member]];
+  });
+  return withEntries(known.length < value.entries.size ? copyWith(value, { extent: "open" }) : value, new Map(known));
 }

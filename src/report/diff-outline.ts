@@ -63,9 +63,12 @@ function textLines(before: string, after: string): Line[] {
   }));
 }
 
-/** Its digits tell a reader nothing, and differ from one environment to the next. */
-function isChecksum({ before, after }: FieldDiff): boolean {
-  return [before, after].every((value) => typeof value === "string" && /^[\da-f]{32,}$/.test(value));
+/** Its digits tell a reader nothing, and differ from one environment to the next. A commit's do tell. */
+function isChecksum({ path, before, after }: FieldDiff): boolean {
+  return (
+    /sum|hash|digest/i.test(lastKey(path)) &&
+    [before, after].every((value) => typeof value === "string" && /^[\da-f]{32,}$/.test(value))
+  );
 }
 
 function fieldLine(field: FieldDiff, name = field.path): Line {

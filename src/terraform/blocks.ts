@@ -1,5 +1,6 @@
 import type { Block, Body, Expression } from "../hcl/ast.js";
-import { attributeOf } from "../hcl/walk.js";
+import { attributeOf, flatSteps } from "../hcl/walk.js";
+import { stepName } from "./instances/names.js";
 
 /** What Terraform itself reads in a resource block, and no provider. */
 export const META_ARGUMENTS: ReadonlySet<string> = new Set(["count", "for_each", "provider", "depends_on"]);
@@ -18,6 +19,19 @@ export function enabledOf(block: Block): Expression | undefined {
 /** A list of attributes, or `all`. */
 export function ignoreChangesOf(block: Block): Expression | undefined {
   return lifecycleArgument(block, "ignore_changes");
+}
+
+/** Of an entry that old code has in quotes, only the argument is taken. */
+function pathOf(entry: Expression): string[] {
+  if (entry.kind !== "reference") return String(entry.kind === "literal" ? entry.value : "").match(/^[\w-]+/) ?? [];
+  return [entry.name, ...flatSteps(entry.steps).flatMap((step) => stepName(step) ?? [])];
+}
+
+/** The paths in `ignore_changes`. An empty one stands for all. */
+export function ignoredPaths(block: Block): string[][] {
+  const changes = ignoreChangesOf(block);
+  if (!changes) return [];
+  return changes.kind === "tuple" ? changes.items.map(pathOf) : [[]];
 }
 
 export function preventsDestroy({ blocks }: Block): boolean {

@@ -292,3 +292,8 @@ test("an object that is let go of and taken over is not replaced", async () => {
     [{ action: "update", fields: [] }],
   ]);
 });
+
+test("a commit's hash is shown, though it looks like a checksum", async () => {
+  const side = (digit: string) => manifest(settings({ revision: digit.repeat(40) }));
+  expect(diffReport("pretty", await diffOf(side("a"), side("b")), false)).toMatch(/data.revision: "a+.* → "b+/);
+});

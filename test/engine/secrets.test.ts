@@ -75,3 +75,15 @@ test("a short secret is not masked where other text has it by chance", async () 
   const shown = JSON.stringify((await render({ cwd })).objects.map(({ manifest }) => manifest));
   expect(shown.match(/apps\/v1|1\.0\.7|urlopen/g)?.sort()).toEqual(["1.0.7", "apps/v1", "apps/v1", "urlopen"]);
 });
+
+test.each(["upper(local.a)", '"as ${strrev(lower(local.a))}"', 'replace(local.a, "-", "_")'])(
+  "what a Secret holds is masked in %s",
+  async (expression) => {
+    const text = `locals { a = "Zebra-Quartz" }
+      resource "kubernetes_secret_v1" "a" {\n  metadata { name = "a" }\n  data = { a = local.a }\n}
+      resource "kubernetes_config_map_v1" "b" {\n  metadata { name = "b" }\n  data = { a = ${expression}, b = upper("open") }\n}\n`;
+    const shown = JSON.stringify((await render(project({ "main.tf": text }))).objects);
+    expect(shown).not.toMatch(/zebra|arbez/i);
+    expect(shown).toContain("OPEN");
+  },
+);

@@ -397,3 +397,31 @@ describe("across the hand-over", () => {
     ).toEqual(expected);
   });
 });
+
+describe("an ApplicationSet that Terraform fills in", () => {
+  const filled = (set: string, variable: string) => ({
+    ...REMOTE,
+    "main.tf": `${variable}\nresource "kubectl_manifest" "a" {\n  yaml_body = templatefile("set.yaml", { it = var.it })\n}\n`,
+    "set.yaml": set,
+  });
+
+  test("keeps an element whose label is not known", async () => {
+    const generators = '[{ list: { elements: [{ env: "${it}" }] }, selector: { matchLabels: { env: dev } } }]';
+    const files = filled(applicationSet(generators, { name: "a", path: "apps" }), 'variable "it" {}');
+    expect(await found({ ...files, "apps/a.yaml": configMap("Bad") })).toEqual(["invalid-name apps/a.yaml"]);
+  });
+
+  test("shows no secret in a key", async () => {
+    const set = applicationSet('[{ list: { elements: [{ k: "${it}" }] } }]', { name: "a", path: "apps" }).replace(
+      "path: 'apps'",
+      "path: apps, kustomize: { commonAnnotations: { '{{k}}': a } }",
+    );
+    const files = {
+      ...filled(set, 'variable "it" { sensitive = true }'),
+      "terraform.tfvars": 'it = "zq7"',
+      "apps/kustomization.yaml": "resources: [a.yaml]",
+      "apps/a.yaml": configMap("a"),
+    };
+    expect(JSON.stringify(await rendered(files, "ConfigMap"))).not.toContain("zq7");
+  });
+});

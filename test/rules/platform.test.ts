@@ -29,6 +29,7 @@ describe("service-address", () => {
     ["catalog.shop.svc:8${var.a}", []],
     ["catalog.shop.svc:8$(DIGIT) catalog.shop.svc:8{{ n }} catalog.shop.svc:8[01] catalog.shop.svc:8%d", []],
     ["catalog.shop.svc.example.com:81", []],
+    ["catalog.shop.svc.cluster.local:53 {", []],
     ["# catalog.shop.svc:81", []],
   ])("%s", async (url, levels) => {
     expect(await levelsOf("service-address", spell("typed", { api, edge, it: settings(url) }))).toEqual(levels);

@@ -4,11 +4,12 @@ import type { Cluster } from "../../kubernetes/model/cluster.js";
 import { perCluster } from "../../kubernetes/model/per-cluster.js";
 import { isHclFile } from "../../terraform/load/file-names.js";
 import { MASK } from "../../values/describe.js";
-import type { Value } from "../../values/value.js";
+import type { StringValue, Value } from "../../values/value.js";
 import { findSecrets, type FoundSecrets } from "./find.js";
 import { credentialsInFile, credentialsInText } from "./in-text.js";
 import { secretsInYaml, withoutInterpolations } from "./in-yaml.js";
 import { ShortSecrets, SHORTEST_SEARCHED } from "./short-secrets.js";
+import { rewrittenParts } from "./sources.js";
 import { holdsWord, placesOf, placesOfWord, withMasksAt, withoutQuotes } from "./words.js";
 
 /** Under `secretKey`, such a word names a key. It stands in our own messages too. */
@@ -155,7 +156,14 @@ class SecretMask {
   inValue(text: string, source: Value | undefined): string {
     if (!source || (this.byStart.size === 0 && this.ranges.size === 0)) return this.inText(text);
     const encoded = encodedSecrets(text, (decoded) => this.inPlainValue(decoded, source) !== decoded);
-    return this.inPlainValue(withMasksAt(text, encoded), source);
+    const rewritten = rewrittenParts(source)
+      .filter(({ part, original }) => !part.value.includes(original.value) && this.isSecret(original))
+      .flatMap(({ part }) => placesOf(text, part.value).map((start) => ({ start, end: start + part.value.length })));
+    return this.inPlainValue(withMasksAt(text, [...encoded, ...rewritten]), source);
+  }
+
+  private isSecret(text: StringValue): boolean {
+    return this.inValue(text.value, text) === MASK;
   }
 
   private inPlainValue(text: string, source: Value): string {

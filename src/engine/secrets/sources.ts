@@ -1,5 +1,5 @@
 import type { Range } from "../../files/source.js";
-import { membersOf, type Value } from "../../values/value.js";
+import { membersOf, type StringValue, type Value } from "../../values/value.js";
 import { FILE_FUNCTIONS } from "./in-code.js";
 
 /** The written text that a value was made from, through references, templates and functions. Values in `seen` are passed over. */
@@ -25,4 +25,22 @@ export function addSources(start: Value, seen: Set<Value>, ranges: Range[]): voi
     if (value.at && (isLeaf || (!("kind" in value.at) && value.kind !== "object" && value.kind !== "list")))
       ranges.push(value.at);
   }
+}
+
+/** Functions whose result shows its first argument to a reader, but not to a search for that text. */
+const REWRITING = /^(upper|lower|title|strrev|urlencode|replace|substr|trim(prefix|suffix)?)$/;
+
+/** The parts of a text that such a function made, each with what it was made from. */
+export function rewrittenParts(start: Value): { part: StringValue; original: StringValue }[] {
+  const values = new Set([start]);
+  const found: { part: StringValue; original: StringValue }[] = [];
+  for (const part of values) {
+    const [original] = part.call && REWRITING.test(part.call.name) ? part.call.args : [];
+    if (part.kind === "string" && original?.kind === "string") found.push({ part, original });
+    const inner =
+      part.kind === "string" ? part.spans?.map(({ value }) => value) : part.kind === "unknown" ? part.parts : [];
+    for (const one of [part.from, ...(inner ?? [])])
+      if (one?.kind === "string" || one?.kind === "unknown") values.add(one);
+  }
+  return found;
 }

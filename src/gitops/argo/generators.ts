@@ -1,11 +1,11 @@
 import path from "node:path";
 import picomatch from "picomatch";
 import type { Field } from "../../kubernetes/model/field.js";
-import { entriesAt, mapOf, textAt, withChild } from "../../kustomize/nodes.js";
+import { child, entriesAt, mapOf, textAt, withChild } from "../../kustomize/nodes.js";
 import { documentsInFile } from "../../kustomize/yaml.js";
 import { digestOf } from "../../support/digest.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
-import { list, object, type ObjectValue, string, type Value } from "../../values/value.js";
+import { isWhollyKnown, list, object, type ObjectValue, string, type Value } from "../../values/value.js";
 import { Checkout } from "../checkout.js";
 import { valuesInText } from "../declared-release.js";
 import type { Deployment } from "../deployment.js";
@@ -104,6 +104,18 @@ export class Generators {
     if (selector.isEmpty) return [set];
     if (set.extent === "open")
       return [[...set.entries.keys()].some((key) => key !== SELECTION) ? asDoubtful(set) : set];
+    const keys = [
+      ...selector
+        .get("matchLabels")
+        .entries()
+        .map(([key]) => key),
+      ...selector
+        .get("matchExpressions")
+        .items()
+        .map((one) => one.get("key").text ?? ""),
+    ];
+    const asked = keys.map((key) => child(set, key) ?? child(set, ...key.split(".")));
+    if (!isWhollyKnown(selector.value) || asked.some((value) => value?.kind === "unknown")) return [asDoubtful(set)];
     const textOf = (key = ""): string | undefined =>
       textAt(set, key) ?? textAt(set, ...key.split(".")) ?? textAt(set, key, "path");
     const meets = (requirement: Field): boolean => {

@@ -10,6 +10,7 @@ import { NULL, string, type Value } from "../../values/value.js";
 import { Checkout } from "../checkout.js";
 import { DeclaredRelease, type ReleaseDeclaration, valuesInText } from "../declared-release.js";
 import type { Deployment } from "../deployment.js";
+import { switchOf } from "../switch.js";
 import { walk } from "../walk.js";
 import { hasSyncOption, sourcesOf } from "./application.js";
 import { globMatcher } from "./glob.js";
@@ -124,6 +125,7 @@ export function releaseOf(
     ],
     parameters: isCompared ? parameters : [],
     createsNamespace: hasSyncOption(spec, "CreateNamespace=true"),
-    skipsDefinitions: helm.get("skipCrds").text === "true",
+    skipsDefinitions: switchOf(helm.get("skipCrds")),
+    skipsHooks: false,
   });
 }

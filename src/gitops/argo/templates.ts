@@ -6,7 +6,7 @@ import { Library } from "../../helm/template/library.js";
 import { parseTemplate } from "../../helm/template/parser.js";
 import { TemplateSyntaxError } from "../../helm/template/scanner.js";
 import type { Range } from "../../files/source.js";
-import { child, inPlaceOf, mapMembers, textAt, unknownAt, withEntries } from "../../kustomize/nodes.js";
+import { child, inPlaceOf, mapMembers, textAt, unknownAt, withKeysFilled } from "../../kustomize/nodes.js";
 import { concatenate } from "../../values/concatenate.js";
 import { copyWith } from "../../values/copy.js";
 import { symbolic } from "../../values/symbols.js";
@@ -45,12 +45,7 @@ export class Templates {
         ? this.partlyKnown(value, value.parts, parameters)
         : value;
     const inner = mapMembers(value, (member) => this.filled(member, parameters));
-    if (inner.kind !== "object" || ![...inner.entries.keys()].some((key) => key.includes("{{"))) return inner;
-    const entries = [...inner.entries].map(
-      ([key, member]) => [textAt(this.filled(string(key), parameters)), member] as const,
-    );
-    const known = entries.filter((entry): entry is [string, Value] => entry[0] !== undefined);
-    return withEntries(known.length < entries.length ? copyWith(inner, { extent: "open" }) : inner, new Map(known));
+    return withKeysFilled(inner, "{{", (key) => this.filled(key, parameters));
   }
 
   private partlyKnown(whole: Value, parts: readonly Value[], parameters: ObjectValue): Value {

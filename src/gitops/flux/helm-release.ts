@@ -17,9 +17,10 @@ import type { Follower, Job } from "../follower.js";
 import { kustomized } from "../kustomized.js";
 import { dataOf } from "../registry.js";
 import type { Scope } from "../scope.js";
-import { switchOf, targetOf } from "./kustomization.js";
+import { targetOf } from "./kustomization.js";
 import { filesOf, sourceNamed } from "./sources.js";
 import { holderOf } from "./variables.js";
+import { switchOf } from "../switch.js";
 
 const LONGEST_RELEASE_NAME = 53;
 

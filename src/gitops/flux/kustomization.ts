@@ -18,11 +18,7 @@ import { apart, type Scope } from "../scope.js";
 import { scannedResources } from "./scan.js";
 import { filesOf } from "./sources.js";
 import { holderOf, substituted } from "./variables.js";
-
-export function switchOf(field: Field): boolean | undefined {
-  const { text } = field.or("false");
-  return text === undefined ? undefined : text === "true";
-}
+import { switchOf } from "../switch.js";
 
 /** With a `kubeConfig`, the objects go to another cluster. */
 export function targetOf({ spec, object }: Deployment, scope: Scope): Scope {

@@ -1,6 +1,6 @@
 import type { Range } from "../../files/source.js";
 import { BuildFailure, BuildGap } from "../../kustomize/errors.js";
-import { inPlaceOf, mapMembers, textAt, unknownAt, withEntries } from "../../kustomize/nodes.js";
+import { inPlaceOf, mapMembers, textAt, unknownAt, withKeysFilled } from "../../kustomize/nodes.js";
 import { documentsInText } from "../../kustomize/yaml.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
 import { concatenate } from "../../values/concatenate.js";
@@ -91,16 +91,7 @@ export class Substitution {
     if (value.kind === "unknown")
       return value.parts?.some((part) => textAt(part)?.includes("$")) ? unknownAt(value) : value;
     const inner = mapMembers(value, (member) => this.filled(member));
-    if (inner.kind !== "object" || ![...inner.entries.keys()].some((key) => key.includes("$"))) return inner;
-    const entries = [...inner.entries].map(([key, member]) => [this.filledKey(key, member.key), member] as const);
-    const known = entries.filter((entry): entry is [string, Value] => entry[0] !== undefined);
-    return withEntries(known.length < entries.length ? copyWith(inner, { extent: "open" }) : inner, new Map(known));
-  }
-
-  /** Nothing if the key is not known. A key has no mark to hide it, so one with a secret in it counts as not known. */
-  private filledKey(key: string, at: Range | undefined): string | undefined {
-    const { result } = this.expanded(copyWith(string(key), { at }), 0, 0);
-    return result.marks?.sensitive ? undefined : textAt(result);
+    return withKeysFilled(inner, "$", (key) => this.expanded(key, 0, 0).result);
   }
 
   /** Reads to the end of the text, or inside a variable to its closing brace. */

@@ -1,7 +1,7 @@
 import type { Range } from "../../files/source.js";
 import type { Block, Expression, Reference } from "../../hcl/ast.js";
-import { attributeOf, itemOf, literalString, referencesIn } from "../../hcl/walk.js";
-import { ignoreChangesOf } from "../../terraform/blocks.js";
+import { attributeOf, itemOf, referencesIn } from "../../hcl/walk.js";
+import { ignoredPaths } from "../../terraform/blocks.js";
 import { settledValue } from "../../terraform/evaluate/evaluate.js";
 import type { Scope } from "../../terraform/evaluate/scope.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
@@ -167,12 +167,7 @@ class Search {
 
 /** Then something else upgrades the cluster, and the code keeps the version that it began with. */
 function ignoresChanges(block: Block, names: readonly string[]): boolean {
-  const changes = ignoreChangesOf(block);
-  if (!changes) return false;
-  const entries = changes.kind === "tuple" ? changes.items : [changes];
-  return entries.some((one) =>
-    ["all", ...names].includes(one.kind === "reference" ? one.name : (literalString(one) ?? "")),
-  );
+  return ignoredPaths(block).some(([first]) => first === undefined || names.includes(first));
 }
 
 function versionIn(block: Block, scope: Scope, { names, isLowerBound = false }: Versioned): ClusterVersion | undefined {

@@ -20,10 +20,13 @@ export interface ServiceAddress {
 }
 
 const LABEL = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?";
-/** Nothing may follow that could make it another name or port, as an unknown part, a placeholder or a pattern may. */
+/**
+ * Nothing may follow that could make it another name or port, as an unknown part, a placeholder or a pattern may.
+ * Before a block it is the name of that, such as a zone of CoreDNS with the port that it listens on.
+ */
 const ADDRESS = new RegExp(
-  `(?<![\\w${HOLE}$}%*-])(${LABEL})\\.(${LABEL})\\.svc(?:\\.cluster\\.local\\.?)?(?::(\\d+))?(?![\\w.:${HOLE}$%{[*-])`,
-  "gu",
+  `(?<![\\w${HOLE}$}%*-])(${LABEL})\\.(${LABEL})\\.svc(?:\\.cluster\\.local\\.?)?(?::(\\d+))?(?![\\w.:${HOLE}$%{[*-]|\\s+\\{\\s*$)`,
+  "gmu",
 );
 const COMMENT = /^\s*(#|\/\/|;|--\s)/;
 

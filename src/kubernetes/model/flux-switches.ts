@@ -1,8 +1,9 @@
+import type { Field } from "./field.js";
 import type { KubeObject } from "./object.js";
 import type { Deployer } from "./owner.js";
 
 /** Flux takes these from labels too, in any case. */
-export function toldToFlux(object: KubeObject, key: string): (string | undefined)[] {
+export function toldToFlux(object: Field | KubeObject, key: string): (string | undefined)[] {
   return ["annotations", "labels"].map((holder) =>
     object.get("metadata", holder, `kustomize.toolkit.fluxcd.io/${key}`).or("").text?.toLowerCase(),
   );

@@ -1,5 +1,4 @@
-import type { Block, Expression } from "../../hcl/ast.js";
-import { flatSteps } from "../../hcl/walk.js";
+import type { Block } from "../../hcl/ast.js";
 import { LimitError } from "../../support/limits.js";
 import { copyWith } from "../../values/copy.js";
 import { withCredentialsMarked } from "../../values/credentials.js";
@@ -14,12 +13,11 @@ import {
   string,
   type Value,
 } from "../../values/value.js";
-import { ignoreChangesOf, isSet } from "../blocks.js";
+import { ignoredPaths, isSet } from "../blocks.js";
 import { elementFor, type Expansion } from "../instances/expansion.js";
-import { stepName } from "../instances/names.js";
 import type { Planned } from "../instances/planned.js";
 import type { ResourceInstance } from "../instances/resource-instance.js";
-import { filledObject, type Ignored } from "./fill.js";
+import { filledObject } from "./fill.js";
 import { at, type InstanceKey, type Plan, type PlannedInstance } from "./plan-file.js";
 import { keysOf, partOf, toValue } from "./to-value.js";
 
@@ -31,17 +29,6 @@ const OUTPUTS: Readonly<Record<string, string>> = { terraform_remote_state: "out
 
 function mayBeSecret(type: string, attribute: string): boolean {
   return HOLDS_SECRETS.test(type) ? !NAMES_IT.test(attribute) : OUTPUTS[type] === attribute;
-}
-
-function pathOf(entry: Expression): string[] {
-  if (entry.kind !== "reference") return String(entry.kind === "literal" ? entry.value : "").match(/^[\w-]+/) ?? [];
-  return [entry.name, ...flatSteps(entry.steps).flatMap((step) => stepName(step) ?? [])];
-}
-
-function ignoredIn(block: Block): Ignored {
-  const changes = ignoreChangesOf(block);
-  if (!changes) return [];
-  return changes.kind === "tuple" ? changes.items.map(pathOf) : [[]];
 }
 
 /** One attribute of a plan may be larger than any value that we keep. */
@@ -86,7 +73,7 @@ export class PlanValues implements Planned {
   config(instance: ResourceInstance, own: ObjectValue): ObjectValue {
     const planned = isWhollyKnown(own) ? undefined : this.plannedFor(instance);
     if (!planned) return own;
-    const ignored = planned.isNew ? [] : ignoredIn(instance.resource.block);
+    const ignored = planned.isNew ? [] : ignoredPaths(instance.resource.block);
     return orIfTooLarge(own, () => filledObject(own, planned, ignored));
   }
 
