@@ -1,14 +1,14 @@
 // Holds our builds against kustomize, on every kustomization in some checkouts: prove.ts CHECKOUT…
 import fs from "node:fs";
 import path from "node:path";
-import { KUSTOMIZATION_FILES } from "../../src/kustomize/files.js";
+import { KUSTOMIZATION_NAMES } from "../../src/files/kustomization-names.js";
 import { compareBuild } from "./compare.js";
 import { kustomizeBuild } from "./oracle.js";
 
 const counts = new Map<string, number>();
 for (const repository of process.argv.slice(2).map((given) => fs.realpathSync(given))) {
   const files = fs.readdirSync(repository, { recursive: true, encoding: "utf8" });
-  const kustomizations = files.filter((file) => KUSTOMIZATION_FILES.includes(path.basename(file)));
+  const kustomizations = files.filter((file) => KUSTOMIZATION_NAMES.includes(path.basename(file)));
   for (const folder of new Set(kustomizations.map((file) => path.join(repository, path.dirname(file))))) {
     const { printed, error } = kustomizeBuild(folder);
     const { outcome, detail } = compareBuild(repository, folder, printed);

@@ -6,7 +6,7 @@ import { openProject } from "../../src/engine/run/project.js";
 import { overlay } from "../../src/index.js";
 import { Cluster } from "../../src/kubernetes/model/cluster.js";
 import { allParts, isBlank, type Part } from "../../src/kubernetes/model/parts.js";
-import { yamlSource } from "../../src/kubernetes/sources/plain-yaml.js";
+import { yamlSource } from "./yaml-source.js";
 import { COMBINATIONS } from "../../src/kubernetes/validation/combinations.js";
 import { ALSO_REQUIRED, KEY_CONSTRAINTS, VALUE_CONSTRAINTS } from "../../src/kubernetes/validation/values.js";
 import { RULES } from "../../src/rules/index.js";

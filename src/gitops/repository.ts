@@ -5,7 +5,7 @@ import type { Field } from "../kubernetes/model/field.js";
 import { knownEnds } from "../values/equality.js";
 
 /** The part that all spellings of an address share: over HTTPS or SSH, with or without a login, a port and `.git`. */
-export function essenceOf(address: string): string {
+export function plainAddressOf(address: string): string {
   const url = address.trim().replace(/^git::|^git\+/, "");
   const spelt = url.includes("://") ? url : `ssh://${url.replace(/^([^/:]*):\/?/, "$1/")}`;
   if (!URL.canParse(spelt)) return url;
@@ -40,7 +40,7 @@ export class Repository {
     const remotes = sections
       .filter((section) => section.startsWith("[remote "))
       .flatMap((section) => [...section.matchAll(/^\s*(?:push)?url\s*=\s*"?([^"\s]+)/gim)]);
-    this.addresses = [...remotes.map(([, url = ""]) => url), ...given].map(essenceOf);
+    this.addresses = [...remotes.map(([, url = ""]) => url), ...given].map(plainAddressOf);
     const heads = [read(own, "HEAD"), read(common, "refs/remotes/origin/HEAD")];
     this.branches = [
       ...USUAL_REVISIONS,
@@ -51,7 +51,7 @@ export class Repository {
   /** Whether an address is that of this repository. Nothing if that cannot be told. */
   isAt(url: Field): boolean | undefined {
     if (this.addresses.length === 0) return undefined;
-    if (url.text !== undefined) return this.addresses.includes(essenceOf(url.text));
+    if (url.text !== undefined) return this.addresses.includes(plainAddressOf(url.text));
     const name = /\/([^/]+?)(\.git)?\/?$/.exec(knownEnds(url.value).suffix)?.[1]?.toLowerCase();
     return name && !this.addresses.some((address) => address.endsWith(`/${name}`)) ? false : undefined;
   }

@@ -1,4 +1,4 @@
-import { mapScalars, inPlaceOf } from "../kustomize/nodes.js";
+import { mapScalars, standingAt } from "../kustomize/nodes.js";
 import { concatenate } from "../values/concatenate.js";
 import { string, type Value } from "../values/value.js";
 
@@ -30,8 +30,8 @@ export function withBindings(value: Value, { bindings }: Scope): Value {
   const bound = (scalar: Value): Value => {
     if (scalar.kind !== "unknown") return scalar;
     const text = bindings.get(scalar.symbol ?? "");
-    if (text !== undefined) return inPlaceOf(scalar, string(text));
-    return scalar.parts ? inPlaceOf(scalar, concatenate(scalar.parts.map(bound))) : scalar;
+    if (text !== undefined) return standingAt(scalar, string(text));
+    return scalar.parts ? standingAt(scalar, concatenate(scalar.parts.map(bound))) : scalar;
   };
   return bindings.size === 0 ? value : mapScalars(value, bound);
 }

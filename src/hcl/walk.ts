@@ -60,6 +60,12 @@ export function walk(root: TemplatePart, visit: (node: TemplatePart) => void): v
   }
 }
 
+export function someNode(root: TemplatePart | undefined, test: (node: TemplatePart) => boolean): boolean {
+  let isFound = false;
+  if (root) walk(root, (node) => (isFound ||= test(node)));
+  return isFound;
+}
+
 const references = new WeakMap<Expression, readonly Reference[]>();
 
 /** Kept, since a shared module is asked once for every call. */

@@ -1,12 +1,11 @@
 import path from "node:path";
+import { KUSTOMIZATION_NAMES } from "../files/kustomization-names.js";
 import { causeOf, type EntryKind, type FileSystem } from "../files/file-system.js";
 import { ancestorsOf, isInside, relativePath } from "../files/paths.js";
 import { SealedFileError } from "../files/sealed.js";
 import type { Range, SourceFile } from "../files/source.js";
 import { LimitError } from "../support/limits.js";
 import { BuildFailure, BuildGap } from "./errors.js";
-
-export const KUSTOMIZATION_FILES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /** Whoever reads files for a root, and knows which are encrypted. */
 export interface FileReader {
@@ -54,7 +53,7 @@ export class RepositoryFiles {
   }
 
   kustomizationsIn(folder: string): string[] {
-    return KUSTOMIZATION_FILES.map((name) => path.join(folder, name)).filter((file) => this.kind(file) === "file");
+    return KUSTOMIZATION_NAMES.map((name) => path.join(folder, name)).filter((file) => this.kind(file) === "file");
   }
 
   source(file: string, at: Range | undefined): SourceFile {

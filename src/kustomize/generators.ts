@@ -7,7 +7,7 @@ import { bool, object, type ObjectValue, string, type Value } from "../values/va
 import type { Step } from "./accumulation.js";
 import { BuildFailure, neededItems, neededText } from "./errors.js";
 import type { RepositoryFiles } from "./files.js";
-import { child, entriesAt, inPlaceOf, isBlank, mapOf, textAt, unknownAt, withChild } from "./nodes.js";
+import { child, entriesAt, standingAt, isBlank, mapOf, textAt, unknownAt, withChild } from "./nodes.js";
 import { allIdsOf, describeId, keyOf, type Resource, resourceOf, withValue } from "./resource.js";
 import { isEncryptedBySops } from "./yaml.js";
 
@@ -60,7 +60,7 @@ function filePair(step: Step, files: RepositoryFiles, entry: Value): Pair {
   const name = pieces.at(-1) ?? "";
   if (pieces.length > 2 || pieces.includes(""))
     throw new BuildFailure("a file must be written as path or as key=path", entry.at, "correct the entry");
-  const file = step.locate(inPlaceOf(entry, string(name)));
+  const file = step.locate(standingAt(entry, string(name)));
   const [key, bytes] = [pieces.length > 1 ? (pieces[0] ?? "") : path.posix.basename(name), files.bytes(file, entry.at)];
   if (!isUtf8(bytes)) return { key, keyAt: entry.at, value: textValue(base64Of(bytes), entry.at), isBinary: true };
   const [source, text] = [files.source(file, entry.at), Buffer.from(bytes).toString()];

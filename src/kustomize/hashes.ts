@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { concatenate } from "../values/concatenate.js";
 import { symbolic } from "../values/symbols.js";
 import { compareStrings, isPrimitive, isWhollyKnown, string, type Value } from "../values/value.js";
-import { child, entriesAt, inPlaceOf, withChild } from "./nodes.js";
+import { child, entriesAt, standingAt, withChild } from "./nodes.js";
 import { isKnownText, remembered, type Resource, withValue } from "./resource.js";
 
 /** Kustomize swaps these, so that a hash spells no word. */
@@ -40,6 +40,6 @@ export function withHashedName(resource: Resource, onHash: (hash: string, input:
   }
   return withValue(
     remembered(resource),
-    withChild(value, ["metadata", "name"], inPlaceOf(name, concatenate([name, string("-"), hash]))),
+    withChild(value, ["metadata", "name"], standingAt(name, concatenate([name, string("-"), hash]))),
   );
 }

@@ -3,7 +3,7 @@ import { compare } from "../values/compare.js";
 import { copyWith } from "../values/copy.js";
 import { NULL, type Value } from "../values/value.js";
 import { BuildFailure, BuildGap, neededText } from "./errors.js";
-import { child, unknownAt, withChild, withItems } from "./nodes.js";
+import { child, unknownAt, withChild, rebuiltList } from "./nodes.js";
 
 type Edit = "add" | "replace" | "remove";
 
@@ -80,7 +80,7 @@ class Operation {
           : edit === "remove"
             ? []
             : [copyWith(value, { key: undefined })];
-      return withItems(holder, items.toSpliced(index, adds ? 0 : 1, ...now));
+      return rebuiltList(holder, items.toSpliced(index, adds ? 0 : 1, ...now));
     }
     if (holder.kind !== "object") throw this.lacks(step);
     const inner = child(holder, step);

@@ -1,7 +1,7 @@
 import { nearest } from "../support/nearest.js";
 import { isPrimitive, type ObjectValue, string, type Value } from "../values/value.js";
 import { BuildFailure } from "./errors.js";
-import { child, inPlaceOf, mapMembers, mapOf, textAt, withEntries } from "./nodes.js";
+import { child, standingAt, mapMembers, mapOf, textAt, rebuiltMap } from "./nodes.js";
 import { writtenText } from "./scalars.js";
 
 type Shape =
@@ -102,12 +102,12 @@ function withFields(value: ObjectValue, fields: Readonly<Record<string, Shape>>,
       meant ? `write ${meant}` : "remove it",
     );
   });
-  return withEntries(value, new Map(entries));
+  return rebuiltMap(value, new Map(entries));
 }
 
 function shaped(value: Value, shape: Shape, name: string, isLenient: boolean): Value {
   if (shape === "any" || value.kind === "null" || value.kind === "unknown") return value;
-  if (shape === "string" && isLenient && isPrimitive(value)) return inPlaceOf(value, string(writtenText(value)));
+  if (shape === "string" && isLenient && isPrimitive(value)) return standingAt(value, string(writtenText(value)));
   if (shape === "string" || shape === "bool" || shape === "number") {
     if (value.kind === shape) return value;
     throw wrongForm(name, shape === "bool" ? "true or false" : `a ${shape}`, value);

@@ -3,7 +3,7 @@ import type { Value } from "../values/value.js";
 import { changeEach, type Step } from "./accumulation.js";
 import { BuildFailure } from "./errors.js";
 import { atSpec, type FieldSpec } from "./field-specs.js";
-import { child, entriesAt, inPlaceOf, itemsAt, mapMembers, textAt, withChild } from "./nodes.js";
+import { child, entriesAt, standingAt, itemsAt, mapMembers, textAt, withChild } from "./nodes.js";
 import { describeId, firstIdOf, idText, isOfKind, type Kind, NO_NAMESPACE, type Resource } from "./resource.js";
 
 function endAlike(a: readonly string[], b: readonly string[]): boolean {
@@ -49,7 +49,7 @@ class Renamed {
     if (!meant) return field;
     const own = (part: string, old: Value | undefined): Value | undefined => {
       const now = child(meant.value, "metadata", part);
-      return !now || (old && idText(old) === idText(now)) ? old : old ? inPlaceOf(old, now) : now;
+      return !now || (old && idText(old) === idText(now)) ? old : old ? standingAt(old, now) : now;
     };
     if (field.kind !== "object") return own("name", field) ?? field;
     return withChild(withChild(field, ["name"], own("name", name)), ["namespace"], own("namespace", namespace));

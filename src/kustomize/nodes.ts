@@ -47,18 +47,18 @@ export function unknownAt({ at, key, when, marks }: Value): Value {
 }
 
 /** Another value at the place of one, and as secret. Unlike its namesake in values/convert.ts, it keeps its own `from` and `call`. */
-export function inPlaceOf<T extends Value>({ at, key, when, marks }: Value, value: T): T {
+export function standingAt<T extends Value>({ at, key, when, marks }: Value, value: T): T {
   return copyWith(value, { at, key, when, marks: joinMarks(marks, value.marks) });
 }
 
 /** A changed map is a new value: unlike in kubernetes/typed, it loses the old one's `symbol`, `from` and `call`. */
-export function withEntries(value: ObjectValue, entries: ReadonlyMap<string, Value>): ObjectValue {
-  return copyWith(inPlaceOf(value, object(entries, "object", value.extent === "open")), { shape: value.shape });
+export function rebuiltMap(value: ObjectValue, entries: ReadonlyMap<string, Value>): ObjectValue {
+  return copyWith(standingAt(value, object(entries, "object", value.extent === "open")), { shape: value.shape });
 }
 
-/** As `withEntries`, for a list. */
-export function withItems(value: ListValue, items: readonly Value[]): ListValue {
-  return copyWith(inPlaceOf(value, list(items, "tuple", value.extent === "open")), { shape: value.shape });
+/** As `rebuiltMap`, for a list. */
+export function rebuiltList(value: ListValue, items: readonly Value[]): ListValue {
+  return copyWith(standingAt(value, list(items, "tuple", value.extent === "open")), { shape: value.shape });
 }
 
 /** Sets the member at a path, or with nothing removes it. Maps on the way are made. */
@@ -72,7 +72,7 @@ export function withChild<T extends Value>(value: T, path: readonly string[], me
   const entries = new Map(value.entries);
   if (changed) entries.set(name, changed);
   else entries.delete(name);
-  return withEntries(value, entries) as T;
+  return rebuiltMap(value, entries) as T;
 }
 
 export function mapOf(members: Readonly<Record<string, Value | string | undefined>>): ObjectValue {
@@ -86,7 +86,7 @@ export function mapOf(members: Readonly<Record<string, Value | string | undefine
 export function mapMembers(value: Value, change: (member: Value, name: string) => Value): Value {
   if (value.kind === "list") {
     const items = value.items.map((item) => change(item, ""));
-    return items.every((item, index) => item === value.items[index]) ? value : withItems(value, items);
+    return items.every((item, index) => item === value.items[index]) ? value : rebuiltList(value, items);
   }
   if (value.kind !== "object") return value;
   let entries: Map<string, Value> | undefined;
@@ -94,7 +94,7 @@ export function mapMembers(value: Value, change: (member: Value, name: string) =
     const changed = change(member, name);
     if (changed !== member) (entries ??= new Map(value.entries)).set(name, changed);
   }
-  return entries ? withEntries(value, entries) : value;
+  return entries ? rebuiltMap(value, entries) : value;
 }
 
 /** Changes each scalar, at any depth. */
@@ -112,5 +112,5 @@ export function withKeysFilled(value: Value, sign: string, fill: (key: StringVal
     const text = filled.marks?.sensitive ? undefined : textAt(filled);
     return text === undefined ? [] : [[text, member]];
   });
-  return withEntries(known.length < value.entries.size ? copyWith(value, { extent: "open" }) : value, new Map(known));
+  return rebuiltMap(known.length < value.entries.size ? copyWith(value, { extent: "open" }) : value, new Map(known));
 }

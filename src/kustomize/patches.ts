@@ -3,7 +3,7 @@ import { isPrimitive, type ObjectValue, string, type Value } from "../values/val
 import { changeEach, type Step } from "./accumulation.js";
 import { BuildFailure, BuildGap, neededItems, neededText } from "./errors.js";
 import { withJsonPatch } from "./json-patch.js";
-import { child, inPlaceOf, isBlank, mapMembers, mapOf, textAt, withChild } from "./nodes.js";
+import { child, standingAt, isBlank, mapMembers, mapOf, textAt, withChild } from "./nodes.js";
 import {
   allIdsOf,
   checkDistinct,
@@ -29,7 +29,7 @@ export function withTextsIn(value: ObjectValue, map: "labels" | "annotations"): 
   const converted = (member: Value): Value => {
     if (member.kind === "string" || member.kind === "unknown") return member;
     const isWrittenNull = member.kind === "null" && member.at !== undefined && member.at.end > member.at.start;
-    return isPrimitive(member) ? asText(member) : inPlaceOf(member, string(isWrittenNull ? "null" : ""));
+    return isPrimitive(member) ? asText(member) : standingAt(member, string(isWrittenNull ? "null" : ""));
   };
   return withChild(
     value,

@@ -9,7 +9,7 @@ import { kindAt, splitPath } from "./field-specs.js";
 import { replacementsFrom } from "./kustomization.js";
 import {
   child,
-  inPlaceOf,
+  standingAt,
   isBlank,
   itemsAt,
   mapMembers,
@@ -17,7 +17,7 @@ import {
   textAt,
   unknownAt,
   withChild,
-  withItems,
+  rebuiltList,
 } from "./nodes.js";
 import { allIdsOf, describeId, type Id, isKnownText, isOfKind, type Resource, withValue } from "./resource.js";
 import { isQuoted, writtenText } from "./scalars.js";
@@ -79,7 +79,7 @@ function sourceValue({ state }: Step, source: Value): Value {
       at,
       "correct delimiter or index",
     );
-  return inPlaceOf(value, string(piece));
+  return standingAt(value, string(piece));
 }
 
 /** A scalar that is there keeps its type, and a new one gets the type that its text has. */
@@ -151,14 +151,14 @@ class Writer {
       return key === undefined ? String(index) === step : text !== undefined && matchesPattern(pattern, text) === true;
     };
     if (holder.items.some(isMeant))
-      return withItems(
+      return rebuiltList(
         holder,
         holder.items.map((item, index) => (isMeant(item, index) ? this.write(item, rest) : item)),
       );
     if (!creates || (key === undefined && step !== String(holder.items.length))) return holder;
     const added =
       key === undefined ? fresh : key ? mapOf({ [key]: resolvePlain(pattern, "kustomize") }) : string(pattern);
-    return withItems(holder, [...holder.items, this.write(added, rest)]);
+    return rebuiltList(holder, [...holder.items, this.write(added, rest)]);
   }
 }
 
@@ -195,7 +195,7 @@ function applyOne(step: Step, replacement: Value): void {
     };
     changeEach(step, (resource) =>
       isSelected(resource, select, itemsAt(target, "reject"))
-        ? (paths.length > 0 ? paths : [inPlaceOf(target, string(OWN_NAME))]).reduce(write, resource)
+        ? (paths.length > 0 ? paths : [standingAt(target, string(OWN_NAME))]).reduce(write, resource)
         : resource,
     );
   }

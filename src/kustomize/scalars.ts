@@ -1,7 +1,7 @@
 import { textOf } from "../files/source.js";
 import { type Primitive, primitiveText, string, type Value } from "../values/value.js";
 import { resolvePlain } from "../values/yaml/scalars.js";
-import { inPlaceOf } from "./nodes.js";
+import { standingAt } from "./nodes.js";
 
 // Kustomize copies a scalar as it is written, and decides its type only when it prints the result.
 
@@ -25,7 +25,7 @@ export function isQuoted(value: Value): boolean {
 /** A number or boolean as a text. Whether `1.10` gives "1.10" or "1.1" depends on the steps before, so that is left open. */
 export function asText(value: Primitive): Value {
   const text = primitiveText(value);
-  return inPlaceOf(
+  return standingAt(
     value,
     value.kind !== "number" || !value.at || textOf(value.at) === text
       ? string(text)

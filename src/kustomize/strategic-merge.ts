@@ -2,7 +2,7 @@ import { copyWith } from "../values/copy.js";
 import { isPrimitive, type ListValue, type ObjectValue, type Value } from "../values/value.js";
 import { BuildFailure } from "./errors.js";
 import { type MergeKeys, mergeKeysOf } from "./merge-keys.js";
-import { child, textAt, unknownAt, withEntries, withItems } from "./nodes.js";
+import { child, textAt, unknownAt, rebuiltMap, rebuiltList } from "./nodes.js";
 import { asText, isQuoted } from "./scalars.js";
 
 const DIRECTIVE = "$patch";
@@ -34,7 +34,7 @@ function mergedMap(
         : merged(old, change, inner);
     if (member && name !== DIRECTIVE) entries.set(name, member);
   }
-  return patch?.extent === "open" ? unknownAt(holder) : withEntries(holder, entries);
+  return patch?.extent === "open" ? unknownAt(holder) : rebuiltMap(holder, entries);
 }
 
 /** The texts of an item's keys, with "" for one that it lacks. */
@@ -100,7 +100,7 @@ function mergedList(base: ListValue | undefined, patch: ListValue | undefined, l
     return identities.some((one, index) => identities.some((other, at) => at !== index && fits(other, one)));
   };
   if (overlaps(changes) || (keys.length > 1 && overlaps(olds))) return unknownAt(holder);
-  return withItems(holder, mergedItems(olds, changes, layout));
+  return rebuiltList(holder, mergedItems(olds, changes, layout));
 }
 
 function formOf({ kind }: Value): string {

@@ -5,7 +5,7 @@ import { string, type Value } from "../values/value.js";
 import { changeEach, type Step } from "./accumulation.js";
 import { BuildFailure, BuildGap, neededText } from "./errors.js";
 import { atSpec, atSpecs, type FieldSpec } from "./field-specs.js";
-import { child, inPlaceOf, isBlank, mapMembers, mapOf, textAt, unknownAt, withChild, withEntries } from "./nodes.js";
+import { child, standingAt, isBlank, mapMembers, mapOf, textAt, unknownAt, withChild, rebuiltMap } from "./nodes.js";
 import {
   allIdsOf,
   ANY_KIND,
@@ -76,7 +76,7 @@ export function addAffix(
   const add = (old: Value): Value =>
     old.kind === "list" || old.kind === "object" || old.kind === "null"
       ? old
-      : inPlaceOf(old, concatenate(side === "prefixes" ? [affix, old] : [old, affix]));
+      : standingAt(old, concatenate(side === "prefixes" ? [affix, old] : [old, affix]));
   changeEach(step, (before) => {
     const first = firstIdOf(before);
     if (KEEP_THEIR_NAMES.includes(first.kind)) return before;
@@ -103,16 +103,16 @@ export function addPairs(step: Step, pairs: Value | undefined, specs: readonly F
       throw new BuildFailure("labels and annotations must be a map", old.at, 'write them as "key: value"');
     const added = [...pairs.entries].map(([key, value]): [string, Value] => [
       key,
-      value.kind === "null" ? inPlaceOf(value, string("")) : value,
+      value.kind === "null" ? standingAt(value, string("")) : value,
     ]);
-    return withEntries(map, new Map([...map.entries, ...added]));
+    return rebuiltMap(map, new Map([...map.entries, ...added]));
   };
   changeEach(step, (resource) => atSpecs(resource, specs, true, add));
 }
 
 export function setReplicas(step: Step, entry: Value, specs: readonly FieldSpec[]): void {
   const name = neededText(child(entry, "name"));
-  const count = child(entry, "count") ?? inPlaceOf(entry, { kind: "number", value: 0 });
+  const count = child(entry, "count") ?? standingAt(entry, { kind: "number", value: 0 });
   let isFound = false;
   changeEach(step, (resource) => {
     const fitting = specs.filter((spec) => isOfKind(resource.id, spec));
@@ -157,7 +157,7 @@ function changedImage(old: Value, entry: Value): Value {
     ...(ownTag ? [string(":"), ownTag] : []),
     ...(ownDigest ? [string("@"), ownDigest] : []),
   ];
-  return copyWith(inPlaceOf(old, concatenate(pieces)), { at: (newName ?? newTag ?? newDigest ?? suffix ?? old).at });
+  return copyWith(standingAt(old, concatenate(pieces)), { at: (newName ?? newTag ?? newDigest ?? suffix ?? old).at });
 }
 
 /** Kustomize looks in every list of containers, and then again at the configured fields. */

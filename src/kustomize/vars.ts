@@ -3,7 +3,7 @@ import { isPrimitive, string, type Value } from "../values/value.js";
 import { changeEach, type Step } from "./accumulation.js";
 import { BuildFailure, neededText } from "./errors.js";
 import { atSpecs, kindAt } from "./field-specs.js";
-import { child, inPlaceOf, mapMembers, textAt, unknownAt } from "./nodes.js";
+import { child, standingAt, mapMembers, textAt, unknownAt } from "./nodes.js";
 import { allIdsOf, idFrom, keyOf, kindOf } from "./resource.js";
 
 /** Ties an entry of `vars` to its object, which overlays may still rename. */
@@ -60,7 +60,7 @@ export function resolveVars(step: Step): void {
         const value = piece.startsWith("$(") ? values.get(piece.slice(2, -1)) : undefined;
         return value && (isPrimitive(value) || value.kind === "unknown") ? value : string(piece === "$$" ? "$" : piece);
       });
-    return inPlaceOf(text, pieces.length === 1 ? (pieces[0] as Value) : concatenate(pieces));
+    return standingAt(text, pieces.length === 1 ? (pieces[0] as Value) : concatenate(pieces));
   };
   const expandAll = (field: Value): Value => {
     const odd =

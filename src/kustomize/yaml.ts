@@ -11,7 +11,7 @@ import { encodedValue } from "../values/yaml/round-trip.js";
 import { type Dialect, resolvePlain } from "../values/yaml/scalars.js";
 import type { YamlSource } from "../values/yaml/source.js";
 import { BuildFailure, BuildGap } from "./errors.js";
-import { child, inPlaceOf, mapScalars, withChild } from "./nodes.js";
+import { child, standingAt, mapScalars, withChild } from "./nodes.js";
 
 /** A file has no holes and no marks, and each offset is its own. */
 function fileSource(file: SourceFile, dialect: Dialect): YamlSource {
@@ -36,7 +36,7 @@ export function isEncryptedBySops(text: string): boolean {
 function decrypted(document: Value): Value {
   if (child(document, "sops")?.kind !== "object") return document;
   return mapScalars(withChild(document, ["sops"], undefined), (scalar) =>
-    scalar.kind === "string" && isEncryptedBySops(scalar.value) ? inPlaceOf(scalar, unknown(ENCRYPTED)) : scalar,
+    scalar.kind === "string" && isEncryptedBySops(scalar.value) ? standingAt(scalar, unknown(ENCRYPTED)) : scalar,
   );
 }
 
@@ -71,7 +71,7 @@ export function refolded(document: Value): Value {
     const isFolded = text.kind === "string" && text.at?.file.text[text.at.start] === ">";
     if (!isFolded || !/^\n*[^ \t\n]/.test(text.value)) return text;
     const printed = text.value.replace(/^[^ \t\n].*\n(?=\n*[ \t])/gm, "$&\n");
-    return printed === text.value ? text : inPlaceOf(text, string(printed));
+    return printed === text.value ? text : standingAt(text, string(printed));
   });
 }
 

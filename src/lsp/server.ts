@@ -11,7 +11,7 @@ import {
   TextDocumentSyncKind,
   type WorkspaceClientCapabilities,
 } from "vscode-languageserver/node.js";
-import { CHART_POLL_MS } from "../engine/workspace/chart-cache-watch.js";
+import { POLL_MS } from "../engine/workspace/chart-cache-watch.js";
 import { printable } from "../report/escape.js";
 import { failureText } from "../report/text.js";
 import { version } from "../support/version.js";
@@ -99,7 +99,7 @@ export function serve(): void {
 
   /** A request is answered for the latest text, and for all roots. */
   async function upToDate(): Promise<void> {
-    if (session.pollCharts()) refreshSoon();
+    if (session.pollOutside()) refreshSoon();
     for (let awaited; timer || awaited !== refreshed;) {
       if (timer) refresh();
       await (awaited = refreshed);
@@ -126,7 +126,7 @@ export function serve(): void {
         refreshSoon();
       });
     }
-    setInterval(() => session.pollCharts() && refreshSoon(), CHART_POLL_MS).unref();
+    setInterval(() => session.pollOutside() && refreshSoon(), POLL_MS).unref();
     refreshSoon();
   });
 

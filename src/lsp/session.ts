@@ -139,8 +139,8 @@ export class Session {
   }
 
   /** Tells whether a chart that matters has come to the cache, or left it. */
-  pollCharts(): boolean {
-    const changed = this.all.filter(({ workspace }) => workspace.pollCharts());
+  pollOutside(): boolean {
+    const changed = this.all.filter(({ workspace }) => workspace.pollOutside());
     for (const target of changed) target.isStale = true;
     return changed.length > 0;
   }

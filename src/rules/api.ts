@@ -46,7 +46,7 @@ export type { ReleaseSpan } from "../terraform/version-constraint.js";
 
 // Terraform: code as it is written
 export type { Block, Body, Expression, Reference } from "../hcl/ast.js";
-export { attributeOf, expressionAt, expressionsIn, walk } from "../hcl/walk.js";
+export { attributeOf, expressionAt, expressionsIn, someNode, walk } from "../hcl/walk.js";
 export { blocksNamed, gateOf } from "../terraform/blocks.js";
 export { addressOf } from "../terraform/instances/names.js";
 

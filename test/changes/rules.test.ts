@@ -438,7 +438,7 @@ test("an editor compares unsaved text with HEAD, until it is committed", async (
   expect(await found()).toEqual(["data-loss"]);
   writeFiles(cwd, { "main.tf": claim({ storageClass: "fast" }) });
   git(cwd, "commit", "-am", "second");
-  expect([workspace.pollCharts(), await found()]).toEqual([true, []]);
+  expect([workspace.pollOutside(), await found()]).toEqual([true, []]);
 });
 
 test.each(['environments: ["env/{common,ENV}.tfvars"]', "var-files: [env/common.tfvars]"])(

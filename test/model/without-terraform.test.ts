@@ -7,7 +7,7 @@ import { runRules } from "../../src/engine/roots/run-rules.js";
 import { openProject } from "../../src/engine/run/project.js";
 import { Suppressions } from "../../src/engine/suppress/suppressions.js";
 import { Cluster, type Source } from "../../src/kubernetes/model/cluster.js";
-import { yamlSource } from "../../src/kubernetes/sources/plain-yaml.js";
+import { yamlSource } from "../../scripts/prove/yaml-source.js";
 import { RULES } from "../../src/rules/index.js";
 import { PROJECT, project } from "../support/lint.js";
 

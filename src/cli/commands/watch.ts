@@ -3,7 +3,7 @@ import path from "node:path";
 import { watch } from "chokidar";
 import { readBaseline } from "../../engine/baseline/baseline-file.js";
 import { openGivenPaths } from "../../engine/run/project.js";
-import { CHART_POLL_MS } from "../../engine/workspace/chart-cache-watch.js";
+import { POLL_MS } from "../../engine/workspace/chart-cache-watch.js";
 import { Workspace } from "../../engine/workspace/workspace.js";
 import { causeOf } from "../../files/file-system.js";
 import { isInside } from "../../files/paths.js";
@@ -75,7 +75,7 @@ export async function watchCommand(args: Arguments, terminal: Terminal): Promise
     timer = setTimeout(() => void report(), SETTLE_MS).unref();
   }
   watcher.on("all", (event, file) => setTimeout(changed, BLIND_MS, event, file).unref());
-  setInterval(() => workspace.pollCharts() && void report(), CHART_POLL_MS).unref();
+  setInterval(() => workspace.pollOutside() && void report(), POLL_MS).unref();
   watcher.on("ready", () => void report());
   const [failure] = (await Promise.race([once(watcher, "error"), once(process, "SIGINT").then(() => [])])) as unknown[];
   clearTimeout(timer);

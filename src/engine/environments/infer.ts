@@ -1,6 +1,6 @@
 import { relativePath } from "../../files/paths.js";
 import type { Attribute } from "../../hcl/ast.js";
-import { walk } from "../../hcl/walk.js";
+import { someNode } from "../../hcl/walk.js";
 import type { TerraformCluster } from "../../kubernetes/sources/terraform.js";
 import { LIMITS } from "../../support/limits.js";
 import { startOf } from "../../terraform/load/loader.js";
@@ -49,9 +49,7 @@ function filesOf(
 }
 
 function hasToken({ expression }: Attribute): boolean {
-  let isFound = false;
-  walk(expression, (node) => (isFound ||= node.kind === "literal" && TOKEN.test(String(node.value))));
-  return isFound;
+  return someNode(expression, (node) => node.kind === "literal" && TOKEN.test(String(node.value)));
 }
 
 function workspacesOf(

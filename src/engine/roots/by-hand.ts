@@ -1,10 +1,10 @@
 import path from "node:path";
+import { KUSTOMIZATION_NAMES } from "../../files/kustomization-names.js";
 import type { FileSystem } from "../../files/file-system.js";
 import { relativePath } from "../../files/paths.js";
 import type { HandStarts } from "../../kubernetes/sources/handing-over.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import type { Discovery } from "../../terraform/load/discover.js";
-import { KUSTOMIZATION_NAMES } from "../../terraform/load/file-names.js";
 import type { Loader } from "../../terraform/load/loader.js";
 import type { Settings } from "../config/settings.js";
 import type { Project } from "../run/project.js";

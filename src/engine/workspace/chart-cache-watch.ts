@@ -3,7 +3,7 @@ import path from "node:path";
 import { isInside } from "../../files/paths.js";
 
 /** How often the command and the language server look. */
-export const CHART_POLL_MS = 1000;
+export const POLL_MS = 1000;
 
 function stateOf(folder: string): string {
   try {

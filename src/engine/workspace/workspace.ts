@@ -1,8 +1,9 @@
 import path from "node:path";
+import { KUSTOMIZATION_NAMES } from "../../files/kustomization-names.js";
 import { disk, tellingReads } from "../../files/file-system.js";
 import { ancestorsOf, isInside } from "../../files/paths.js";
 import { groupBy } from "../../support/group-by.js";
-import { CONFIG_NAMES, KUSTOMIZATION_NAMES, marksRoot } from "../../terraform/load/file-names.js";
+import { CONFIG_NAMES, marksRoot } from "../../terraform/load/file-names.js";
 import { Loader, type ParseCache } from "../../terraform/load/loader.js";
 import { baselinePath, readBaseline } from "../baseline/baseline-file.js";
 import { ConfigError } from "../config/config-file.js";
@@ -140,7 +141,7 @@ export class Workspace {
   }
 
   /** Looks whether charts or modules have come to their caches or left them, and for a new commit. Tells whether the result may have changed. */
-  pollCharts(): boolean {
+  pollOutside(): boolean {
     if (this.head?.hasMoved()) {
       this.outcomes.clear();
       return true;

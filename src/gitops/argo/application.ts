@@ -81,7 +81,7 @@ function toolOf({ context }: Deployment, source: Field, folder: string): "helm" 
 }
 
 /** A plugin that is installed beside Argo CD fills in such texts, though no Application names it. */
-function withoutPlaceholders({ value, tag }: Given): Given {
+function withoutPluginTexts({ value, tag }: Given): Given {
   const hasPath = child(value, "metadata", "annotations", "avp.kubernetes.io/path") !== undefined;
   const placeholder = hasPath ? /<[^<>\n]+>/ : /<path:|\$\{?ARGOCD_(ENV|APP)_|^(?=\S*$).*?\$\{[A-Z_][A-Z\d_]*\}/;
   return {
@@ -115,7 +115,7 @@ function deployFolder(deployment: Deployment, written: Field, ownerIn: (scope: S
     hasSyncOption(spec, "ServerSideApply=true"),
     spec.get("destination", "namespace"),
   );
-  context.deploy(asSent(objects.map(withoutPlaceholders), origin), scope);
+  context.deploy(asSent(objects.map(withoutPluginTexts), origin), scope);
 }
 
 function deploySource(deployment: Deployment, source: Field): void {

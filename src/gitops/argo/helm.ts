@@ -3,7 +3,7 @@ import picomatch from "picomatch";
 import type { Field } from "../../kubernetes/model/field.js";
 import type { Owner } from "../../kubernetes/model/owner.js";
 import type { ChartSource } from "../../kubernetes/releases/chart-source.js";
-import { inPlaceOf, unknownAt } from "../../kustomize/nodes.js";
+import { standingAt, unknownAt } from "../../kustomize/nodes.js";
 import { documentsInFile } from "../../kustomize/yaml.js";
 import { namesCredential } from "../../values/credential-names.js";
 import { NULL, string, type Value } from "../../values/value.js";
@@ -70,7 +70,7 @@ function valuesInFiles(deployment: Deployment, helm: Field, chart: ChartSource, 
 /** Argo CD escapes the commas of a value, unless it is a list in braces. */
 function asPassed(value: Value): Value {
   if (value.kind !== "string" || /^\{.*\}$/s.test(value.value) || !value.value.includes(",")) return value;
-  return inPlaceOf(value, string(value.value.replace(/(?<!\\),/g, "\\,")));
+  return standingAt(value, string(value.value.replace(/(?<!\\),/g, "\\,")));
 }
 
 function parametersOf(helm: Field): NonNullable<ReleaseDeclaration["parameters"]> {

@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Field } from "../../kubernetes/model/field.js";
 import type { Builder } from "../../kustomize/build.js";
 import { neededItems, neededText } from "../../kustomize/errors.js";
-import { child, inPlaceOf, mapOf, mapScalars, unknownAt } from "../../kustomize/nodes.js";
+import { child, standingAt, mapOf, mapScalars, unknownAt } from "../../kustomize/nodes.js";
 import { merged } from "../../kustomize/strategic-merge.js";
 import { splitImage } from "../../kustomize/transformers.js";
 import { bool, number, type ObjectValue, string, type Value } from "../../values/value.js";
@@ -21,7 +21,7 @@ function imageEntry(written: Value): Value {
   const text = image.kind === "unknown" && known && /[=@]|:[^/]*$/.test(known) ? known : neededText(image);
   const [first = "", second] = text.split("=");
   const [name, tag, digest] = splitImage(second ?? first);
-  const part = (own: string): Value | undefined => (own && own !== "*" ? inPlaceOf(written, string(own)) : undefined);
+  const part = (own: string): Value | undefined => (own && own !== "*" ? standingAt(written, string(own)) : undefined);
   const old = second === undefined ? name : first;
   if (image.kind === "unknown")
     return mapOf({ name: old, [second === undefined ? "newTag" : "newName"]: unknownAt(image) });
@@ -51,11 +51,11 @@ export function withArgoSettings(builder: Builder, folder: string, source: Field
     .items()
     .map((entry) => {
       const count = entry.get("count");
-      return inPlaceOf(
+      return standingAt(
         entry.value,
         mapOf({
           name: entry.get("name").value,
-          count: count.number === undefined ? count.value : inPlaceOf(count.value, number(count.number)),
+          count: count.number === undefined ? count.value : standingAt(count.value, number(count.number)),
         }),
       );
     });

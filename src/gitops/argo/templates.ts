@@ -6,7 +6,7 @@ import { Library } from "../../helm/template/library.js";
 import { parseTemplate } from "../../helm/template/parser.js";
 import { TemplateSyntaxError } from "../../helm/template/scanner.js";
 import type { Range } from "../../files/source.js";
-import { child, inPlaceOf, mapMembers, textAt, unknownAt, withKeysFilled } from "../../kustomize/nodes.js";
+import { child, standingAt, mapMembers, textAt, unknownAt, withKeysFilled } from "../../kustomize/nodes.js";
 import { concatenate } from "../../values/concatenate.js";
 import { copyWith } from "../../values/copy.js";
 import { symbolic } from "../../values/symbols.js";
@@ -49,12 +49,12 @@ export class Templates {
   }
 
   private partlyKnown(whole: Value, parts: readonly Value[], parameters: ObjectValue): Value {
-    return inPlaceOf(whole, concatenate(parts.map((part) => this.filled(part, parameters))));
+    return standingAt(whole, concatenate(parts.map((part) => this.filled(part, parameters))));
   }
 
   private text(template: StringValue, parameters: ObjectValue): Value {
     const result = this.usesGo ? this.byGo(template, parameters) : this.byName(template, parameters);
-    return inPlaceOf(
+    return standingAt(
       template,
       result.kind === "string" ? copyWith(string(result.value), { marks: result.marks }) : result,
     );

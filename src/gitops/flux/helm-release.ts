@@ -6,7 +6,7 @@ import type { Rework } from "../../kubernetes/releases/release.js";
 import { asInput, asSent } from "../../kubernetes/sources/kustomize/rework.js";
 import { neededItems } from "../../kustomize/errors.js";
 import { splitPath } from "../../kustomize/field-specs.js";
-import { child, inPlaceOf, mapOf, unknownAt, withChild } from "../../kustomize/nodes.js";
+import { child, standingAt, mapOf, unknownAt, withChild } from "../../kustomize/nodes.js";
 import { documentsInFile } from "../../kustomize/yaml.js";
 import { concatenate } from "../../values/concatenate.js";
 import { copyWith } from "../../values/copy.js";
@@ -142,7 +142,7 @@ function releaseNameOf({ spec, object }: Deployment): Field {
   return object.name.with(
     name.kind === "string" && name.value.length > LONGEST_RELEASE_NAME
       ? unknownAt(object.name.value)
-      : inPlaceOf(object.name.value, name),
+      : standingAt(object.name.value, name),
   );
 }
 

@@ -7,7 +7,7 @@ import { Attempt } from "../../kubernetes/sources/kustomize/attempt.js";
 import { asSent } from "../../kubernetes/sources/kustomize/rework.js";
 import type { BuildOptions, Given } from "../../kustomize/build.js";
 import { BuildFailure, neededItems, neededText } from "../../kustomize/errors.js";
-import { entriesAt, inPlaceOf, mapOf, unknownAt, withChild } from "../../kustomize/nodes.js";
+import { entriesAt, standingAt, mapOf, unknownAt, withChild } from "../../kustomize/nodes.js";
 import { ENCRYPTED } from "../../kustomize/yaml.js";
 import { list, type ObjectValue, string, type Value } from "../../values/value.js";
 import { deployedOrigin, Deployment } from "../deployment.js";
@@ -36,7 +36,7 @@ function kustomizationOf({ context: { builder }, spec }: Deployment, folder: str
   const each = (name: string): readonly Value[] => neededItems(spec.get(name).value);
   const scanned = (): ObjectValue =>
     mapOf({
-      resources: list(scannedResources(files, folder, ignored).map((name) => inPlaceOf(written.value, string(name)))),
+      resources: list(scannedResources(files, folder, ignored).map((name) => standingAt(written.value, string(name)))),
     });
   const mayBeMissing = switchOf(spec.get("ignoreMissingComponents")) !== false;
   const components = each("components").filter(

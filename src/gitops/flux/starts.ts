@@ -8,7 +8,7 @@ import type { Release } from "../../kubernetes/releases/release.js";
 import { Attempt } from "../../kubernetes/sources/kustomize/attempt.js";
 import { fieldIn, ownerOf } from "../../kubernetes/sources/resource-owner.js";
 import type { RepositoryFiles } from "../../kustomize/files.js";
-import { inPlaceOf, mapOf, textAt } from "../../kustomize/nodes.js";
+import { standingAt, mapOf, textAt } from "../../kustomize/nodes.js";
 import { settledValue } from "../../terraform/evaluate/evaluate.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
 import { copyWith } from "../../values/copy.js";
@@ -71,7 +71,7 @@ function pathsNamedIn(files: RepositoryFiles, folder: string): string[] {
 
 function startSync(context: Follower, sync: Sync, scope: Scope): void {
   const { owner, name, namespace, kind } = sync;
-  const metadata = mapOf({ name: inPlaceOf(sync.path.value, name), namespace });
+  const metadata = mapOf({ name: standingAt(sync.path.value, name), namespace });
   const objectOf = (value: Value, world: string): KubeObject =>
     new KubeObject(plainOrigin(inWorld(owner, world), {}), copyWith(value, { at: owner.header }));
   const start = (written: Value, own: Scope): void => {
@@ -94,7 +94,7 @@ function startSync(context: Follower, sync: Sync, scope: Scope): void {
   for (const [folder, symbol, text] of folders) {
     // Each cluster can read what Terraform makes, and no two of them meet.
     const { world } = folders.length > 1 ? apart(scope, folder) : scope;
-    start(inPlaceOf(sync.path.value, string(folder)), {
+    start(standingAt(sync.path.value, string(folder)), {
       ...scope,
       world,
       visible: [...new Set([world, ...scope.visible])],

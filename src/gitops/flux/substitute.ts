@@ -1,6 +1,6 @@
 import type { Range } from "../../files/source.js";
 import { BuildFailure, BuildGap } from "../../kustomize/errors.js";
-import { inPlaceOf, mapMembers, textAt, unknownAt, withKeysFilled } from "../../kustomize/nodes.js";
+import { standingAt, mapMembers, textAt, unknownAt, withKeysFilled } from "../../kustomize/nodes.js";
 import { documentsInText } from "../../kustomize/yaml.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
 import { concatenate } from "../../values/concatenate.js";
@@ -86,7 +86,7 @@ export class Substitution {
       if (!value.value.includes("$")) return value;
       const text = this.expanded(value, 0, 0).result;
       if (textAt(text) === value.value) return value;
-      return inPlaceOf(value, isPrintedPlain(value.value) ? retyped(text, value.at) : text);
+      return standingAt(value, isPrintedPlain(value.value) ? retyped(text, value.at) : text);
     }
     if (value.kind === "unknown")
       return value.parts?.some((part) => textAt(part)?.includes("$")) ? unknownAt(value) : value;

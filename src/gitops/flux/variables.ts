@@ -2,7 +2,7 @@ import type { Field } from "../../kubernetes/model/field.js";
 import type { KubeObject } from "../../kubernetes/model/object.js";
 import type { Given } from "../../kustomize/build.js";
 import { BuildFailure } from "../../kustomize/errors.js";
-import { inPlaceOf, textAt, unknownAt } from "../../kustomize/nodes.js";
+import { standingAt, textAt, unknownAt } from "../../kustomize/nodes.js";
 import { nearest } from "../../support/nearest.js";
 import { marked } from "../../values/marks.js";
 import { string, type Value } from "../../values/value.js";
@@ -32,7 +32,7 @@ function variablesOf(deployment: Deployment, settings: Field): Variables {
       values.set(
         name,
         value.kind === "string" && value.value.includes("\n")
-          ? inPlaceOf(value, string(value.value.replaceAll("\n", "")))
+          ? standingAt(value, string(value.value.replaceAll("\n", "")))
           : value,
       );
   };

@@ -8,7 +8,7 @@ import {
   type ReleaseChart,
   type RuleFix,
   textOf,
-  walk,
+  someNode,
 } from "../api.js";
 import { keyField, mistakeAt, valueName } from "./chart-values.js";
 
@@ -23,10 +23,7 @@ const TRIGGER_NAME =
 const TRIGGER_FUNCTION = /^((file)?(base64)?(md5|sha\d+)|(plan)?timestamp|uuid)$/;
 
 function callsTrigger(at: Range | undefined): boolean {
-  const expression = expressionAt(at);
-  let isFound = false;
-  if (expression) walk(expression, (node) => (isFound ||= node.kind === "call" && TRIGGER_FUNCTION.test(node.name)));
-  return isFound;
+  return someNode(expressionAt(at), (node) => node.kind === "call" && TRIGGER_FUNCTION.test(node.name));
 }
 
 /** People pass a hash or a time that no template reads, so that a change of it makes Terraform upgrade the release. */

@@ -1,6 +1,6 @@
 import { base64Layers, isEncodedText } from "../../kubernetes/connection/encodings.js";
 import { originOf } from "../../values/value.js";
-import { addressOf, defineTerraformRule, expressionAt, type Field, type RuleFix, textOf, walk } from "../api.js";
+import { addressOf, defineTerraformRule, expressionAt, type Field, type RuleFix, textOf, someNode } from "../api.js";
 import { ownExpression } from "../shared/field-edits.js";
 import { isBasicCredentials } from "./basic-credentials.js";
 
@@ -13,17 +13,11 @@ const READ_AS_BASE64 = /b(ase)?[-_]?64|encoded|(ca|cert(ificate)?|key|authority)
 
 /** Random bytes are encoded to make them printable, and the result is the secret. */
 function isGenerated(field: Field): boolean {
-  const expression = expressionAt(originOf(field.value).at);
-  let isFound = false;
-  if (expression) {
-    walk(expression, (node) => {
-      isFound ||=
-        node.kind === "call"
-          ? GENERATORS.test(node.name)
-          : node.kind === "reference" && addressOf(node).address.startsWith("random_");
-    });
-  }
-  return isFound;
+  return someNode(expressionAt(originOf(field.value).at), (node) =>
+    node.kind === "call"
+      ? GENERATORS.test(node.name)
+      : node.kind === "reference" && addressOf(node).address.startsWith("random_"),
+  );
 }
 
 function withoutEncoding(field: Field): RuleFix | undefined {

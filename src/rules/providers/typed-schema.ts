@@ -74,7 +74,7 @@ function bodyFaults(top: Body, schema: TypedSchema, knowsAllReleases: () => bool
           help: `write ${name} = …`,
           fix,
         });
-      } else if (!removed.some((one) => one.path.endsWith(name) && one.path === path + name)) {
+      } else if (!removed.some((one) => one.path === path + name)) {
         const content = block.type === "dynamic" ? block.blocks.find(({ type }) => type === "content") : block;
         if (content) visit(content, field.fields, `${path}${name}.`);
       }

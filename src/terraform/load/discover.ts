@@ -1,7 +1,8 @@
 import path from "node:path";
+import { KUSTOMIZATION_NAMES } from "../../files/kustomization-names.js";
 import type { DirectoryEntry } from "../../files/file-system.js";
 import { ancestorsOf, entryPath, isInside } from "../../files/paths.js";
-import { CONFIG_NAMES, KUSTOMIZATION_NAMES, marksRoot } from "./file-names.js";
+import { CONFIG_NAMES, marksRoot } from "./file-names.js";
 import { type IgnoreFile, ignoreFileIn, isIgnored, trackedModulePaths } from "./git-ignore.js";
 import { Loader } from "./loader.js";
 

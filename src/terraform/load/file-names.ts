@@ -4,7 +4,6 @@ const VARIABLES = /\.tfvars(\.json)?$/;
 
 export const LOCK_FILE = ".terraform.lock.hcl";
 export const CONFIG_NAMES = [".tfkubelint.yaml", ".tfkubelint.yml", ".tfkubelint.json"];
-export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 export const UNIT_FILE = "terragrunt.hcl";
 export const STACK_FILE = "terragrunt.stack.hcl";
 

@@ -1,5 +1,5 @@
 import type { Expression, TemplatePart } from "../../hcl/ast.js";
-import { expressionsIn, flatSteps, literalString, referencesIn, walk } from "../../hcl/walk.js";
+import { expressionsIn, flatSteps, literalString, referencesIn, someNode, walk } from "../../hcl/walk.js";
 import { slipOf } from "../../support/nearest.js";
 import type { Value } from "../../values/value.js";
 import type { ModuleInstance } from "../instances/module-instance.js";
@@ -47,13 +47,11 @@ export function unreadKeys(module: ModuleInstance, name: string): UnreadKey[] {
 
 /** Whether any expression of a module takes a member by this name, from whatever value. */
 export function namesKey({ files }: Module, key: string): boolean {
-  let isFound = false;
   const takesKey = (node: TemplatePart): boolean =>
     node.kind === "call"
       ? node.name === "lookup" && literalString(node.args[1]) === key
       : "steps" in node && flatSteps(node.steps).some((step) => stepName(step) === key);
-  for (const expression of files.flatMap(expressionsIn)) walk(expression, (node) => (isFound ||= takesKey(node)));
-  return isFound;
+  return files.flatMap(expressionsIn).some((expression) => someNode(expression, takesKey));
 }
 
 const ENCODERS = new Set(["jsonencode", "yamlencode", "templatefile", "templatestring"]);

@@ -1,5 +1,5 @@
 import type { Block, Body, Call, Expression, For, Reference, Step, TemplatePart } from "../../hcl/ast.js";
-import { attributeOf, childrenOf, literalString, walk } from "../../hcl/walk.js";
+import { attributeOf, childrenOf, literalString, someNode } from "../../hcl/walk.js";
 import { iteratorName } from "../instances/body.js";
 import { stepName } from "../instances/names.js";
 import type { ModuleNode } from "../load/module-tree.js";
@@ -18,10 +18,7 @@ const MOST_DEPTH = 200;
 
 /** Such a type drops some keys and demands others, whatever the code reads. */
 export function namesAttributes(variable: Block): boolean {
-  const type = attributeOf(variable, "type");
-  let isFound = false;
-  if (type) walk(type, (node) => (isFound ||= node.kind === "call" && node.name === "object"));
-  return isFound;
+  return someNode(attributeOf(variable, "type"), (node) => node.kind === "call" && node.name === "object");
 }
 
 /** Follows the variables of a module through every expression in it, on both sides of each condition. */

@@ -1,9 +1,9 @@
 import path from "node:path";
+import { KUSTOMIZATION_NAMES } from "../../../files/kustomization-names.js";
 import { contains, type Range, startKey } from "../../../files/source.js";
 import type { IdlePatch } from "../../../kustomize/accumulation.js";
 import type { Build } from "../../../kustomize/build.js";
 import { BuildFailure, BuildGap } from "../../../kustomize/errors.js";
-import { KUSTOMIZATION_FILES } from "../../../kustomize/files.js";
 import { textAt } from "../../../kustomize/nodes.js";
 import { documentsInFile } from "../../../kustomize/yaml.js";
 import { LimitError } from "../../../support/limits.js";
@@ -16,7 +16,7 @@ import type { Owner } from "../../model/owner.js";
 import { builderOf } from "./builder.js";
 
 function isInComponent({ file }: Range): boolean {
-  if (!KUSTOMIZATION_FILES.includes(path.basename(file.path))) return false;
+  if (!KUSTOMIZATION_NAMES.includes(path.basename(file.path))) return false;
   return textAt(documentsInFile(file, "kubernetes")[0], "kind") === "Component";
 }
 

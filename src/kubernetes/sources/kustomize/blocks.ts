@@ -1,4 +1,4 @@
-import { mapMembers, unknownAt, withEntries } from "../../../kustomize/nodes.js";
+import { mapMembers, unknownAt, rebuiltMap } from "../../../kustomize/nodes.js";
 import { copyWith } from "../../../values/copy.js";
 import type { Value } from "../../../values/value.js";
 
@@ -30,5 +30,5 @@ export function fromBlocks(value: Value, layout: BlockLayout, parent = ""): Valu
       (renamed && layout.names[renamed]) ?? name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
     return [[key, isIn(layout.free) ? member : copyWith(fromBlocks(member, layout, name), { key: written.key })]];
   });
-  return withEntries(value, new Map(entries));
+  return rebuiltMap(value, new Map(entries));
 }

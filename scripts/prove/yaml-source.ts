@@ -1,12 +1,12 @@
 import path from "node:path";
-import { positionOf } from "../../files/source.js";
-import type { Loader } from "../../terraform/load/loader.js";
-import { objectsIn, type Source, type Unread } from "../model/cluster.js";
-import { KubeObject } from "../model/object.js";
-import { PLAIN_LIFECYCLE, type Owner } from "../model/owner.js";
-import { type Origin, plainOrigin } from "../origins/origin.js";
-import { filedDocuments, filesAt } from "./filed.js";
-import { withSecretsMarked } from "./secret-fields.js";
+import { positionOf } from "../../src/files/source.js";
+import type { Loader } from "../../src/terraform/load/loader.js";
+import { objectsIn, type Source, type Unread } from "../../src/kubernetes/model/cluster.js";
+import { KubeObject } from "../../src/kubernetes/model/object.js";
+import { PLAIN_LIFECYCLE, type Owner } from "../../src/kubernetes/model/owner.js";
+import { type Origin, plainOrigin } from "../../src/kubernetes/origins/origin.js";
+import { filedDocuments, filesAt } from "../../src/kubernetes/sources/filed.js";
+import { withSecretsMarked } from "../../src/kubernetes/sources/secret-fields.js";
 
 /** As `kubectl apply` sends it. */
 function applied(owner: Owner): Origin {
