@@ -24,4 +24,6 @@ else
     },
   }).then((code) => {
     if (!output.isLost) process.exitCode = code;
+    // All is written by then. Left to itself, Node would still free every object, one by one.
+    process.once("beforeExit", () => process.exit());
   });

@@ -50,11 +50,13 @@ export function launch({ folder, require: requireOutside, embedded, savedCode }:
   function run(file: string, text: string): unknown {
     const filename = path.join(folder, file);
     const shipped = (): Buffer | undefined => read(file + COMPILED);
-    const cachedData = savedCode ? savedCode.of(file, shipped) : shipped();
+    // A data file is all strings, which saved code would only repeat.
+    const isData = file.endsWith(".json.cjs");
+    const cachedData = isData ? undefined : savedCode ? savedCode.of(file, shipped) : shipped();
     const source = `(function (require, __filename, module, EMBEDDED) {${text}\n})`;
     const script = withSavedCode(() => new Script(source, { filename, cachedData }));
     const module = { exports: {} };
-    scripts.set(file, script);
+    if (!isData) scripts.set(file, script);
     (script.runInThisContext() as Bundle)(requireInBundle, filename, module, embedded);
     return module.exports;
   }
