@@ -10,10 +10,11 @@ import { checkAuditable, noticesFor } from "./package/bundled-packages.js";
 import { compiledValidator } from "./package/compiled-validator.js";
 import { isData, loadOnFirstUse } from "./package/first-use.js";
 import { lazyTables } from "./package/lazy-tables.js";
+import { buildInParts } from "./package/parts.js";
 import { sourceDigest } from "./package/source-digest.js";
 
 const libraries = new Set<string>();
-const firstUse = loadOnFirstUse({
+const onFirstUse = {
   folders: [
     "src/changes",
     "src/engine/changes",
@@ -34,7 +35,8 @@ const firstUse = loadOnFirstUse({
   ],
   atStart: ["node:fs", "node:path", "node:vm", "ajv/dist/runtime", "fastest-levenshtein", "semver", "yargs-parser"],
   libraries,
-});
+};
+const firstUse = loadOnFirstUse(onFirstUse);
 
 const common = {
   bundle: true,
@@ -63,11 +65,11 @@ const bundles = await Promise.all([
     plugins: [firstUse],
   }),
   build({ ...commonJs, entryPoints: ["scripts/package/warm-up.ts"], outfile: "dist/warm-up.cjs" }),
-  build({
-    ...minified,
-    entryPoints: ["src/cli/bin.ts"],
-    outfile: "dist/cli.cjs",
-    plugins: [firstUse, compiledValidator],
+  buildInParts({
+    entry: "src/cli/bin.ts",
+    program: "src/cli/main.ts",
+    firstUse: onFirstUse,
+    options: { ...minified, outfile: "dist/cli.cjs", plugins: [compiledValidator] },
   }),
   build({
     ...common,
@@ -93,7 +95,7 @@ const libraryBundles = await Promise.all(
 // esbuild escapes strings but not patterns, and Node decodes pure ASCII twice as fast.
 if (!isAscii(readFileSync("dist/cli.cjs"))) throw new Error("Write a pattern's characters outside ASCII as \\uXXXX.");
 chmodSync("dist/tfkubelint.cjs", 0o755);
-const metafiles = [...bundles, ...libraryBundles].map(({ metafile }) => metafile);
+const metafiles = [...bundles.flat(), ...libraryBundles].map(({ metafile }) => metafile);
 checkAuditable(metafiles);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(metafiles));
 

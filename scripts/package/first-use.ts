@@ -9,8 +9,10 @@ import { libraryFile } from "../../src/cli/launcher.js";
 export const UNBUNDLED: readonly string[] = ["@cdktf/hcl2json"];
 
 export interface FirstUseOptions {
-  /** Folders or files of our own. They stay in the main bundle, because they share its classes and tables. */
+  /** Folders or files of our own. */
   readonly folders: readonly string[];
+  /** The expression that gives the exports of a file in one of them. Without it, they stay in the bundle. */
+  readonly load?: (file: string, folder: string) => string;
   /** Packages that nearly every run uses, which load at the start. */
   readonly atStart: readonly string[];
   /** Gets every other package and data file that is imported. Each needs a bundle in `libraryFile(name)`. */
@@ -53,31 +55,31 @@ async function shared(name: string): Promise<string> {
   ].join("\n");
 }
 
-async function exportsOf(file: string): Promise<string[]> {
-  const { metafile } = await build({
-    entryPoints: [file],
-    bundle: true,
-    packages: "external",
-    platform: "node",
-    format: "esm",
-    write: false,
-    metafile: true,
-  });
-  return Object.values(metafile.outputs).flatMap(({ exports }) => exports);
+const knownExports = new Map<string, Promise<string[]>>();
+
+export function exportsOf(file: string): Promise<string[]> {
+  const names =
+    knownExports.get(file) ??
+    build({ entryPoints: [file], format: "esm", write: false, metafile: true }).then(({ metafile }) =>
+      Object.values(metafile.outputs).flatMap(({ exports }) => exports),
+    );
+  knownExports.set(file, names);
+  return names;
 }
 
-function isWithin(folder: string, file: string): boolean {
+export function isWithin(folder: string, file: string): boolean {
   return `${file}${path.sep}`.startsWith(`${path.resolve(folder)}${path.sep}`);
 }
 
 async function deferred(
   { path: name, importer, resolveDir }: OnResolveArgs,
-  { folders, atStart, libraries }: FirstUseOptions,
+  { folders, load, atStart, libraries }: FirstUseOptions,
 ): Promise<Deferred | undefined> {
   if (name.startsWith(".")) {
     const file = path.resolve(resolveDir, name).replace(/\.js$/, ".ts");
-    if (!folders.some((folder) => isWithin(folder, file) && !isWithin(folder, importer))) return undefined;
-    return { names: await exportsOf(file), load: `require(${quoted(file)})` };
+    const folder = folders.find((one) => isWithin(one, file) && !isWithin(one, importer));
+    if (folder === undefined) return undefined;
+    return { names: await exportsOf(file), load: load?.(file, folder) ?? `require(${quoted(file)})` };
   }
   const isIn = (packages: readonly string[]): boolean => packages.some((it) => `${name}/`.startsWith(`${it}/`));
   if (isIn(atStart)) return undefined;

@@ -11,7 +11,13 @@ export const COMPILED = ".cache";
 export const MAIN_BUNDLE = "cli.cjs";
 
 type Require = (name: string) => unknown;
-type Bundle = (require: Require, filename: string, module: { exports: unknown }, embedded?: Embedded) => void;
+type Bundle = (
+  require: Require,
+  filename: string,
+  module: { exports: unknown },
+  shared: object,
+  embedded?: Embedded,
+) => void;
 
 export interface Launch {
   /** The package's `dist`. */
@@ -22,7 +28,7 @@ export interface Launch {
   readonly savedCode?: SavedCode;
 }
 
-/** The bundle of one package or data file, relative to `dist`. */
+/** The bundle of one package, data file or folder of our own, relative to `dist`. */
 export function libraryFile(name: string): string {
   return `${LIBRARIES}${name.replace(/^#/, "").replaceAll("/", "+")}.cjs`;
 }
@@ -42,6 +48,8 @@ function readIfThere(file: string): Buffer | undefined {
 export function launch({ folder, require: requireOutside, embedded, savedCode }: Launch): ReadonlyMap<string, Script> {
   const scripts = new Map<string, Script>();
   const loaded = new Map<string, unknown>();
+  // The main bundle puts here what the bundles of our own folders import from it.
+  const shared = {};
   const read = (file: string): Buffer | undefined =>
     embedded ? embedded.read(path.posix.join("dist", file)) : readIfThere(path.join(folder, file));
 
@@ -53,11 +61,11 @@ export function launch({ folder, require: requireOutside, embedded, savedCode }:
     // A data file is all strings, which saved code would only repeat.
     const isData = file.endsWith(".json.cjs");
     const cachedData = isData ? undefined : savedCode ? savedCode.of(file, shipped) : shipped();
-    const source = `(function (require, __filename, module, EMBEDDED) {${text}\n})`;
+    const source = `(function (require, __filename, module, SHARED, EMBEDDED) {${text}\n})`;
     const script = withSavedCode(() => new Script(source, { filename, cachedData }));
     const module = { exports: {} };
     if (!isData) scripts.set(file, script);
-    (script.runInThisContext() as Bundle)(requireInBundle, filename, module, embedded);
+    (script.runInThisContext() as Bundle)(requireInBundle, filename, module, shared, embedded);
     return module.exports;
   }
 

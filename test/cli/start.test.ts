@@ -40,6 +40,11 @@ test("a run loads no library and no data that it does not use", () => {
   expect(loadedBy({ "main.tf": "locals {}\n" })).toEqual({ scripts: { "cli.cjs": true }, required: [] });
 });
 
+test("a folder of our own is read only by a run that uses it", () => {
+  const { scripts } = loadedBy({ "terragrunt.hcl": "", "main.tf": "locals {}\n" });
+  expect(Object.entries(scripts).filter(([name]) => name.startsWith("src+"))).toEqual([["src+terragrunt.cjs", true]]);
+});
+
 test("a library loads at its first use, with the code that the build compiled", () => {
   const { scripts } = loadedBy({ "main.tf": "locals {}\n", ".tfkubelint.yaml": "exclude: [old]\n" });
   expect(scripts).toEqual({ "cli.cjs": true, "picomatch.cjs": true, "js-yaml.cjs": true });
