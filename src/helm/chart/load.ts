@@ -25,7 +25,11 @@ export function archiveBytes(files: FileSystem, archive: string): Uint8Array {
 export function loadArchive(bytes: Uint8Array, archive: string, cache?: DiskCache): Chart {
   const allowance = new Allowance();
   const memo = cache && new Memo(new ArchiveMemo(cache, fullDigestOf(bytes)));
-  return new Chart(archiveFiles(() => bytes, archive, allowance, memo), allowance, memo);
+  return new Chart(
+    archiveFiles(() => bytes, archive, allowance, memo),
+    allowance,
+    memo,
+  );
 }
 
 /** The chart in a folder or a `.tgz`. Links are followed only within `boundary`. Throws a `ChartError` or a `LimitError`. */
