@@ -14,10 +14,7 @@ import { isPrimitive, string, type Value } from "../../src/values/value.js";
 import { repositoryWith } from "../support/command.js";
 import { archive, chartYaml, configMap, inFolder, release } from "./support.js";
 
-vi.mock("node:zlib", async (original) => {
-  const zlib = await original<typeof import("node:zlib")>();
-  return { ...zlib, gunzipSync: vi.fn(zlib.gunzipSync) };
-});
+vi.mock("node:zlib", { spy: true });
 
 /** Makes a block long enough to be parsed only when it runs. */
 const PADDING = `{{/* ${"-".repeat(150)} */}}`;
