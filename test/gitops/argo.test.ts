@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { essenceOf } from "../../src/gitops/repository.js";
+import { plainAddressOf } from "../../src/gitops/repository.js";
 import { lintFiles } from "../support/lint.js";
 import {
   application,
@@ -31,8 +31,8 @@ describe("the source", () => {
   });
 
   test("Azure DevOps has one address in two spellings", () => {
-    expect(essenceOf("git@ssh.dev.azure.com:v3/org/shop/platform")).toBe(
-      essenceOf("https://org@dev.azure.com/org/shop/_git/platform"),
+    expect(plainAddressOf("git@ssh.dev.azure.com:v3/org/shop/platform")).toBe(
+      plainAddressOf("https://org@dev.azure.com/org/shop/_git/platform"),
     );
   });
 

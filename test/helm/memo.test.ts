@@ -1,20 +1,21 @@
 import fs from "node:fs";
 import path from "node:path";
-import { gunzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { merged } from "../../scripts/helm/charts.js";
 import { DiskCache } from "../../src/files/disk-cache.js";
+import { archiveFiles } from "../../src/helm/chart/archive.js";
+import { Allowance } from "../../src/helm/chart/files.js";
 import { loadArchive } from "../../src/helm/chart/load.js";
+import { ArchiveMemo, Memo } from "../../src/helm/chart/memo.js";
 import { treeOf } from "../../src/helm/chart/tree.js";
 import { unreadValues } from "../../src/helm/reads/unread.js";
 import { renderChart } from "../../src/helm/render/render.js";
 import { Executor } from "../../src/helm/template/executor.js";
 import { lint } from "../../src/index.js";
+import { fullDigestOf } from "../../src/support/digest.js";
 import { isPrimitive, string, type Value } from "../../src/values/value.js";
 import { repositoryWith } from "../support/command.js";
 import { archive, chartYaml, configMap, inFolder, release } from "./support.js";
-
-vi.mock("node:zlib", { spy: true });
 
 /** Makes a block long enough to be parsed only when it runs. */
 const PADDING = `{{/* ${"-".repeat(150)} */}}`;
@@ -160,12 +161,18 @@ describe("what is kept of an archive", () => {
   test("spares the third run the unpacking, until it needs a file that the second did not", () => {
     const cache = filledCache();
     install(cache, "sise: 2");
-    vi.mocked(gunzipSync).mockClear();
-    const third = install(cache, "sise: 3");
-    expect(gunzipSync).not.toHaveBeenCalled();
-    install(cache, "size: 2");
-    expect(gunzipSync).toHaveBeenCalledOnce();
-    expect(third).toEqual(install(undefined, "sise: 3"));
+    const unpack = vi.fn(() => ARCHIVE);
+    const files = archiveFiles(
+      unpack,
+      "web.tgz",
+      new Allowance(),
+      new Memo(new ArchiveMemo(cache, fullDigestOf(ARCHIVE))),
+    );
+    const textOf = (name) => Buffer.from(files.get(`templates/${name}`).read()).toString();
+    expect(textOf("hashed.yaml")).toBe(TEMPLATES["hashed.yaml"]);
+    expect(unpack).not.toHaveBeenCalled();
+    expect(textOf("plain.yaml")).toBe(TEMPLATES["plain.yaml"]);
+    expect(unpack).toHaveBeenCalledOnce();
   });
 
   test("is ignored when it is damaged", () => {
