@@ -9,7 +9,10 @@ const counts = new Map<string, number>();
 for (const repository of process.argv.slice(2).map((given) => fs.realpathSync(given))) {
   const files = fs.readdirSync(repository, { recursive: true, encoding: "utf8" });
   const kustomizations = files.filter((file) => KUSTOMIZATION_NAMES.includes(path.basename(file)));
-  for (const folder of new Set(kustomizations.map((file) => path.join(repository, path.dirname(file))))) {
+  // The linter is given a folder with its links resolved.
+  for (const folder of new Set(
+    kustomizations.map((file) => fs.realpathSync(path.join(repository, path.dirname(file)))),
+  )) {
     const { printed, error } = kustomizeBuild(folder);
     const { outcome, detail } = compareBuild(repository, folder, printed);
     // Kustomize has no answer where it needs the network, Helm or a plugin.
