@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { measure, type Measure } from "./measure.js";
+import { measure, type Measure, type MeasureOptions } from "./measure.js";
 
 export interface CachedMeasures {
   readonly empty: Measure;
@@ -12,12 +12,12 @@ export async function measureCached(
   cwd: string,
   home: string,
   edit: () => void,
-  most?: number,
+  options: Pick<MeasureOptions, "most" | "beside"> = {},
 ): Promise<CachedMeasures> {
   const env = { XDG_CACHE_HOME: home };
   const empty = (): void => rmSync(home, { recursive: true, force: true });
   return {
-    empty: await measure(command, cwd, { most, env, before: empty }),
-    afterEdit: await measure(command, cwd, { most, env, before: edit }),
+    empty: await measure(command, cwd, { ...options, env, before: empty }),
+    afterEdit: await measure(command, cwd, { ...options, env, before: edit }),
   };
 }

@@ -31,14 +31,19 @@ export async function compareCharts(folder: string, runtimes: readonly Runtime[]
   let edits = 0;
   const edit = (): void =>
     writeFileSync(join(repository, "values.yaml"), VALUES.replace("demo", `demo${(edits += 1)}`));
-  const row = async (name: string, releases: readonly string[], theirs: number): Promise<void> => {
+  const row = async (
+    name: string,
+    releases: readonly string[],
+    theirs: number,
+    beside?: readonly string[],
+  ): Promise<void> => {
     writeFileSync(join(repository, "main.tf"), releases.map(releaseOf).join(""));
     for (const runtime of runtimes) {
       const command = [...oursOn(runtime.node), "--chart-cache", "cache"];
-      const { empty, afterEdit } = await measureCached(command, repository, results, edit, 7);
+      const { empty, afterEdit } = await measureCached(command, repository, results, edit, { most: 21, beside });
       const cells = [empty, afterEdit].map(
-        ({ seconds, megabytes }) =>
-          `${seconds.toFixed(3)} s, ${(theirs / seconds).toFixed(2)}×, ${megabytes.toFixed(0)} MB`,
+        ({ seconds, megabytes, ratio = theirs / seconds }) =>
+          `${seconds.toFixed(3)} s, ${ratio.toFixed(2)}×, ${megabytes.toFixed(0)} MB`,
       );
       console.log(`| ${name}, ${runtime.name} | ${theirs.toFixed(3)} s | ${cells.join(" | ")} |`);
     }
@@ -53,11 +58,10 @@ export async function compareCharts(folder: string, runtimes: readonly Runtime[]
     const archive = execFileSync(helm, ["package", join(folder, name), "-d", archives], { encoding: "utf8" })
       .replace(/^.*: /, "")
       .trim();
-    const { seconds } = await measure([helm, "template", `demo-${name}`, archive, "-f", "values.yaml"], repository, {
-      most: 7,
-    });
+    const template = [helm, "template", `demo-${name}`, archive, "-f", "values.yaml"];
+    const { seconds } = await measure(template, repository, { most: 7 });
     total += seconds;
-    await row(name, [name], seconds);
+    await row(name, [name], seconds, template);
   }
   await row(`All ${names.length} in one run`, names, total);
 }

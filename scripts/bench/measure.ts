@@ -23,6 +23,17 @@ export interface Measure {
   readonly megabytes: number;
   /** It was stopped, so the figures are lower bounds. */
   readonly isCut: boolean;
+  /** The time of the command that ran in turn with it, as a multiple of its own. */
+  readonly ratio?: number;
+}
+
+export interface MeasureOptions {
+  readonly most?: number;
+  readonly cap?: number;
+  readonly env?: NodeJS.ProcessEnv;
+  readonly before?: () => void;
+  /** A short command to run in turn with it. A shared machine changes its speed too often to time them one after the other. */
+  readonly beside?: readonly string[];
 }
 
 // Node reads that file at every start, which would add the same to us and to `node -e 0`, and flatter the ratio.
@@ -38,13 +49,13 @@ export function percentile(values: readonly number[], share: number): number {
 export async function measure(
   command: readonly string[],
   cwd: string,
-  { most = 31, cap = 300, env = {}, before = (): void => undefined } = {},
+  { most = 31, cap = 300, env = {}, before, beside }: MeasureOptions = {},
 ): Promise<Measure> {
   const time = await program("time", "time", "1.9");
   const runs: number[] = [];
-  const once = (wrapper: readonly string[]): { seconds: number; stderr: string; isCut: boolean } => {
-    const [file = "", ...args] = [...wrapper, ...command];
-    before();
+  const ratios: number[] = [];
+  const once = (words: readonly string[]): { seconds: number; stderr: string; isCut: boolean } => {
+    const [file = "", ...args] = words;
     const start = performance.now();
     const { status, stderr } = spawnSync(file, args, {
       cwd,
@@ -55,15 +66,22 @@ export async function measure(
     });
     // Exit codes up to 2 mean findings, or files that do not parse.
     if (status === null || (status > 2 && !TIMED_OUT.includes(status)))
-      throw new Error(`${command.join(" ")} failed: ${stderr.slice(-500)}`);
+      throw new Error(`${words.join(" ")} failed: ${stderr.slice(-500)}`);
     return { seconds: (performance.now() - start) / 1000, stderr, isCut: TIMED_OUT.includes(status) };
   };
   // The first run warms the caches and gives the memory. For a slow command it is the only one.
-  const first = once([time, "-f", "%M", "timeout", "-k", "5", String(cap)]);
-  while (runs.length < Math.min(most, Math.floor(10 / first.seconds))) runs.push(once([]).seconds);
+  before?.();
+  const first = once([time, "-f", "%M", "timeout", "-k", "5", String(cap), ...command]);
+  while (runs.length < Math.min(most, Math.floor(10 / first.seconds))) {
+    before?.();
+    const { seconds } = once(command);
+    runs.push(seconds);
+    if (beside) ratios.push(once(beside).seconds / seconds);
+  }
   return {
     seconds: runs.length > 0 ? percentile(runs, 0.5) : first.seconds,
     megabytes: Number(first.stderr.trim().split("\n").at(-1)) / 1024,
     isCut: first.isCut,
+    ratio: ratios.length > 0 ? percentile(ratios, 0.5) : undefined,
   };
 }

@@ -50,12 +50,17 @@ export async function comparePeers(
   const folder = join(copy, relative(repository, original));
   const edited = typicalFile(folder);
   const peers: Measure[] = [];
-  for (const { name, version, args } of PEERS)
-    peers.push(await measure([...OFFLINE, await program(name, name, version), ...args], folder, { cap }));
+  const commands: string[][] = [];
+  for (const { name, version, args } of PEERS) commands.push([...OFFLINE, await program(name, name, version), ...args]);
+  for (const command of commands) peers.push(await measure(command, folder, { cap }));
+  const quick = peers.findIndex(({ seconds }) => seconds < 1);
+  const beside = commands[quick];
 
   const bound = ({ isCut }: Measure): string => (isCut ? "> " : "");
-  const row = (name: string, { seconds, megabytes }: Measure): void => {
-    const ratios = peers.map((peer) => `${bound(peer)}${(peer.seconds / seconds).toFixed(2)}×`);
+  const row = (name: string, { seconds, megabytes, ratio }: Measure): void => {
+    const ratios = peers.map(
+      (peer, index) => `${bound(peer)}${(index === quick && ratio ? ratio : peer.seconds / seconds).toFixed(2)}×`,
+    );
     console.log(`| ${name} | ${seconds.toFixed(3)} s | ${megabytes.toFixed(0)} MB | ${ratios.join(" | ")} |`);
   };
   const heads = PEERS.map(({ name, version }) => `${name} ${version}`);
@@ -64,10 +69,10 @@ export async function comparePeers(
   console.log(`| The peers | | | ${peers.map((peer) => `${bound(peer)}${peer.seconds.toFixed(3)} s`).join(" | ")} |`);
   for (const { name, node } of runtimes) {
     const edit = (): void => appendFileSync(join(folder, edited), "\n# edited\n");
-    const { empty, afterEdit } = await measureCached(oursOn(node), folder, join(own, "cache"), edit);
+    const { empty, afterEdit } = await measureCached(oursOn(node), folder, join(own, "cache"), edit, { beside });
     row(`${name}, after an edit`, afterEdit);
     row(`${name}, empty cache`, empty);
-    row(`${name}, --no-cache`, await measure([...oursOn(node), "--no-cache"], folder));
+    row(`${name}, --no-cache`, await measure([...oursOn(node), "--no-cache"], folder, { beside }));
     row(`${name}, node -e 0`, await measure([node, "-e", "0"], folder));
   }
 }
