@@ -36,6 +36,7 @@ const TEMPLATES = {
     'has: {{ .Capabilities.APIVersions.Has "x/v1" }}\nv: {{ .Capabilities.KubeVersion.Minor }}',
   ),
   "hashed.yaml": configMap('sum: {{ "a" | sha256sum }}'),
+  "hash-of-other.yaml": configMap('sum: {{ include (print $.Template.BasePath "/plain.yaml") . | sha256sum }}'),
   "subchart.yaml": configMap("size: {{ .Subcharts.sub.Values.size }}"),
   ...Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`filler-${index}.yaml`, configMap("a: b")])),
 };
@@ -143,7 +144,7 @@ describe("what is kept of an archive", () => {
     onTestFinished(() => render.mockRestore());
     install(cache, "map: {c: d}");
     const names = render.mock.calls.map(([{ file }]) => path.basename(file.path));
-    expect(names).toEqual(["z-always-changes.yaml", "nested.yaml", "hashed.yaml", "dot-as-map.yaml"]);
+    expect(names).toEqual(["z-always-changes.yaml", "nested.yaml", "dot-as-map.yaml"]);
   });
 
   test("cannot be read without the archive, and is the same whatever the values were", () => {
@@ -169,7 +170,7 @@ describe("what is kept of an archive", () => {
       new Memo(new ArchiveMemo(cache, fullDigestOf(ARCHIVE))),
     );
     const textOf = (name) => Buffer.from(files.get(`templates/${name}`).read()).toString();
-    expect(textOf("hashed.yaml")).toBe(TEMPLATES["hashed.yaml"]);
+    expect(textOf("dot-as-map.yaml")).toBe(TEMPLATES["dot-as-map.yaml"]);
     expect(unpack).not.toHaveBeenCalled();
     expect(textOf("plain.yaml")).toBe(TEMPLATES["plain.yaml"]);
     expect(unpack).toHaveBeenCalledOnce();

@@ -7,7 +7,7 @@ import { dict, type Dict, type Guard, TemplateFailure, Text } from "../data/data
 import { piecesOf } from "../data/text.js";
 import { stockDefinitions } from "../stock/definitions.js";
 import { memoOfRelease } from "../stock/memo-of-release.js";
-import { StockDocuments } from "../stock/stock.js";
+import { StockDocuments, type TemplateOutput } from "../stock/stock.js";
 import type { Template } from "../template/ast.js";
 import { Executor } from "../template/executor.js";
 import { Library } from "../template/library.js";
@@ -118,11 +118,13 @@ class Renderer {
       running = name;
       const context = contexts.get(node) as Context;
       context.set("Template", dict({ Name: name, BasePath: `${node.path}/templates` }));
-      const run = (): Value[] | undefined => this.run(executor, entry, context);
+      const run = (): TemplateOutput | undefined => this.run(executor, entry, context);
       const keeper = restsOnUser(node.guard) ? undefined : stock;
       const recalled = keeper?.recall(name);
-      if (recalled) this.addRecalled(recalled, name, node.chart, false);
-      else if (keeper) keeper.record(name, context, run);
+      if (recalled) {
+        this.addRecalled(recalled.documents, name, node.chart, false);
+        for (const [hash, text] of recalled.hashes) this.hashes.set(hash, text);
+      } else if (keeper) keeper.record(name, context, run);
       else {
         run();
         stock?.recheck();
@@ -132,8 +134,8 @@ class Renderer {
     for (const name of this.skippedFunctions) this.noteGap("function", name);
   }
 
-  /** Adds what a template gives. Returns the values of its documents, if there is nothing more to tell of the run. */
-  private run(executor: Executor, { node, name, template }: ActiveFile, context: Context): Value[] | undefined {
+  /** Adds what a template gives. Returns that too, if there is nothing more to tell of the run. */
+  private run(executor: Executor, { node, name, template }: ActiveFile, context: Context): TemplateOutput | undefined {
     const { documents, failures, gaps } = this;
     const [from, faults] = [documents.length, failures.length + gaps.length];
     try {
@@ -145,12 +147,13 @@ class Renderer {
       else failures.push(failureOf(error, name));
     }
     const { hashes, skippedFunctions } = executor;
-    const isPlain = failures.length + gaps.length === faults && hashes.size + skippedFunctions.size === 0;
+    const isPlain = failures.length + gaps.length === faults && skippedFunctions.size === 0;
+    const output = { documents: documents.slice(from).map(({ value }) => value), hashes: new Map(hashes) };
     for (const [hash, text] of hashes) this.hashes.set(hash, text);
     for (const skipped of skippedFunctions) this.skippedFunctions.add(skipped);
     hashes.clear();
     skippedFunctions.clear();
-    return isPlain ? documents.slice(from).map(({ value }) => value) : undefined;
+    return isPlain ? output : undefined;
   }
 
   definitions({ chart, path, guard, children }: ActiveNode): void {

@@ -19,6 +19,14 @@ interface Run {
   /** The APIs that it asked the cluster about, with the answers. */
   readonly apis: ReadonlyMap<string, boolean | undefined>;
   readonly documents: readonly StoredValue[];
+  readonly hashes: TemplateOutput["hashes"];
+}
+
+/** All that a run of a template gives, if it has no fault and no gap. */
+export interface TemplateOutput {
+  readonly documents: readonly Value[];
+  /** Each with its input, which tells whether it must be masked. */
+  readonly hashes: ReadonlyMap<string, string>;
 }
 
 /** Notes the facts of one run. */
@@ -74,25 +82,25 @@ export class StockDocuments {
   }
 
   /** What a template gave in an earlier run, if it would give that again. */
-  recall(template: string): Value[] | undefined {
+  recall(template: string): TemplateOutput | undefined {
     const run = this.runs.get(template);
     if (!run?.facts.every((fact) => this.holds(fact))) return undefined;
     for (const [api, answer] of run.apis) if (this.target.serves(api) !== answer) return undefined;
-    return run.documents.map((document) => restored(document, this.anchors));
+    return { documents: run.documents.map((document) => restored(document, this.anchors)), hashes: run.hashes };
   }
 
   /** Keeps the documents that `run` gives, if it met nothing of the user's and changed nothing. */
-  record(template: string, context: Context, run: () => readonly Value[] | undefined): void {
+  record(template: string, context: Context, run: () => TemplateOutput | undefined): void {
     const recording = new Recording(context, (...place) => this.factAt(...place));
     this.watchWith(recording);
-    const values = run();
+    const output = run();
     this.watchWith(undefined);
     this.recheck();
     const { isStock, facts, apis } = recording;
-    if (!values || !isStock || !facts.every((fact) => this.holds(fact))) return;
-    const documents = values.map((value) => stored(value, this.anchors));
+    if (!output || !isStock || !facts.every((fact) => this.holds(fact))) return;
+    const documents = output.documents.map((value) => stored(value, this.anchors));
     if (!documents.every((document) => document !== undefined)) return;
-    this.runs.set(template, { facts: [...new Set(facts)], apis, documents });
+    this.runs.set(template, { facts: [...new Set(facts)], apis, documents, hashes: output.hashes });
     this.isChanged = true;
   }
 
