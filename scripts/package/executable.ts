@@ -17,7 +17,7 @@ import path from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { COMPILED, libraryFile, MAIN_BUNDLE } from "../../src/cli/launcher.js";
 import { EMBEDDED_ENTRY } from "../../src/support/package-files.js";
-import { noticesFor } from "./bundled-packages.js";
+import { DATA_NOTICE, noticesFor } from "./bundled-packages.js";
 import { EXECUTABLE, EXECUTABLE_NAME } from "./executable-name.js";
 
 /** Node looks for this text in itself to learn that it holds a program. */
@@ -109,7 +109,12 @@ try {
   );
   if (isMac) run("codesign", "--sign", "-", EXECUTABLE);
 
-  const notices = [readFileSync("dist/THIRD-PARTY-NOTICES.txt", "utf8"), noticesFor([metafile]), licenceOfNode()];
+  const notices = [
+    readFileSync("dist/THIRD-PARTY-NOTICES.txt", "utf8"),
+    readFileSync(DATA_NOTICE, "utf8"),
+    noticesFor([metafile]),
+    licenceOfNode(),
+  ];
   writeFileSync(`${EXECUTABLE_NAME}.NOTICES.txt`, notices.join("\n"));
   console.log(`Wrote ${EXECUTABLE}`);
 } finally {
