@@ -3,7 +3,7 @@ import { positionOf } from "../../src/files/source.js";
 import type { Loader } from "../../src/terraform/load/loader.js";
 import { objectsIn, type Source, type Unread } from "../../src/kubernetes/model/cluster.js";
 import { KubeObject } from "../../src/kubernetes/model/object.js";
-import { PLAIN_LIFECYCLE, type Owner } from "../../src/kubernetes/model/owner.js";
+import { plainOwner, type Owner } from "../../src/kubernetes/model/owner.js";
 import { type Origin, plainOrigin } from "../../src/kubernetes/origins/origin.js";
 import { filedDocuments, filesAt } from "../../src/kubernetes/sources/filed.js";
 import { withSecretsMarked } from "../../src/kubernetes/sources/secret-fields.js";
@@ -25,15 +25,7 @@ export function yamlSource(loader: Loader, places: readonly string[], world = ""
     .map(({ value, range: header }) => {
       const { line } = positionOf(header.file, header.start);
       const names = { address: `${header.file.path}:${line}`, name: `${path.basename(header.file.path)}:${line}` };
-      const owner = {
-        ...names,
-        header,
-        when: [],
-        marks: undefined,
-        world,
-        mode: PLAIN_LIFECYCLE.mode,
-        lifecycle: PLAIN_LIFECYCLE,
-      };
+      const owner = plainOwner({ ...names, header, world });
       return { origin: applied(owner), value: withSecretsMarked(value) };
     });
   const unread: Unread[] = [];

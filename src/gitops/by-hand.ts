@@ -1,6 +1,6 @@
 import path from "node:path";
 import { ancestorsOf, isInside } from "../files/paths.js";
-import { ONLY_APPLIES, PLAIN_LIFECYCLE, type Owner } from "../kubernetes/model/owner.js";
+import { ONLY_APPLIES, plainOwner, type Owner } from "../kubernetes/model/owner.js";
 import { Field } from "../kubernetes/model/field.js";
 import type { HandStarts } from "../kubernetes/sources/handing-over.js";
 import { Attempt } from "../kubernetes/sources/kustomize/attempt.js";
@@ -99,16 +99,7 @@ function apply(follower: Follower, place: string, world: string): Owner {
   const [file = place] = files.kind(place) === "directory" ? files.kustomizationsIn(place) : [];
   const name = files.nameOf(place);
   const header = { file: files.source(file, undefined), start: 0, end: 0 };
-  const plain: Owner = {
-    address: name,
-    name,
-    header,
-    when: [],
-    marks: undefined,
-    world,
-    mode: PLAIN_LIFECYCLE.mode,
-    lifecycle: PLAIN_LIFECYCLE,
-  };
+  const plain = plainOwner({ address: name, name, header, world });
   const conduct = { ...ONLY_APPLIES, controller: "kubectl" } as const;
   const owner = { ...plain, deployer: { ...conduct, id: name, declaration: new Field(string(name), plain) } };
   handover.deployers.set(name, owner.deployer);

@@ -46,7 +46,7 @@ export function unknownAt({ at, key, when, marks }: Value): Value {
   return { kind: "unknown", at, key, when, marks };
 }
 
-/** Another value at the place of one, and as secret. Unlike its namesake in values/convert.ts, it keeps its own `from` and `call`. */
+/** Another value at the place of one, and as secret. Unlike `inPlaceOf`, it keeps its own `from` and `call`. */
 export function standingAt<T extends Value>({ at, key, when, marks }: Value, value: T): T {
   return copyWith(value, { at, key, when, marks: joinMarks(marks, value.marks) });
 }

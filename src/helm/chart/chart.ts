@@ -24,7 +24,7 @@ import { subchartFiles } from "./subcharts.js";
 
 const NOT_IN_FILES = /^(Chart\.(yaml|lock)|values\.(yaml|schema\.json)|templates\/.*|charts\/.*)$/;
 
-function sourceOf(file: ChartFile): SourceFile {
+function lazySourceOf(file: ChartFile): SourceFile {
   // A file on disk may fail to be read, and that must show now.
   let text = file.isLoose ? decodedText(file.read()) : undefined;
   return {
@@ -117,7 +117,7 @@ export class Chart {
     let source = this.sources.get(name);
     if (!source) {
       const file = this.files.get(name);
-      this.sources.set(name, (source = file ? sourceOf(file) : { path: name, text: "" }));
+      this.sources.set(name, (source = file ? lazySourceOf(file) : { path: name, text: "" }));
     }
     return source;
   }

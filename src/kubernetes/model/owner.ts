@@ -50,6 +50,11 @@ export interface Owner extends FieldOwner {
 /** Of an owner that makes its objects and has no `lifecycle` block. */
 export const PLAIN_LIFECYCLE: Lifecycle = { mode: "creates", ignored: [], preventsDestroy: false };
 
+/** An owner with that lifecycle, which exists whatever the inputs are. */
+export function plainOwner(identity: Pick<Owner, "address" | "name" | "header" | "world">): Owner {
+  return { ...identity, when: [], marks: undefined, mode: PLAIN_LIFECYCLE.mode, lifecycle: PLAIN_LIFECYCLE };
+}
+
 /** Of what applies objects once, and never deletes one. */
 export const ONLY_APPLIES: Pick<Deployer, "prunes" | "cascades" | "replaces" | "mayIgnore"> = {
   prunes: false,
