@@ -5,11 +5,11 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { build, type BuildOptions } from "esbuild";
-import { libraryFile } from "../src/cli/launcher.js";
+import { isData, libraryFile } from "../src/cli/launcher.js";
 import { checkAuditable, noticesFor } from "./package/bundled-packages.js";
 import { compiledValidator } from "./package/compiled-validator.js";
-import { isData, loadOnFirstUse } from "./package/first-use.js";
-import { lazyTables } from "./package/lazy-tables.js";
+import { loadOnFirstUse, WRAPPED } from "./package/first-use.js";
+import { pack } from "./package/pack-data.js";
 import { buildInParts } from "./package/parts.js";
 import { sourceDigest } from "./package/source-digest.js";
 
@@ -32,6 +32,10 @@ const onFirstUse = {
     "src/terraform/reads",
     "src/terraform/remote",
     "src/engine/fetch",
+    "src/engine/fix",
+    "src/engine/since",
+    "src/engine/workspace",
+    "src/engine/config/validator.ts",
   ],
   atStart: ["node:fs", "node:path", "node:vm", "ajv/dist/runtime", "fastest-levenshtein", "semver", "yargs-parser"],
   libraries,
@@ -52,7 +56,13 @@ const commonJs = {
   format: "cjs",
   define: { ...common.define, "import.meta.url": "__filename", "import.meta.dirname": "__dirname" },
 } satisfies BuildOptions;
-const minified = { ...commonJs, minify: true, lineLimit: 200, legalComments: "none" } satisfies BuildOptions;
+const minified = {
+  ...commonJs,
+  minify: true,
+  lineLimit: 200,
+  legalComments: "none",
+  ...WRAPPED,
+} satisfies BuildOptions;
 
 // V8 checks only the length of a script against its saved code, so none of that may outlive a build.
 for (const stale of ["dist/cli.cjs.cache", "dist/libraries"]) rmSync(stale, { recursive: true, force: true });
@@ -83,15 +93,18 @@ const bundles = await Promise.all([
   }),
 ]);
 const libraryBundles = await Promise.all(
-  [...libraries].map((name) =>
-    build({
-      ...minified,
-      stdin: { contents: `export * as library from "${name}";`, resolveDir: "." },
-      outfile: `dist/${libraryFile(name)}`,
-      plugins: isData(name) ? [lazyTables] : [],
-    }),
-  ),
+  [...libraries]
+    .filter((name) => !isData(name))
+    .map((name) =>
+      build({
+        ...minified,
+        stdin: { contents: `export * as library from "${name}";`, resolveDir: "." },
+        outfile: `dist/${libraryFile(name)}`,
+      }),
+    ),
 );
+for (const name of [...libraries].filter(isData))
+  writeFileSync(`dist/${libraryFile(name)}`, pack(readFileSync(new URL(import.meta.resolve(name)), "utf8")));
 // esbuild escapes strings but not patterns, and Node decodes pure ASCII twice as fast.
 if (!isAscii(readFileSync("dist/cli.cjs"))) throw new Error("Write a pattern's characters outside ASCII as \\uXXXX.");
 chmodSync("dist/tfkubelint.cjs", 0o755);

@@ -17,6 +17,7 @@ import path from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { COMPILED, libraryFile, MAIN_BUNDLE } from "../../src/cli/launcher.js";
 import { EMBEDDED_ENTRY } from "../../src/support/package-files.js";
+import { WRAPPED } from "./first-use.js";
 import { DATA_NOTICE, noticesFor } from "./bundled-packages.js";
 import { EXECUTABLE, EXECUTABLE_NAME } from "./executable-name.js";
 
@@ -74,6 +75,7 @@ try {
   const { metafile } = await build({
     ...BUNDLE,
     stdin: { contents: `export { parse } from "${PARSER}";`, resolveDir: "." },
+    ...WRAPPED,
     outfile: parser,
     define: { __dirname: '""' },
     // It asks for this only on a Node that has no `performance`.

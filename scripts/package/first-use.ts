@@ -2,20 +2,32 @@
 import { isBuiltin } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, type OnResolveArgs, type Plugin } from "esbuild";
-import { libraryFile } from "../../src/cli/launcher.js";
+import { build, type BuildOptions, type OnResolveArgs, type Plugin } from "esbuild";
+import { isData, libraryFile } from "../../src/cli/launcher.js";
 
 /** Packages that read files of their own, and so load from node_modules. */
 export const UNBUNDLED: readonly string[] = ["@cdktf/hcl2json"];
 
+/**
+ * For each bundle that the launcher runs. As a script it then gives the launcher's `Bundle`, with no second copy of its
+ * text to make, and Node's own `require` still takes it for a module.
+ */
+export const WRAPPED = {
+  banner: {
+    js: `((bundle) => typeof module === "object" ? bundle(require, __filename, module) : bundle)(
+(function (require, __filename, module, SHARED, EMBEDDED) {`,
+  },
+  footer: { js: "}))" },
+} satisfies BuildOptions;
+
 export interface FirstUseOptions {
   /** Folders or files of our own. */
   readonly folders: readonly string[];
-  /** The expression that gives the exports of a file in one of them. Without it, they stay in the bundle. */
+  /** For a bundle that the launcher runs: the expression that gives the exports of a file in one of them. Without it, they stay in the bundle. */
   readonly load?: (file: string, folder: string) => string;
   /** Packages that nearly every run uses, which load at the start. */
   readonly atStart: readonly string[];
-  /** Gets every other package and data file that is imported. Each needs a bundle in `libraryFile(name)`. */
+  /** Gets every other package and data file that is imported. Each must be built into `libraryFile(name)`. */
   readonly libraries: Set<string>;
 }
 
@@ -27,8 +39,11 @@ interface Deferred {
 
 const quoted = JSON.stringify;
 
-export function isData(name: string): boolean {
-  return name.startsWith("#data/");
+/** The launcher unpacks a data file that is asked of it. Node's own `require` cannot. */
+function dataIn(file: string, isLaunched: boolean): string {
+  if (isLaunched) return `require(${quoted(file)})`;
+  const bytes = `require("node:fs").readFileSync(require.resolve(${quoted(file)}))`;
+  return `require(${quoted(path.resolve("src/support/packed-data.ts"))}).unpack(${bytes})`;
 }
 
 /** Bundled code reads `exports.name` at each use. The first read falls through to the proxy, which loads the module. */
@@ -83,11 +98,11 @@ async function deferred(
   }
   const isIn = (packages: readonly string[]): boolean => packages.some((it) => `${name}/`.startsWith(`${it}/`));
   if (isIn(atStart)) return undefined;
-  const fromBundle = (names: readonly string[]): Deferred => {
+  const built = `./${libraryFile(name)}`;
+  if (isData(name)) {
     libraries.add(name);
-    return { names, load: `require(${quoted(`./${libraryFile(name)}`)}).library` };
-  };
-  if (isData(name)) return fromBundle(["default"]);
+    return { names: ["default"], load: `{ default: ${dataIn(built, load !== undefined)} }` };
+  }
   if (name.startsWith("#")) {
     const file = path.relative("dist", fileURLToPath(import.meta.resolve(name))).replaceAll(path.sep, "/");
     return { names: ["default"], load: `{ default: require(${quoted(file)}) }` };
@@ -95,7 +110,8 @@ async function deferred(
   const names = [...new Set(["default", ...Object.keys((await import(name)) as object)])];
   if (isBuiltin(name) || isIn(UNBUNDLED))
     return { names, load: `name === "default" ? { default: require(${quoted(name)}) } : require(${quoted(name)})` };
-  return fromBundle(names);
+  libraries.add(name);
+  return { names, load: `require(${quoted(built)}).library` };
 }
 
 export function loadOnFirstUse(options: FirstUseOptions): Plugin {

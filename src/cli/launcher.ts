@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { Script } from "node:vm";
 import type { Embedded } from "../support/package-files.js";
+import { PACKED, unpack } from "../support/packed-data.js";
 import type { SavedCode } from "./saved-code.js";
 import { underPresentFlags } from "./v8-flags.js";
 
@@ -11,6 +12,7 @@ export const COMPILED = ".cache";
 export const MAIN_BUNDLE = "cli.cjs";
 
 type Require = (name: string) => unknown;
+/** What a bundle gives when it is run as a script. The build wraps each one in it. */
 type Bundle = (
   require: Require,
   filename: string,
@@ -28,9 +30,13 @@ export interface Launch {
   readonly savedCode?: SavedCode;
 }
 
-/** The bundle of one package, data file or folder of our own, relative to `dist`. */
+export function isData(name: string): boolean {
+  return name.startsWith("#data/");
+}
+
+/** The built form of one package, data file or folder of our own, relative to `dist`. */
 export function libraryFile(name: string): string {
-  return `${LIBRARIES}${name.replace(/^#/, "").replaceAll("/", "+")}.cjs`;
+  return `${LIBRARIES}${name.replace(/^#/, "").replaceAll("/", "+")}${isData(name) ? PACKED : ".cjs"}`;
 }
 
 function readIfThere(file: string): Buffer | undefined {
@@ -55,24 +61,22 @@ export function launch({ folder, require: requireOutside, embedded, savedCode }:
 
   const withSavedCode = underPresentFlags();
 
-  function run(file: string, text: string): unknown {
+  function run(file: string, source: string): unknown {
     const filename = path.join(folder, file);
     const shipped = (): Buffer | undefined => read(file + COMPILED);
-    // A data file is all strings, which saved code would only repeat.
-    const isData = file.endsWith(".json.cjs");
-    const cachedData = isData ? undefined : savedCode ? savedCode.of(file, shipped) : shipped();
-    const source = `(function (require, __filename, module, SHARED, EMBEDDED) {${text}\n})`;
+    const cachedData = savedCode ? savedCode.of(file, shipped) : shipped();
     const script = withSavedCode(() => new Script(source, { filename, cachedData }));
     const module = { exports: {} };
-    if (!isData) scripts.set(file, script);
+    scripts.set(file, script);
     (script.runInThisContext() as Bundle)(requireInBundle, filename, module, shared, embedded);
     return module.exports;
   }
 
   function load(file: string): unknown {
-    const text = read(file)?.toString();
-    if (text === undefined) throw new Error(`${path.join(folder, file)} cannot be read: install tfkubelint again`);
-    return file.endsWith(".json") ? JSON.parse(text) : run(file, text);
+    const bytes = read(file);
+    if (!bytes) throw new Error(`${path.join(folder, file)} cannot be read: install tfkubelint again`);
+    if (file.endsWith(PACKED)) return unpack(bytes);
+    return file.endsWith(".json") ? JSON.parse(bytes.toString()) : run(file, bytes.toString());
   }
 
   function requireInBundle(name: string): unknown {

@@ -105,15 +105,24 @@ const WRITTEN: Readonly<Record<string, Readonly<Record<string, Facts>>>> = {
   "kubernetes.io/": { "service-account.name": {}, "tls-acme": {} },
 };
 
-let table: ReadonlyMap<string, Facts> | undefined;
+let written: ReadonlyMap<string, Facts> | undefined;
+let knownKeys: readonly string[] | undefined;
 
-function all(): ReadonlyMap<string, Facts> {
-  return (table ??= new Map<string, Facts>([
-    ...Object.entries((generated as AnnotationData).keys),
-    ...Object.entries(WRITTEN).flatMap(([prefix, rows]) =>
+function writtenRows(): ReadonlyMap<string, Facts> {
+  return (written ??= new Map(
+    Object.entries(WRITTEN).flatMap(([prefix, rows]) =>
       Object.entries(rows).map(([suffix, facts]) => [prefix + suffix, facts] as const),
     ),
-  ]));
+  ));
+}
+
+function rowOf(key: string): Facts | undefined {
+  const { keys } = generated as AnnotationData;
+  return writtenRows().get(key) ?? (Object.hasOwn(keys, key) ? keys[key] : undefined);
+}
+
+function allKeys(): readonly string[] {
+  return (knownKeys ??= [...new Set([...Object.keys((generated as AnnotationData).keys), ...writtenRows().keys()])]);
 }
 
 /** The part after the last word of a key such as `actions.NAME`. */
@@ -125,7 +134,7 @@ export function asRead(key: string): string {
 }
 
 export function factsOf(key: string): Facts | undefined {
-  return all().get(key) ?? all().get(asRead(key).replace(OWN_NAME, "*"));
+  return rowOf(key) ?? rowOf(asRead(key).replace(OWN_NAME, "*"));
 }
 
 const meantKeys = new Map<string, string | undefined>();
@@ -138,7 +147,7 @@ export function meantKey(key: string): string | undefined {
     const isAlike = (known: string): boolean =>
       Math.abs(known.length - general.length) < 4 &&
       (known.startsWith(general.slice(0, 6)) || known.endsWith(general.slice(-6)));
-    const alike = all().has(general) ? [] : [...all().keys()].filter(isAlike);
+    const alike = rowOf(general) ? [] : allKeys().filter(isAlike);
     meantKeys.set(
       key,
       slipOf(general, alike)?.replace("*", () => OWN_NAME.exec(key)?.[0] ?? ""),
