@@ -76,6 +76,35 @@ test("a short secret is not masked where other text has it by chance", async () 
   expect(shown.match(/apps\/v1|1\.0\.7|urlopen/g)?.sort()).toEqual(["1.0.7", "apps/v1", "apps/v1", "urlopen"]);
 });
 
+test.each([
+  ["a sensitive variable", 'variable "a" {\n  sensitive = true\n  default = "zq7x"\n}\nlocals { a = var.a }'],
+  [
+    "what a Secret holds",
+    'locals { a = "zq7x" }\nresource "kubernetes_secret_v1" "a" {\n  metadata { name = "a" }\n  data = { a = local.a }\n}',
+  ],
+])("%s is masked as a key, however short", async (_, secret) => {
+  const text = `${secret}
+    resource "kubernetes_config_map_v1" "b" {\n  metadata { name = "b" }\n  data = { (local.a) = "x", open = "y" }\n}
+    resource "kubectl_manifest" "c" {
+      yaml_body = "{ apiVersion: v1, kind: ConfigMap, metadata: { name: c }, data: { \${local.a}: x, open: z } }"
+    }\n`;
+  const shown = JSON.stringify((await render(project({ "main.tf": text }))).objects);
+  expect(shown).not.toContain("zq7x");
+  expect(shown.match(/"open":"[yz]"/g)).toHaveLength(2);
+});
+
+test("a number that a Secret holds is masked in a custom resource, and shown as a Service's port", async () => {
+  const text = `locals {\n  pin = 4821\n  port = 5432\n}
+    resource "kubernetes_secret_v1" "a" {\n  metadata { name = "a" }\n  data = { a = local.pin, b = local.port }\n}
+    resource "kubernetes_service_v1" "b" {\n  metadata { name = "b" }\n  spec {\n    port { port = local.port }\n  }\n}
+    resource "kubectl_manifest" "c" {
+      yaml_body = yamlencode({ apiVersion = "example.com/v1", kind = "Door", metadata = { name = "c" }, spec = { code = local.pin, size = 48 } })
+    }\n`;
+  const shown = JSON.stringify((await render(project({ "main.tf": text }))).objects);
+  expect(shown).not.toContain("4821");
+  expect(shown).toMatch(/"port":5432.*"size":48|"size":48.*"port":5432/);
+});
+
 test.each(["upper(local.a)", '"as ${strrev(lower(local.a))}"', 'replace(local.a, "-", "_")'])(
   "what a Secret holds is masked in %s",
   async (expression) => {

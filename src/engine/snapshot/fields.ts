@@ -1,3 +1,4 @@
+import { groupOf, isBuiltInGroup } from "../../kubernetes/api/kinds.js";
 import type { Field } from "../../kubernetes/model/field.js";
 import { MASK, sketch } from "../../values/describe.js";
 import { deepMarks } from "../../values/marks.js";
@@ -20,16 +21,17 @@ export type FieldSnapshot = { readonly mayBeAbsent?: true } & (
 export type Masking = (text: string, source?: Value) => string;
 
 /**
- * For a part of an object. A number there is a port or a size, even if a Secret holds it too. Its API version, and a
- * chart's own text that no value of the user's reaches, hold a short secret only by chance.
+ * For a part of an object. In a built-in kind, a number is a port or a size, even if a Secret holds it too. The API
+ * version, and a chart's own text that no value of the user's reaches, hold a short secret only by chance.
  */
 export function maskingIn(field: Field, masked: Masking): Masking {
   if (field.parent) return maskingIn(field.parent, masked);
   const apiVersion = field.get("apiVersion").value;
+  const isBuiltIn = apiVersion.kind === "string" && isBuiltInGroup(groupOf(apiVersion.value));
   const isGiven = (source: Value): boolean =>
     source === apiVersion || (source.at === field.owner.header && !source.from);
   return (text, source) =>
-    source?.kind === "number" ? text : masked(text, source && isGiven(source) ? undefined : source);
+    isBuiltIn && source?.kind === "number" ? text : masked(text, source && isGiven(source) ? undefined : source);
 }
 
 /** Nulls in a map are left out, as the API does. */
@@ -48,7 +50,9 @@ export function fieldSnapshot(value: Value, masked: Masking, isSensitive = false
         .filter(([, member]) => member.kind !== "null")
         .map(([name, member], index) => {
           // A member carries the marks of its key, and the object's shape those of all keys.
-          const key = value.shape?.sensitive && member.marks?.sensitive ? `${MASK} ${index + 1}` : masked(name);
+          const isMarked = value.shape?.sensitive && member.marks?.sensitive;
+          const shown = isMarked ? MASK : masked(name, member.key && { kind: "string", value: name, at: member.key });
+          const key = shown === MASK ? `${MASK} ${index + 1}` : shown;
           return [key, fieldSnapshot(member, masked, hidden)] as const;
         });
       return { kind: "map", entries, isOpen: value.extent === "open", ...common };

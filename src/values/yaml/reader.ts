@@ -12,7 +12,7 @@ import type { Range } from "../../files/source.js";
 import { LimitError, LIMITS } from "../../support/limits.js";
 import { followFrom, isAmong } from "../conditions.js";
 import { copyWith } from "../copy.js";
-import { allMarks, deepMarks, joinMarks } from "../marks.js";
+import { allMarks, deepMarks, joinMarks, marked, SENSITIVE } from "../marks.js";
 import { type Condition, isPrimitive, list, object, primitiveText, unknown, type Value } from "../value.js";
 import { YamlFault } from "./errors.js";
 import { Members } from "./members.js";
@@ -217,6 +217,8 @@ export class YamlReader {
     const isMerge = key?.kind === "string" && key.value === "<<" && this.text[this.reached - 1] === "<";
     let value = this.node(conditions, this.reached, key?.at);
     members.shape = joinMarks(members.shape, joinMarks(presence?.marks, key && deepMarks(key)));
+    // As in an object of Terraform's, the member tells which key is secret.
+    if (key?.marks?.sensitive) value = marked(value, SENSITIVE);
     if (when.length > 0) {
       members.isOpen ||= presence?.repeats === true;
       members.isUnreadable ||= this.escapes > escapes;
