@@ -10,6 +10,7 @@ import { child, isBlank, textAt } from "../kustomize/nodes.js";
 import { NULL, type ObjectValue, type Value } from "../values/value.js";
 import { DeclaredRelease, remoteSource } from "./declared-release.js";
 import type { Follower } from "./follower.js";
+import { switchOf } from "./switch.js";
 
 function valuesOf({ entry, step }: ChartRequest): Value[] {
   const read = (name: Value | undefined): Value =>
@@ -33,6 +34,7 @@ function inflate(context: Follower, owner: Owner, request: ChartRequest): Render
   );
   if (!repository && !files.kind(folder)) throw files.missing(folder, chartName.chart.range);
   const namespace = root.get("namespace");
+  const includesDefinitions = switchOf(root.get("includeCRDs"));
   const release = new DeclaredRelease(context, {
     owner,
     root,
@@ -42,8 +44,8 @@ function inflate(context: Follower, owner: Owner, request: ChartRequest): Render
     source: files.kind(folder) ? { kind: "local", path: folder, written: name } : remoteSource(chartName),
     values: valuesOf(request),
     createsNamespace: false,
-    skipsDefinitions: root.get("includeCRDs").text !== "true",
-    skipsHooks: root.get("skipHooks").text === "true",
+    skipsDefinitions: includesDefinitions === undefined ? undefined : !includesDefinitions,
+    skipsHooks: switchOf(root.get("skipHooks")),
   });
   context.allReleases.push(release);
   return release.chart ? asInput(release.chart, objectsOfChart(release.chart)) : { objects: [], isWhole: false };

@@ -193,6 +193,18 @@ describe.for(["terraform", "tofu"])("--fetch with %s, and servers on loopback", 
     expect([fs.readdirSync(servers.env.TMPDIR), filesUnder(servers.caches.moduleCache)]).toEqual([[".keep"], []]);
   });
 
+  it("an interruption ends Helm too, and leaves no part of the chart", async () => {
+    const servers = await loopback(program);
+    servers.answers.set("/web-1.0.0.tgz", NEVER);
+    const cwd = repositoryWith({ "main.tf": release("", `chart = "${servers.url}/web-1.0.0.tgz"`) });
+    const child = spawn(process.execPath, [COMMAND, "--fetch"], { cwd, env: servers.env });
+    await vi.waitUntil(() => servers.waiting.size > 0, { timeout: 60_000 });
+    child.kill("SIGINT");
+    expect(await once(child, "exit")).toEqual([null, "SIGINT"]);
+    await vi.waitUntil(() => servers.waiting.size === 0, { timeout: 20_000 });
+    expect(fs.readdirSync(servers.caches.chartCache, { recursive: true }).join()).not.toContain(".download-");
+  });
+
   it("passes a source on as data", async () => {
     const servers = await loopback(program);
     servers.answers.set("/a${b};$(id).tgz", archive({ "main.tf": QUOTA }));

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { checkSize } from "../../files/program.js";
 import { type Absence, keepAbsence } from "../../files/absence.js";
 import { causeOf, disk } from "../../files/file-system.js";
 import { isInside, relativePath } from "../../files/paths.js";
@@ -9,7 +10,6 @@ import { FetchError } from "../../support/fetch-error.js";
 import type { RemoteModule } from "./address.js";
 import { type Answer, getModule, INSTALLED, programsFor } from "./get.js";
 import { absenceFile, packageFolder, START_FILE } from "./module-cache.js";
-import { checkSize } from "./program.js";
 import { whyAbsent } from "./why-absent.js";
 
 /** Git's folder holds the URL with its login. The others would pass for our own, or for the user's downloads. */

@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
+import { runProgram } from "../../files/program.js";
 import { literalText } from "../../hcl/print.js";
 import { FetchError } from "../../support/fetch-error.js";
 import { type RemoteModule, withoutLogins } from "./address.js";
-import { runProgram } from "./program.js";
+import { environmentIn } from "./environment.js";
 
 // Terraform writes its list of modules only if the call has all its arguments, so these two lines are all that it tells.
 export const STARTED = /^Downloading (\S+)(?: (\S+))? for stub\.\.\.\r?\n/m;
@@ -59,7 +60,10 @@ export async function getModule(
     `module "stub" {\n  source = ${literalText(module.request)}\n${version}}\n`,
   );
   for (const program of programs) {
-    const output = await runProgram(program, ["get", "-no-color"], folder, until);
+    const output = await runProgram(program, ["get", "-no-color"], folder, {
+      env: environmentIn(folder),
+      isEnough: until,
+    });
     if (!output) continue;
     const [, source, chosen] = STARTED.exec(output.stdout) ?? [];
     const installed = INSTALLED.exec(output.stdout)?.[1];

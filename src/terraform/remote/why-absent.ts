@@ -1,9 +1,10 @@
 import type { Absence } from "../../files/absence.js";
+import { runProgram } from "../../files/program.js";
 import { withScratchFolder } from "../../files/scratch.js";
 import { nearestVersion } from "../../support/nearest-version.js";
 import { DEFAULT_REGISTRY, type RemoteModule } from "./address.js";
 import { type Answer, getModule, STARTED } from "./get.js";
-import { runProgram } from "./program.js";
+import { environmentIn } from "./environment.js";
 
 const PUBLIC_REGISTRIES = [DEFAULT_REGISTRY, "registry.opentofu.org"];
 
@@ -35,7 +36,7 @@ async function inGit({ version: ref }: RemoteModule, { source }: Answer): Promis
   if (!isName || !source?.startsWith("git::")) return undefined;
   const url = source.slice("git::".length).replace(/\?.*/, "");
   const args = ["ls-remote", "--heads", "--tags", "--refs", "--", url];
-  const output = await withScratchFolder((folder) => runProgram("git", args, folder));
+  const output = await withScratchFolder((folder) => runProgram("git", args, folder, { env: environmentIn(folder) }));
   const refs = [...(output?.stdout ?? "").matchAll(/\trefs\/(?:heads|tags)\/(.*)/g)].map(([, name = ""]) => name);
   if (!output?.succeeded || refs.length === 0 || refs.includes(ref)) return undefined;
   return { lacks: "version", nearest: nearestVersion(ref, refs) };

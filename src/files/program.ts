@@ -1,13 +1,14 @@
 import { spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { causeOf } from "../../files/file-system.js";
-import { withCleanUp } from "../../files/scratch.js";
-import { FetchError, FetchLimitError } from "../../support/fetch-error.js";
-import { LimitError, LIMITS } from "../../support/limits.js";
+import { causeOf } from "./file-system.js";
+import { withCleanUp } from "./scratch.js";
+import { FetchError, FetchLimitError } from "../support/fetch-error.js";
+import { LimitError, LIMITS } from "../support/limits.js";
 
 const SIZE_POLL_MS = 1000;
-const MOST_OUTPUT = 16 * 1024 * 1024;
+/** Helm lists every version of every chart in a repository. */
+const MOST_OUTPUT = 256 * 1024 * 1024;
 
 export interface Output {
   readonly stdout: string;
@@ -39,32 +40,21 @@ function pastLimit(what: string, limit: number): FetchLimitError {
   return new FetchLimitError(new LimitError(what, limit).message);
 }
 
-/** The user's logins and proxies stay. What would move the download, add arguments or log a token does not. */
-function environmentIn(folder: string): NodeJS.ProcessEnv {
-  const isDropped = /^(TF_(CLI_ARGS|LOG|WORKSPACE|VAR_)|GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR)$)/;
-  return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !isDropped.test(name))),
-    TF_DATA_DIR: path.join(folder, ".terraform"),
-    CHECKPOINT_DISABLE: "1",
-    GIT_TERMINAL_PROMPT: "0",
-    // Terraform unpacks archives from there, and they count towards the size.
-    TMPDIR: folder,
-  };
+export interface Running {
+  readonly env?: NodeJS.ProcessEnv;
+  /** The program is ended as soon as its output matches this. */
+  readonly isEnough?: RegExp;
 }
 
-/**
- * Runs a program in a scratch folder, with no shell and within the limits of a download. It is ended as soon as its
- * output matches `isEnough`. Nothing if there is no such program.
- */
+/** Runs a program in a scratch folder, with no shell and within the limits of a download. Nothing if there is no such program. */
 export function runProgram(
   program: string,
   args: readonly string[],
   folder: string,
-  isEnough?: RegExp,
+  { env, isEnough }: Running = {},
 ): Promise<Output | undefined> {
   // In a group of its own, so that the git or ssh that it starts ends with it.
   const hasGroup = process.platform !== "win32";
-  const env = environmentIn(folder);
   const child = spawn(program, args, { cwd: folder, env, stdio: ["ignore", "pipe", "pipe"], detached: hasGroup });
   let isOver = false;
   const end = (): void => {
