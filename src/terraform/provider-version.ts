@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Attribute, Expression } from "../hcl/ast.js";
-import { attributeOf, itemOf, literalString } from "../hcl/walk.js";
+import type { Attribute, Expression, Reference } from "../hcl/ast.js";
+import { attributeOf, expressionsIn, itemOf, literalString, referencesIn } from "../hcl/walk.js";
 import type { Configuration } from "./instances/configuration.js";
 import { LOCK_FILE } from "./load/file-names.js";
 import { modulesIn } from "./load/module-tree.js";
@@ -20,6 +20,8 @@ export interface ProviderVersion {
   readonly hasUnseenCaller?: boolean;
   /** How many of them lie in the span. "none" too when they cannot be told, so that nothing is reported on a guess. */
   share(span: ReleaseSpan): Share;
+  /** Those that are written and keep all releases within the span by themselves. */
+  forcing(span: ReleaseSpan): readonly Expression[];
 }
 
 function requirementField({ expression }: Attribute, field: "source" | "version"): Expression | undefined {
@@ -93,6 +95,8 @@ function versionOf(
       shares.set(bounds, share);
       return share;
     },
+    forcing: (span) =>
+      written.filter((one) => versionOf(origin, [], [literalString(one) ?? "?"]).share(span) === "all"),
   };
 }
 
@@ -116,13 +120,25 @@ function leavesAllToCaller({ tree, loader }: Configuration, source: string): boo
   );
 }
 
+/** A folder without resources, or an inner one that uses variables and declares none, is usually copied into another. */
+function isFragment({ tree, repository }: Configuration): boolean {
+  const { resources, calls, files, variables, directory } = tree.root.module;
+  const isVariable = ({ name }: Reference): boolean => name === "var";
+  return (
+    resources.length + calls.size === 0 ||
+    (directory !== repository &&
+      variables.size === 0 &&
+      files.flatMap(expressionsIn).some((one) => referencesIn(one).some(isVariable)))
+  );
+}
+
 /** From the user's option, else the lock file, else the constraints of the whole module tree. */
 export function providerVersion(configuration: Configuration, source: string, option?: string): ProviderVersion {
   if (option !== undefined) return versionOf("option", [], [option]);
   const written = modulesIn(configuration.tree).flatMap((module) => constraintsIn(module, source));
   const texts = written.map((constraint) => literalString(constraint) ?? "?");
   if (modulesIn(configuration.tree).some((module) => hasCopyOf(module, source)))
-    return { origin: "constraints", written, exact: undefined, share: () => "none" };
+    return { origin: "constraints", written, exact: undefined, share: () => "none", forcing: () => [] };
   const locked = lockedVersion(configuration, source);
   const release = literalString(locked);
   // A lock that the constraints have outgrown is replaced by the next `init -upgrade`, before any plan.
@@ -131,11 +147,13 @@ export function providerVersion(configuration: Configuration, source: string, op
   const [unreadCall] = configuration.tree.nodes.flatMap(({ module, children }) =>
     [...module.calls.values()].filter(({ name }) => !children.has(name)),
   );
-  // A folder without resources is usually a fragment that a tool such as Terragrunt copies into other folders.
-  const { resources, calls } = configuration.tree.root.module;
-  const isFragment = resources.length + calls.size === 0;
-  // The rest of it, or a broken file, may hold a constraint, which can only narrow what the others allow.
-  return configuration.isWhole && !isFragment
-    ? { ...version, unreadCall, hasUnseenCaller: leavesAllToCaller(configuration, source) }
-    : { ...version, share: (span) => (version.share(span) === "all" ? "all" : "none") };
+  // The rest of a fragment, or a broken file, may hold a constraint, which can only narrow what the others allow.
+  let isPartial: boolean | undefined;
+  const share = (span: ReleaseSpan): Share => {
+    const known = version.share(span);
+    if (known !== "some") return known;
+    isPartial ??= !configuration.isWhole || isFragment(configuration);
+    return isPartial ? "none" : known;
+  };
+  return { ...version, share, unreadCall, hasUnseenCaller: leavesAllToCaller(configuration, source) };
 }

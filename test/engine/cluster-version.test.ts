@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { LintOptions } from "../../src/index.js";
+import { application, REMOTE } from "../gitops/support.js";
 import { chartYaml, configMap, inFolder, manifestsOf, release } from "../helm/support.js";
 import { remoteState, S3 } from "../support/environments.js";
 import { type Files, lintFiles } from "../support/lint.js";
@@ -56,6 +57,11 @@ test.each([
   ["any entry of that map", HOSTS + talksTo("local.hosts[timestamp()]"), MAY_BE_NEWER],
   ["one of two addresses", HOSTS + talksTo("coalesce(local.hosts.hub, local.hosts.own)"), MAY_BE_NEWER],
   ["an address or none", HOSTS + talksTo('try(local.hosts.own, "")'), SERVED],
+  [
+    "a module that takes another version",
+    module("git::https://git.test/eks", "chart_version") + talksTo("module.c.host"),
+    REMOVED,
+  ],
   ["AKS", aks('automatic_upgrade_channel = "patch"'), SERVED],
   ["AKS that upgrades itself", aks('automatic_upgrade_channel = "stable"'), MAY_BE_NEWER],
   [
@@ -77,7 +83,11 @@ test.each([
     module("terraform-aws-modules/eks/aws", "kubernetes_version") + talksTo("module.c.cluster_endpoint"),
     SERVED,
   ],
-  ["another module", module("someone/eks/aws", "kubernetes_version") + talksTo("module.c.cluster_endpoint"), REMOVED],
+  [
+    "another module",
+    module("someone/eks/aws", "kubernetes_version") + talksTo("module.c.cluster_endpoint"),
+    MAY_BE_NEWER,
+  ],
   [
     "a data source",
     module("terraform-aws-modules/eks/aws", "cluster_version") +
@@ -129,4 +139,21 @@ test("a chart sees the version", async () => {
     ...inFolder("chart", chart),
   });
   expect(manifest?.data).toEqual({ v: "v1.31.0" });
+});
+
+test.each([
+  ['"1.31"', ["note deprecated-api"]],
+  ['"1.32"', ["error removed-api"]],
+])("what is started by hand may be for the cluster of another root, at %s", async (version, expected) => {
+  const { findings } = await lintFiles({
+    ...REMOTE,
+    "eks/main.tf":
+      eks(version) +
+      block('provider "kubernetes"', "host = aws_eks_cluster.c.endpoint") +
+      block('resource "kubernetes_namespace_v1" "a"', 'metadata { name = "a" }'),
+    "argo/app.yaml": application("shop", "apps"),
+    "apps/flow.yaml":
+      "apiVersion: flowcontrol.apiserver.k8s.io/v1beta3\nkind: FlowSchema\nmetadata: { name: a }\nspec: { priorityLevelConfiguration: { name: a } }\n",
+  });
+  expect(findings.map(({ level, rule }) => `${level} ${rule}`)).toEqual(expected);
 });

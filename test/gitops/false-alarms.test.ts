@@ -5,6 +5,7 @@ import { lintFiles, project } from "../support/lint.js";
 import {
   application,
   applicationSet,
+  CHART,
   configMap,
   deployment,
   fluxKustomization,
@@ -264,4 +265,23 @@ test.each([
   const matrix = `matrix: { generators: [{ list: { elements: [{ env: dev }, { env: prod }] } }, { ${clusters} }] }`;
   const set = applicationSet(`[{ ${matrix}${selector} }]`, { name: "app-{{env}}", path: "apps/{{env}}" });
   expect(await found(withArgo({ "apps/dev/a.yaml": configMap("a") }, set))).toEqual(expected);
+});
+
+test.each([
+  ["clusters: { selector: { matchLabels: { env: '{{env}}' } } }", []],
+  ["clusters: { values: { env: '{{env}}' } }", ["gitops-missing-path app.yaml"]],
+])("the values file of an element of a list, with %s", async (clusters, expected) => {
+  const set = `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: { name: apps, namespace: argocd }
+spec:
+  generators: [{ matrix: { generators: [{ list: { elements: [{ env: prod }] } }, { ${clusters} }] } }]
+  template:
+    metadata: { name: "app-{{env}}" }
+    spec:
+      project: default
+      destination: { server: "{{server}}", namespace: shop }
+      source: { repoURL: "${URL}", path: charts/web, helm: { valueFiles: ["{{env}}.yaml"] } }
+`;
+  expect(await found(withArgo(CHART, set))).toEqual(expected);
 });

@@ -135,6 +135,14 @@ ${more}\n`;
     ["a module that is not at hand", cluster(TAINTED, 'module "a" { source = "a/b/c" }'), {}, 0],
     ["Karpenter", cluster(TAINTED, release('chart = "oci://charts.test/karpenter"')), {}, 0],
     ["tolerations of the namespace", cluster(TAINTED, TOLERANT), {}, 0],
+    ["a taint that goes", cluster('node_taints = ["readiness.k8s.io/net=a:NoSchedule"]'), {}, 0],
+    ["a compute class", cluster(TAINTED), { nodeSelector: { "cloud.google.com/compute-class": "a" } }, 0],
+    ["Flux", cluster(TAINTED, 'resource "flux_bootstrap_git" "a" {}'), {}, 0],
+    ["a command", cluster(TAINTED, 'resource "terraform_data" "a" {\n  provisioner "local-exec" {}\n}'), {}, 0],
+    ["no command", cluster(TAINTED, 'resource "terraform_data" "a" {}'), {}, 1],
+    ["labels on others' objects", cluster(TAINTED, 'resource "kubernetes_labels" "a" {}'), {}, 0],
+    ["a webhook", cluster(TAINTED, 'resource "kubernetes_mutating_webhook_configuration_v1" "a" {}'), {}, 0],
+    ["an unknown manifest", cluster(TAINTED, 'resource "kubernetes_manifest" "a" { manifest = var.a }'), {}, 0],
     ["another cluster", cluster(TAINTED).replace(/host = .*\}/, 'host = "a" }'), {}, 0],
   ])("%s", async (_, nodes, pod, count) => {
     expect(await findingsOf("unschedulable-pods", nodes + spell("typed", { it: deployment({}, pod) }))).toHaveLength(
@@ -151,6 +159,8 @@ describe("retired-source", () => {
     ["bitnami/redis", []],
     ["bitnami/redis:latest", []],
     ["bitnami/redis:${var.a}", []],
+    ["bitnami/redis:latest${var.a}${var.b}", []],
+    ["bitnami/redis:${var.a}-debian-12", ["warning"]],
     ["bitnami/sealed-secrets-controller:0.27.0", []],
     ["mirror.example.com/bitnami/redis:7", []],
   ])("the image %s", async (image, levels) => {
@@ -166,6 +176,16 @@ describe("retired-source", () => {
   ])("%s, redis %s, provider %s", async (repository, version, provider, level) => {
     const text = release(`repository = "${repository}"\n  chart = "redis"\n  version = "${version}"`);
     expect(await levelsOf("retired-source", requiring(provider, "helm") + text)).toEqual([level]);
+  });
+
+  test("an image that is never pulled, kept or replaced is no finding", async () => {
+    const from = (rest) => release(`repository = "https://charts.bitnami.com/bitnami"\n  ${rest}`);
+    for (const text of [
+      code({ it: deployment({ image: "bitnami/redis:7", imagePullPolicy: "Never" }) }),
+      from('chart = "sealed-secrets"'),
+      from('chart = "redis"\n  values = [yamlencode({ image = { repository = "bitnamilegacy/redis" } })]'),
+    ])
+      expect(await levelsOf("retired-source", text)).toEqual([]);
   });
 });
 

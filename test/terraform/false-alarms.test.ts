@@ -100,3 +100,38 @@ test.each<[what: string, correct: Files, wrong: Files, rules: string[]]>([
   expect(await rulesOf(correct)).toEqual([]);
   expect((await rulesOf(wrong)).sort()).toEqual(rules);
 });
+
+test.each([
+  ["try(var.a.subjects, [{}])", []],
+  ["can(var.a.subjects) ? var.a.subjects : [{}]", []],
+  ['try(var.a.subjects, [{ kind = "User" }])', ["invalid-value"]],
+  ["[{}]", ["invalid-value", "invalid-value"]],
+])("an empty object that only stands in lacks nothing: %s", async (subjects, expected) => {
+  const text = `variable "a" {}
+resource "kubernetes_cluster_role_binding_v1" "a" {
+  metadata { name = "a" }
+  role_ref {
+    api_group = "rbac.authorization.k8s.io"
+    kind      = "ClusterRole"
+    name      = "view"
+  }
+  dynamic "subject" {
+    for_each = ${subjects}
+    content {
+      kind = try(subject.value.kind, "")
+      name = try(subject.value.name, "")
+    }
+  }
+}
+`;
+  expect(await rulesOf(text)).toEqual(expected);
+});
+
+test.each([
+  ["", []],
+  ['variable "name" {}\n', ["helm-set-syntax"]],
+])("a folder that declares none of its variables may get its constraints elsewhere: %j", async (declared, expected) => {
+  const release =
+    'resource "helm_release" "a" {\n name = var.name\n chart = "oci://a.test/a"\n postrender {\n binary_path = "a"\n }\n}\n';
+  expect(await rulesOf({ "west/main.tf": declared + release })).toEqual(expected);
+});

@@ -71,6 +71,35 @@ describe("a module in the cache", () => {
     );
   });
 
+  test("so does one in the remote source of a Terragrunt unit", async () => {
+    const unit = 'terraform {\n  source = "tfr:///team/app/kubernetes?version=1.0.0"\n}\ninputs = { memory = "1Gi" }\n';
+    const app = inFolder(`../cache/${APP}`, { "quota.tf": QUOTA.replace("var.memory", '"16GB"') });
+    const { findings } = await lintFiles({ "terragrunt.hcl": unit, ...app }, OPTIONS);
+    expect(findings.map(({ location }) => location.label)).toEqual(["in this module, at quota.tf:7"]);
+  });
+
+  test("a fault that every call of the user's wrapper has is one finding", async () => {
+    const files = {
+      ...withApp(call("./wrap", "", "a") + call("./wrap", "", "b"), {
+        "main.tf": QUOTA.replace("var.memory", '"16GB"'),
+      }),
+      "wrap/main.tf": callApp(""),
+    };
+    expect((await lintFiles(files, OPTIONS)).findings.filter(({ rule }) => rule === "invalid-quantity")).toHaveLength(
+      1,
+    );
+  });
+
+  test("a finding points at the constraint that forces a provider's release, or names the module that has it", async () => {
+    const needs = (version) => `terraform {\n required_providers {\n helm = { version = "${version}" }\n }\n}\n`;
+    const main = `${needs(">= 2.0")}provider "helm" {\n kubernetes {}\n}\n`;
+    const [own] = (await lintFiles({ "main.tf": main + call("./a"), "a/main.tf": needs(">= 3.0") })).findings;
+    const [downloaded] = (await lintFiles(withApp(main + callApp(""), { "main.tf": needs(">= 3.0") }), OPTIONS))
+      .findings;
+    expect(own.related.map(({ file }) => file)).toEqual(["a/main.tf"]);
+    expect([downloaded.related, downloaded.help]).toEqual([[], expect.stringContaining('a version of module "app"')]);
+  });
+
   test("reads its own files and charts, at the path that terraform init would give, and nothing outside", async () => {
     const data = 'a = file("${path.module}/../a.txt"), b = path.module, c = file("${path.module}/../../other.txt")';
     const files = {

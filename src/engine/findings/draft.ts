@@ -126,6 +126,7 @@ export function draftOf(rule: RuleInfo, report: MovedReport, isOwn: IsOwn): Draf
   // Without a pinned version, `terraform init` may get other code than was read.
   const unpinned = unpinnedRead(node);
   const hedge = unpinned ? ` (the module has no pinned version, and ${unpinned} was read)` : "";
+  const inDownloads = calls.filter((call) => !isOwn(call.block)).map(({ name }) => name);
   const level = report.level ?? rule.level;
   const seen = [main.range];
   const isNew = (other: Range): boolean =>
@@ -145,7 +146,9 @@ export function draftOf(rule: RuleInfo, report: MovedReport, isOwn: IsOwn): Draf
     // Findings that stood apart in a downloaded module may now share a place.
     variant:
       (report.variant ?? variantOf(report)) +
-      (moved ? ` ${node?.key} ${instance?.resource.address} ${place instanceof Field ? place.path.join() : ""}` : ""),
+      (moved
+        ? ` ${inDownloads.join(".")} ${instance?.resource.address} ${place instanceof Field ? place.path.join() : ""}`
+        : ""),
     anchors: [
       range,
       main.range,

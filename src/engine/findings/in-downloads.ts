@@ -19,12 +19,13 @@ export function moduleAddressOf({ key }: ModuleNode): string {
 }
 
 /** As `, at main.tf:12 of module.eks`. It is the same wherever the download lies. */
-function placeWithin(range: Range, node: ModuleNode | undefined): string {
-  if (!node?.caller) return "";
+export function placeWithin(range: Range, node: ModuleNode | undefined, isOwn: IsOwn): string {
+  const [code] = node?.module.files ?? [];
+  if (!node || !code || isOwn({ file: code.file, start: 0, end: 0 })) return "";
   const { directory } = node.module;
-  if (!isInside(directory, range.file.path)) return placeWithin(range, node.caller.node);
+  if (!isInside(directory, range.file.path)) return placeWithin(range, node.caller?.node, isOwn);
   const { file, line } = locationOf(range, directory);
-  return `, at ${file}:${line} of ${moduleAddressOf(node)}`;
+  return `, at ${file}:${line}${node.caller ? ` of ${moduleAddressOf(node)}` : ""}`;
 }
 
 /**
@@ -44,7 +45,7 @@ export function placeInCaller(
   // What a collection is made from says little about a field that it lacks.
   const scalars = evidenceOf(report).filter(({ value }) => value.kind !== "object" && value.kind !== "list");
   const [input] = scalars.flatMap(({ value }) => inputsIn(value, isOwn));
-  const within = placeWithin(report.at.range, node);
+  const within = placeWithin(report.at.range, node, isOwn);
   return input
     ? { range: input, label: `the module uses this${within}` }
     : { range: call, label: `in this module${within}`, isCall: true };

@@ -2,9 +2,10 @@ import { contains, type Range } from "../../files/source.js";
 import { Field } from "../../kubernetes/model/field.js";
 import type { Wrapper } from "../../terraform/instances/wrapper.js";
 import { originOf } from "../../values/value.js";
-import type { Report } from "../rule.js";
+import type { Place, Report } from "../rule.js";
 import type { Draft, LabelledRange } from "./draft.js";
 import { evidenceOf } from "./evidence.js";
+import { placeWithin } from "./in-downloads.js";
 import { inputOf, inputsIn, type IsOwn } from "./inputs.js";
 
 const MOST_INPUTS = 4;
@@ -15,10 +16,12 @@ export function atUnitInputs(draft: Draft, report: Report, unit: Wrapper, isOwn:
   const value = report.at instanceof Field ? report.at.value : undefined;
   const input = value && !isInUnit(draft.main.range) ? inputOf(value, isInUnit) : undefined;
   const source = isOwn(draft.main.range) ? undefined : unit.sourceAt;
+  const place: Place = report.at;
+  const node = place.instance?.module.node ?? place.node;
   const main = input
     ? { range: input, label: report.label }
     : source
-      ? { range: source, label: "in this module" }
+      ? { range: source, label: `in this module${placeWithin(draft.main.range, node, isOwn)}` }
       : draft.main;
   const origin = value && originOf(value).at;
   const inputs = evidenceOf(report)

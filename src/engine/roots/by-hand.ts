@@ -9,6 +9,7 @@ import type { Loader } from "../../terraform/load/loader.js";
 import type { Settings } from "../config/settings.js";
 import type { Project } from "../run/project.js";
 import type { RootDefinition } from "./definition.js";
+import type { RootQueue } from "./queue.js";
 
 /** The Kubernetes YAML at the given paths. */
 export interface ProjectYaml {
@@ -68,8 +69,11 @@ export function yamlFilesReadBy({ filesRead }: Configuration): string[] {
   return [...filesRead].map((file) => file.path).filter(isYamlFile);
 }
 
-/** The root for the starts that no other has `reached`, if there are any. It comes after all others. */
-export function rootsByHand({ yaml, repository, settings }: Project, reached: ReadonlySet<string>): RootDefinition[] {
+/** The root for the starts that no other has reached, if there are any. It comes after all others. */
+export function rootsByHand(
+  { yaml, repository, settings }: Project,
+  { covered: reached, oldestKubernetes }: RootQueue,
+): RootDefinition[] {
   const left = (files: readonly string[]): string[] => files.filter((file) => !reached.has(file));
   const isInPlainFolder = (file: string): boolean => !NOT_APPLIED.test(relativePath(repository, file));
   const byHand = yaml.byHand ?? {
@@ -77,15 +81,17 @@ export function rootsByHand({ yaml, repository, settings }: Project, reached: Re
     kustomizations: left(yaml.kustomizations),
     built: yaml.kustomizations.filter((file) => reached.has(file)),
     reached: yaml.starts.filter((file) => reached.has(file)),
+    oldestKubernetes,
   };
   if (byHand.files.length === 0) return [];
+  const given = settings.forRoot(repository);
   return [
     {
       directory: repository,
       module: repository,
       environment: undefined,
       inputs: [],
-      settings: settings.forRoot(repository),
+      settings: given.kubernetesVersion ? given : { ...given, oldestKubernetes: byHand.oldestKubernetes },
       byHand,
     },
   ];

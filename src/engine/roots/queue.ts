@@ -1,5 +1,14 @@
+import { minorOf } from "../../kubernetes/api/versions.js";
 import type { Project } from "../run/project.js";
 import { likelyChildren } from "./callers.js";
+
+/** What a root tells about the rest of the repository. */
+export interface Reach {
+  /** The modules and YAML files that it has reached. */
+  readonly covered: readonly string[];
+  /** Its version of Kubernetes, or the oldest that it may have, if the config or the code says. */
+  readonly kubernetes: string | undefined;
+}
 
 /** The folders to lint as roots: first each module that no other calls, and then the modules that those did not reach. */
 export class RootQueue {
@@ -7,6 +16,8 @@ export class RootQueue {
   readonly called: ReadonlySet<string>;
   /** The modules and YAML files that the roots so far have reached. */
   readonly covered = new Set<string>();
+  /** Of the roots so far. */
+  oldestKubernetes: string | undefined;
   private readonly pending: Set<string>;
 
   /** `children` has every module to lint, with the modules that it calls. */
@@ -21,8 +32,10 @@ export class RootQueue {
   }
 
   /** Takes the modules that a root has reached off the queue. */
-  cover(modules: readonly string[]): void {
-    for (const module of modules) {
+  cover({ covered, kubernetes }: Reach): void {
+    if (kubernetes !== undefined && minorOf(kubernetes) <= minorOf(this.oldestKubernetes ?? kubernetes))
+      this.oldestKubernetes = kubernetes;
+    for (const module of covered) {
       this.pending.delete(module);
       this.covered.add(module);
     }

@@ -18,7 +18,7 @@ import { RemoteStates } from "../states/remote-states.js";
 import { rootsByHand, yamlFilesReadBy } from "./by-hand.js";
 import { inEnvironments, type RootDefinition, rootsIn } from "./definition.js";
 import type { Notice } from "./not-checked.js";
-import { queueOf } from "./queue.js";
+import { queueOf, type Reach } from "./queue.js";
 import { hasTerraformFiles, partsOf, unitAt, unitFileIn } from "./units.js";
 
 /** A root with the objects that it makes. */
@@ -119,15 +119,20 @@ export function modulesCovered({ directory, unit, cluster: { configuration } }: 
   return [...modules, ...parts, ...yamlFilesReadBy(configuration)];
 }
 
+export function reachOf(root: Root): Reach {
+  const { kubernetesVersion, oldestKubernetes } = root.settings;
+  return { covered: modulesCovered(root), kubernetes: kubernetesVersion ?? oldestKubernetes };
+}
+
 /** Evaluates the roots of a project, one at a time. */
 export function* rootsOf(project: Project, options?: { seesCharts: boolean }): Generator<Root> {
   const queue = queueOf(project);
   for (const directory of queue) {
     for (const root of withEnvironments(project, rootsIn(project, directory), options)) {
       yield root;
-      queue.cover(modulesCovered(root));
+      queue.cover(reachOf(root));
     }
     project.loader.release((module) => queue.called.has(module));
   }
-  yield* withEnvironments(project, rootsByHand(project, queue.covered), options);
+  yield* withEnvironments(project, rootsByHand(project, queue), options);
 }

@@ -6,7 +6,7 @@ import type { Project } from "../run/project.js";
 import { rootsByHand, yamlOf } from "./by-hand.js";
 import { inEnvironments, type RootDefinition, rootsIn } from "./definition.js";
 import { queueOf } from "./queue.js";
-import { evaluateRoot, modulesCovered, type Root } from "./root.js";
+import { evaluateRoot, reachOf, type Root } from "./root.js";
 import { type UnseenRead, unseenReadsOf } from "./unseen-reads.js";
 
 /** The address of what a Terragrunt unit passes to its module. */
@@ -53,12 +53,12 @@ export function readersIn(project: Project): Reader[] {
         const root = evaluateRoot(fresh, definition);
         valuesOfRoot(root);
         return {
-          covered: modulesCovered(root),
+          ...reachOf(root),
           unseenReads: unseenReadsOf(root),
           environments: root.inference.environments,
         };
       });
-      queue.cover(value.covered);
+      queue.cover(value);
       definitions.push(...inEnvironments(project, definition, value.environments));
       readers.push({
         folder,
@@ -71,6 +71,6 @@ export function readersIn(project: Project): Reader[] {
     project.loader.release(() => false);
   };
   for (const folder of queue) survey(folder, rootsIn(project, folder));
-  survey(project.repository, rootsByHand(project, queue.covered));
+  survey(project.repository, rootsByHand(project, queue));
   return readers;
 }

@@ -8,7 +8,8 @@ import { type Snapshot, snapshotOf } from "../snapshot/snapshot.js";
 import { lintRoot, type RootResult } from "./check.js";
 import type { RootDefinition } from "./definition.js";
 import { narrowed } from "./narrow.js";
-import { evaluateRoot, modulesCovered, type Root } from "./root.js";
+import type { Reach } from "./queue.js";
+import { evaluateRoot, reachOf, type Root } from "./root.js";
 
 /** What is done with each root. Its result is plain data, so it can come from another thread or a cache. */
 export interface Task<T> {
@@ -35,9 +36,8 @@ export function taskNamed(name: string): Task<unknown> {
   return name === SNAPSHOT.name ? SNAPSHOT : LINT;
 }
 
-export interface RootOutcome<T = RootResult> {
+export interface RootOutcome<T = RootResult> extends Reach {
   readonly result: T;
-  readonly covered: readonly string[];
   /** Those that were inferred. The root must be worked on again in each. */
   readonly environments: readonly Environment[];
 }
@@ -55,7 +55,8 @@ export function outcomeOf<T>(
 ): RootOutcome<T> {
   const root = evaluateRoot(project, definition);
   const result = task.run(project, root, rules);
+  const reach = reachOf(root);
   // The root of a plan is linted with it, even if another calls its module.
-  const covered = modulesCovered(root).filter((module) => module !== project.planned?.directory);
-  return { result, covered, environments: root.inference.environments };
+  const covered = reach.covered.filter((module) => module !== project.planned?.directory);
+  return { ...reach, result, covered, environments: root.inference.environments };
 }

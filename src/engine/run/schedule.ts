@@ -102,12 +102,12 @@ export async function workOnRoots<T>(
       const inferred = further.length > 0 ? await workOn(further) : [];
       for (const root of general) {
         for (const one of settled(task, root, inferred.splice(0, root.value.environments.length))) {
-          queue.cover(one.value.covered);
+          queue.cover(one.value);
           results.push(one);
         }
       }
     }
-    const byHand = rootsByHand(project, queue.covered);
+    const byHand = rootsByHand(project, queue);
     if (byHand.length > 0) results.push(...(await workOn(byHand)));
     cache?.save();
     return results;

@@ -184,12 +184,12 @@ export class Workspace {
         const isKnown = this.outcomes.known(root.key) !== undefined;
         const last = this.outcomeOf(root);
         roots.push({ ...root, last });
-        queue.cover(last.value.covered);
+        queue.cover(last.value);
         pending.unshift(...this.inEnvironments(root, last.value));
         if (pause && !isKnown) await pause();
       }
     }
-    for (const definition of rootsByHand(this.project, queue.covered)) {
+    for (const definition of rootsByHand(this.project, queue)) {
       const root = { definition, folder: definition.directory, key: JSON.stringify(definition) };
       roots.push({ ...root, last: this.outcomeOf(root) });
     }

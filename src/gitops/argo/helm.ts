@@ -59,7 +59,7 @@ function valuesInFiles(deployment: Deployment, helm: Field, chart: ChartSource, 
     const present = found.filter((one) => files.kind(one) === "file");
     if (present.length > 0)
       return present.map((one) => documentsInFile(files.source(one, name.range), "kubernetes")[0] ?? NULL);
-    if (!checkout.isCertain || mayBeMissing === undefined) return [unknownAt(name.value)];
+    if (!checkout.isCertain || deployment.mayBeUnselected || mayBeMissing === undefined) return [unknownAt(name.value)];
     if (mayBeMissing === "true") return [];
     attempt.evidence = [name];
     throw files.missing(file, name.range);

@@ -1,6 +1,7 @@
 // The nodes of a cluster whose groups are all declared in one root.
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import type { ResourceInstance } from "../../terraform/instances/resource-instance.js";
+import type { Resource } from "../../terraform/load/module.js";
 import { NULL, string, unknown } from "../../values/value.js";
 import type { Field } from "../model/field.js";
 import { hasUnreadModules, resourcesOf } from "./resources.js";
@@ -27,16 +28,31 @@ export interface Nodes {
 }
 
 /** An agent takes these off once the node is ready. */
-const PASSING = /not-?ready|uninitiali[sz]ed|startup|unregistered/i;
+const PASSING = /not-?ready|readiness|uninitiali[sz]ed|startup|unregistered|^(ignore|status)-taint\./i;
 const EFFECTS = new Map<string | undefined, Taint["effect"]>([
   ["NO_SCHEDULE", "NoSchedule"],
   ["NoSchedule", "NoSchedule"],
   ["NO_EXECUTE", "NoExecute"],
   ["NoExecute", "NoExecute"],
 ]);
-/** They bring nodes that no group describes. */
-const OTHER_NODES =
-  /^(aws_(eks_fargate_profile|autoscaling_group|instance|spot_\w+|ec2_fleet|cloudformation_stack)|spotinst_\w+|castai_\w+|azapi_\w+)$/;
+const MAY_CHANGE_NODES = [
+  // They bring nodes that no group describes.
+  /^(aws_(eks_fargate_profile|autoscaling_group|instance|spot_\w+|ec2_fleet|cloudformation_stack)|(awscc|spotinst|castai|azapi)_\w+)$/,
+  // They start Argo CD, Flux or Config Sync, which may install anything.
+  /^((flux|argocd|google_gke_hub_feature)\w*|aws_eks_capability|azurerm_kubernetes_(cluster_extension|flux_configuration))$/,
+  // They change objects that others have made, such as nodes and namespaces.
+  /^kubernetes_(labels|annotations|node_taint)$/,
+];
+
+function mayChangeNodes({ mode, type, block }: Resource): boolean {
+  const runsCommand = block.blocks.some((inner) => inner.type === "provisioner");
+  return mode === "resource" && (runsCommand || MAY_CHANGE_NODES.some((types) => types.test(type)));
+}
+
+/** Such a module may make only Karpenter's role and queue, and leave the chart to another state. */
+function preparesKarpenter({ tree }: Configuration): boolean {
+  return tree.nodes.some(({ caller }) => caller?.call.source?.includes("karpenter"));
+}
 
 function taintOf(at: Field, key: string | undefined, value: Field, written: string | undefined): Taint[] {
   const effect = EFFECTS.get(written);
@@ -98,8 +114,7 @@ export function nodesOf(configuration: Configuration): Nodes | undefined {
   const [cluster, other] = resourcesOf(configuration, ...Object.keys(GROUPS));
   const { instance } = cluster ?? {};
   if (!cluster || !instance || other || hasUnreadModules(configuration) || !configuration.isWhole) return undefined;
-  if (configuration.resourceInstances(({ mode, type }) => mode === "resource" && OTHER_NODES.test(type)).length > 0)
-    return undefined;
+  if (configuration.resourceInstances(mayChangeNodes).length > 0 || preparesKarpenter(configuration)) return undefined;
   const groups = GROUPS[instance.resource.type]?.(cluster, (type) => resourcesOf(configuration, type));
   return groups && groups.length > 0 ? { cluster: instance, groups } : undefined;
 }

@@ -34,6 +34,11 @@ export function sourceOf(configuration: Configuration, value: Value): ResourceIn
   return undefined;
 }
 
+/** For a message. A downloaded module's `aws_iam_role.this` means nothing to the user without that module. */
+export function nameOf({ address, resource, module }: ResourceInstance): string {
+  return module.configuration.loader.isDownloaded(module.declarations.directory) ? address : resource.address;
+}
+
 /** A module that is not at hand may hold any resource. */
 export function hasUnreadModules({ tree }: Configuration): boolean {
   return tree.nodes.some(({ module, children }) => [...module.calls.keys()].some((name) => !children.has(name)));

@@ -43,6 +43,11 @@ const MODULES: readonly (readonly [RegExp, Versioned])[] = [
     { ...KUBERNETES_VERSION, isLowerBound: true },
   ],
 ];
+/** Any other module that is not at hand, if the cluster's address comes from it and it takes one of these. */
+const UNSEEN_MODULE: Versioned = {
+  names: ["kubernetes_version", "cluster_version", "k8s_version", "eks_version"],
+  isLowerBound: true,
+};
 /** With `stable` or `rapid` here, AKS moves to newer minor versions by itself. */
 const UPGRADE_CHANNELS = ["automatic_upgrade_channel", "automatic_channel_upgrade"];
 const ADDRESS_SETTINGS = ["host", "config_path"];
@@ -136,6 +141,8 @@ class Search {
     const source = call.source?.toLowerCase().replace(/^registry\.(terraform\.io|opentofu\.org)\//, "") ?? "";
     const [, versioned] = MODULES.find(([pattern]) => pattern.test(source)) ?? [];
     if (versioned) return this.cluster(module, call.block, versioned);
+    if (!module.node.children.has(name) && UNSEEN_MODULE.names.some((one) => attributeOf(call.block, one)))
+      return this.cluster(module, call.block, UNSEEN_MODULE);
     return (module.children(call)?.all ?? []).map((child) => this.output(child, after)).includes(true);
   }
 

@@ -25,6 +25,8 @@ export interface HandStarts {
   readonly built?: readonly string[];
   /** The files with an Application or a Flux Kustomization that a root reads. */
   readonly reached?: readonly string[];
+  /** The oldest Kubernetes of the repository's roots. The starts may be for that cluster. */
+  readonly oldestKubernetes?: string;
 }
 
 export function isHandingOver({ mode, type }: Resource): boolean {

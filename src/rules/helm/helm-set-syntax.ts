@@ -1,3 +1,6 @@
+import path from "node:path";
+import type { Configuration } from "../../terraform/instances/configuration.js";
+import type { ProviderVersion } from "../../terraform/provider-version.js";
 import { type Block, blocksNamed, defineTerraformRule, type ModuleNode, type ReleaseSpan } from "../api.js";
 import { brokenFrom } from "../shared/breaking-release.js";
 
@@ -27,6 +30,16 @@ function helmBlocks({ module }: ModuleNode): [Block, ReadonlyMap<string, string>
   ].filter(([block]) => !block.file.path.endsWith(".json"));
 }
 
+/** The user cannot loosen the constraint of a downloaded module. */
+function stayingOnTwo({ tree, loader }: Configuration, version: ProviderVersion): string {
+  const folders = version.forcing({ first: "3.0.0" }).map(({ file }) => path.dirname(file.path));
+  const node = tree.nodes.find(
+    ({ module }) => folders.includes(module.directory) && loader.isDownloaded(module.directory),
+  );
+  const pin = 'require version = "~> 2.17" of the Helm provider';
+  return node?.caller ? `take a version of module "${node.caller.call.name}" that allows provider 2, and ${pin}` : pin;
+}
+
 export default defineTerraformRule({
   id: "helm-set-syntax",
   summary: "Helm provider 2 takes set and kubernetes as blocks, and provider 3 takes them as arguments",
@@ -43,7 +56,7 @@ export default defineTerraformRule({
             ...broken,
             at: { range: block.block.header, node },
             message: `${block.name} blocks fail on Helm provider ${broken.releases}`,
-            help: `write ${changed.get(block.name)}, as tfkubelint migrate --helm does; or require version = "~> 2.17" of the Helm provider`,
+            help: `write ${changed.get(block.name)}, as tfkubelint migrate --helm does; or ${stayingOnTwo(cluster.configuration, versions.helm)}`,
           });
         }
         // Where provider 3 is allowed at all, `terraform init` takes it.

@@ -1,5 +1,5 @@
 import { type Cloud, CLOUDS, identityNamedBy } from "../../kubernetes/cloud/identities.js";
-import { resourcesOf } from "../../kubernetes/cloud/resources.js";
+import { nameOf, resourcesOf } from "../../kubernetes/cloud/resources.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
 import {
   type Cluster,
@@ -56,7 +56,7 @@ function* untrusted(
           account.namespace,
           ...trusted.map((one) => account.name.with({ kind: "null", marks: one.marks })),
         ],
-        message: `${identity.resource.address} does not trust ${subject}, so the pods of ${account} get ${cloud.failure}`,
+        message: `${nameOf(identity)} does not trust ${subject}, so the pods of ${account} get ${cloud.failure}`,
         help: `make it trust ${subject}${first ? `, or give the account the name and namespace in ${first}` : ""}${hasStar ? "; a * is a pattern only under AWS's StringLike" : ""}`,
       };
     }

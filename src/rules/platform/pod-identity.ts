@@ -1,4 +1,4 @@
-import { sourceOf } from "../../kubernetes/cloud/resources.js";
+import { nameOf, sourceOf } from "../../kubernetes/cloud/resources.js";
 import { mayAllow, mayInclude, POD_IDENTITY, trustPolicyOf } from "../../kubernetes/cloud/trust-policy.js";
 import { NameIndex } from "../../kubernetes/model/name-index.js";
 import type { Configuration } from "../../terraform/instances/configuration.js";
@@ -18,7 +18,7 @@ function roleFault(configuration: Configuration, association: Field): Report | u
   return {
     at: arn,
     related: [{ at: placeOf(ownerOf(role)), label: "the role" }],
-    message: `${role.resource.address} does not allow ${lacking.join(" and ")} to ${POD_IDENTITY}, so EKS Pod Identity cannot use it`,
+    message: `${nameOf(role)} does not allow ${lacking.join(" and ")} to ${POD_IDENTITY}, so EKS Pod Identity cannot use it`,
     help: `in its assume_role_policy, allow sts:AssumeRole and sts:TagSession to the service ${POD_IDENTITY}`,
   };
 }

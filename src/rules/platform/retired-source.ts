@@ -1,7 +1,16 @@
 import bitnami from "#data/platform/bitnami.json" with { type: "json" };
 import { gt, valid } from "semver";
 import type { RemoteChart } from "../../kubernetes/releases/remote-chart.js";
-import { defineRule, HOLE, pattern, podsOf, type ProviderVersions, type Release, type Report } from "../api.js";
+import {
+  defineRule,
+  type Field,
+  HOLE,
+  pattern,
+  podsOf,
+  type ProviderVersions,
+  type Release,
+  type Report,
+} from "../api.js";
 import { RETIRED_CHARTS, RETIRED_IMAGES } from "./retirements.js";
 
 const BITNAMI_INDEX = /^https?:\/\/charts\.bitnami\.com\/bitnami$/;
@@ -10,6 +19,22 @@ const BITNAMI_INDEX = /^https?:\/\/charts\.bitnami\.com\/bitnami$/;
 function withRegistry(image: string): string {
   const name = image.replace(/^(index|registry-1)\.docker\.io\//, "docker.io/");
   return /^[\w-]+\//.test(name) ? `docker.io/${name}` : name;
+}
+
+function pulls(container: Field): boolean {
+  return container.get("imagePullPolicy").text !== "Never";
+}
+
+/** Whether the unknown parts of an image's tag could make it "latest". */
+function mayBeLatest(image: string): boolean {
+  const [start = "", ...rest] = image.slice(image.lastIndexOf(":") + 1).split(HOLE);
+  return rest.length > 0 && "latest".startsWith(start) && "latest".endsWith(rest.at(-1) ?? "");
+}
+
+/** Bitnami kept the images of Sealed Secrets. */
+function takesRetiredImages(release: Release, { name }: RemoteChart): boolean {
+  const places = ["image.repository", "image.registry", "global.imageRegistry"];
+  return name !== "sealed-secrets" && places.every((place) => release.chartValue(place).isAbsent);
 }
 
 /** For a later version, the index has only an address in a registry. */
@@ -44,7 +69,9 @@ function chartFault(release: Release, versions: ProviderVersions | undefined): R
     ? { level: retired.level, message: retired.fate, help: retired.help }
     : bitnamiIndex(source.chart, versions);
   // Where the chart is at hand, its images tell more.
-  if (!found || (!retired && found.level === "note" && release.chart?.rendering)) return undefined;
+  const isOnImages = !retired && found?.level === "note";
+  if (!found || (isOnImages && (release.chart?.rendering || !takesRetiredImages(release, source.chart))))
+    return undefined;
   return {
     ...found,
     at: chartName.repository.isEmpty ? chartName.chart : chartName.repository,
@@ -67,11 +94,10 @@ export default defineRule({
       told.add(release);
     }
     for (const { object, containers } of podsOf(cluster))
-      for (const image of containers.flatMap((container) => container.get("image").sides())) {
+      for (const image of containers.filter(pulls).flatMap((container) => container.get("image").sides())) {
         const name = withRegistry(pattern(image.value));
         const retired = RETIRED_IMAGES.find(({ of }) => of.test(name));
-        // An unknown tag may be "latest".
-        if (!retired || (retired.level !== "note" && name.endsWith(`:${HOLE}`))) continue;
+        if (!retired || (retired.level !== "note" && mayBeLatest(name))) continue;
         if (retired.level === "note" && told.has(object.origin.template?.chart.release)) continue;
         report({
           at: image,

@@ -4,10 +4,13 @@ import { deepMarks } from "../../values/marks.js";
 import { type Cluster, defineTerraformRule, type Field, type KubeObject, type Pods, podsOf } from "../api.js";
 
 /** Such a chart makes nodes, or installs what does, or changes pods as they are admitted. */
-const CHANGES_THE_PICTURE = /karpenter|argo-?cd|flux|kyverno|gatekeeper|virtual-kubelet/;
+const CHANGES_THE_PICTURE = /karpenter|argo-?cd|flux|kyverno|gatekeeper|virtual-kubelet|castai|ocean/;
 /** The kubelet and the cloud set these. */
 const NOT_THE_USERS =
   /(kubernetes\.io|k8s\.io|amazonaws\.com|google\.com|gke\.io|azure\.com|nvidia\.com)\/|^agentpool$/;
+
+/** GKE gives the pods of a class its toleration, and may make nodes for it. */
+const COMPUTE_CLASS = "cloud.google.com/compute-class";
 
 /** What keeps the pods off one group. */
 interface Obstacle {
@@ -36,15 +39,19 @@ function obstacleOn(group: NodeGroup, pods: Pods, selectors: readonly [string, F
   return unmet ? { at: group.labels, selector: unmet[1] } : taint && { at: taint.at };
 }
 
+/** Many charts have a webhook, and all but those above leave tolerations alone. */
+function mayChangePods({ kind, origin }: KubeObject): boolean {
+  return kind.startsWith("MutatingAdmissionPolicy") || (kind === "MutatingWebhookConfiguration" && !origin.template);
+}
+
 function mayGetOtherNodes(cluster: Cluster): boolean {
   return (
+    cluster.unread.length > 0 ||
     cluster.releases.some(({ chart, chartName }) => {
       const name = chart?.tree?.chart.name ?? chartName.chart.text;
       return name === undefined || CHANGES_THE_PICTURE.test(name);
     }) ||
-    cluster
-      .objects()
-      .some(({ group = "", kind }) => CHANGES_THE_PICTURE.test(group) || kind.startsWith("MutatingAdmissionPolicy"))
+    cluster.objects().some((object) => CHANGES_THE_PICTURE.test(object.group ?? "") || mayChangePods(object))
   );
 }
 
@@ -67,7 +74,8 @@ export default defineTerraformRule({
     const tolerant = cluster.objects("Namespace").filter(mayAddTolerations);
     for (const pods of workloads) {
       const { object, spec } = pods;
-      const isPlacedOtherwise = ["nodeName", "runtimeClassName"].some((name) => !spec.get(name).isEmpty);
+      const placements = [spec.get("nodeName"), spec.get("runtimeClassName"), spec.get("nodeSelector", COMPUTE_CLASS)];
+      const isPlacedOtherwise = placements.some(({ isEmpty }) => !isEmpty);
       if (isPlacedOtherwise || object.get("spec", "replicas").number === 0) continue;
       if (tolerant.some(({ name }) => name.compare(object.namespace) !== "different")) continue;
       const selectors = spec

@@ -13,9 +13,10 @@ export function brokenFrom(version: ProviderVersion, first: string): Break | und
   const share = version.share({ first });
   if (share === "none") return undefined;
   const { level, aside } = severityOf(version, share);
+  const [cause = version.written[0]] = version.forcing({ first });
   return {
     level,
     releases: version.exact ?? `${first} or later${aside}`,
-    related: version.written.slice(0, 1).map((range) => ({ at: { range }, label: "the provider's version" })),
+    related: cause ? [{ at: { range: cause }, label: "the provider's version" }] : [],
   };
 }

@@ -2,12 +2,13 @@ import type { Range } from "../../files/source.js";
 import type { Call, Expression } from "../../hcl/ast.js";
 import { convert } from "../../values/convert.js";
 import { deepMarks, joinMarks, marked } from "../../values/marks.js";
-import { derived, eitherOrBoth } from "../../values/symbols.js";
+import { derived } from "../../values/symbols.js";
 import { bool, isWhollyKnown, type Marks, type Value } from "../../values/value.js";
 import type { CallContext } from "../functions/context.js";
 import { callFunction } from "../functions/index.js";
 import { parseType } from "../type-constraints.js";
 import { evaluate } from "./evaluate.js";
+import { orFallback } from "./fallback.js";
 import { oncePerOperands } from "./reuse.js";
 import type { Run } from "./run.js";
 import type { Scope } from "./scope.js";
@@ -68,7 +69,7 @@ function firstThatWorks(candidates: readonly Expression[], call: Call, scope: Sc
     } else if (mayFail) {
       const fallback = run.attempt(() => firstThatWorks(candidates.slice(index + 1), call, scope));
       run.mayFail ||= fallback.mayFail || fallback.failure !== undefined;
-      return marked(fallback.failure ? result : eitherOrBoth(succeeds(result), result, fallback.result), passedOver);
+      return marked(fallback.failure ? result : orFallback(succeeds(result), result, fallback.result), passedOver);
     }
     return marked(result, passedOver);
   }

@@ -8,6 +8,7 @@ import { certainlyHas, member } from "../../values/members.js";
 import { derived, eitherOrBoth, mapChoice, symbolic } from "../../values/symbols.js";
 import { EvaluationError, list, type Marks, object, string, unknown, type Value } from "../../values/value.js";
 import { evaluateCall } from "./calls.js";
+import { orFallback } from "./fallback.js";
 import { evaluateFor } from "./for.js";
 import { applyBinary, applyUnary } from "./operators.js";
 import { oncePerOperands, oncePerScope } from "./reuse.js";
@@ -220,7 +221,12 @@ function conditional(expression: Conditional, scope: Scope): Value {
   if (condition.kind !== "bool") {
     const whenTrue = run.attempt(() => evaluate(expression.whenTrue, scope)).result;
     const whenFalse = run.attempt(() => evaluate(expression.whenFalse, scope)).result;
-    return eitherOrBoth(condition, unifyBranch(whenTrue, whenFalse), unifyBranch(whenFalse, whenTrue));
+    const isFallback = expression.condition.kind === "call" && expression.condition.name === "can";
+    return (isFallback ? orFallback : eitherOrBoth)(
+      condition,
+      unifyBranch(whenTrue, whenFalse),
+      unifyBranch(whenFalse, whenTrue),
+    );
   }
   const attempt = run.attempt(() => evaluate(condition.value ? expression.whenTrue : expression.whenFalse, scope));
   const { result: chosen, failure } = attempt;
