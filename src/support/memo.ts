@@ -16,3 +16,18 @@ export function memoized<Owner extends Memoizing, T>(compute: (owner: Owner) => 
     return result;
   };
 }
+
+const MOST_REMEMBERED = 20_000;
+
+/** For texts that come again and again, in one root after another. */
+export function rememberedByText<T>(compute: (text: string) => T): (text: string) => T {
+  const answers = new Map<string, T>();
+  return (text) => {
+    const known = answers.get(text);
+    if (known !== undefined || answers.has(text)) return known as T;
+    if (answers.size >= MOST_REMEMBERED) answers.clear();
+    const answer = compute(text);
+    answers.set(text, answer);
+    return answer;
+  };
+}

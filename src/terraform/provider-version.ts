@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Attribute, Expression, Reference } from "../hcl/ast.js";
 import { attributeOf, expressionsIn, itemOf, literalString, referencesIn } from "../hcl/walk.js";
+import { rememberedByText } from "../support/memo.js";
 import type { Configuration } from "./instances/configuration.js";
 import { LOCK_FILE } from "./load/file-names.js";
 import { modulesIn } from "./load/module-tree.js";
@@ -37,11 +38,11 @@ export function providerSource(module: Module, name: string): string {
 }
 
 /** OpenTofu's own builds of HashiCorp's providers have the same releases. */
-function withoutHost(source: string): string {
+const withoutHost: (source: string) => string = rememberedByText((source) => {
   const parts = source.toLowerCase().split("/");
   const namespace = parts.at(-2) ?? "hashicorp";
   return `${namespace === "opentofu" ? "hashicorp" : namespace}/${parts.at(-1)}`;
-}
+});
 
 export function constraintsIn(module: Module, source: string): Expression[] {
   if (module.requiredProviders.size + module.providers.size === 0) return [];

@@ -1,3 +1,5 @@
+import { rememberedByText } from "../support/memo.js";
+
 /** The last words of a key whose value is a credential, or holds some. */
 const CREDENTIAL_WORDS = [
   "(pass(word|wd|phrase)|secret|token|credential|htpasswd|dockerconfigjson|apikey)s?",
@@ -42,19 +44,10 @@ function wordsOf(key: string): string {
 }
 
 const LONGEST_KEY = 200;
-const MOST_REMEMBERED = 20_000;
 
 /** The same keys come again and again. */
 function remembered(test: (key: string) => boolean): (key: string) => boolean {
-  const answers = new Map<string, boolean>();
-  return (key) => {
-    let answer = answers.get(key);
-    if (answer === undefined) {
-      if (answers.size >= MOST_REMEMBERED) answers.clear();
-      answers.set(key, (answer = test(key.slice(-LONGEST_KEY))));
-    }
-    return answer;
-  };
+  return rememberedByText((key) => test(key.slice(-LONGEST_KEY)));
 }
 
 /** False for most keys: nothing in this file takes such a key for that of a credential. */

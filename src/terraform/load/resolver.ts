@@ -1,6 +1,7 @@
 import path from "node:path";
 import { isInside } from "../../files/paths.js";
 import { attributeOf } from "../../hcl/walk.js";
+import { rememberedByText } from "../../support/memo.js";
 import { type RemoteModule, remoteModule } from "../remote/address.js";
 import { type CachedPackage, type Lookup, lookUp } from "../remote/module-cache.js";
 import { type Download, downloadedModules, isCurrent } from "./initialised.js";
@@ -20,13 +21,14 @@ export type Resolution =
   | { readonly directory: string; readonly cached: MountedPackage | undefined }
   | { readonly directory?: undefined; readonly why: string; readonly miss?: CacheMiss };
 
+/** By source, and then by version. The roots of a repository mostly call the same few modules. */
+const remotes = rememberedByText((source) => rememberedByText((version) => remoteModule(source, version)));
+
 /** Nothing if `--fetch` cannot download it: it is on this machine, or its source or version is no plain text. */
 export function remoteOf({ source, block }: ModuleCall): RemoteModule | undefined {
   const version = attributeOf(block, "version");
   const isWrittenOut = source !== undefined && (!version || version.kind === "literal");
-  return isWrittenOut
-    ? remoteModule(source, String(version?.kind === "literal" ? (version.value ?? "") : ""))
-    : undefined;
+  return isWrittenOut ? remotes(source)(String(version?.kind === "literal" ? (version.value ?? "") : "")) : undefined;
 }
 
 /** Looks in our cache, and tells the loader that what it finds there is not the user's. */
