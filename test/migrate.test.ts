@@ -239,3 +239,13 @@ describe("a block that another state holds too", () => {
     expect(left.map(({ message }) => message).join()).toMatch(/uses it too|links to its file/);
   });
 });
+
+test("a block in the form of provider 1 is left, since the versioned types have never taken that", async () => {
+  const text =
+    'resource "kubernetes_pod" "a" {\n  spec {\n    container {\n      resources {\n        limits {}\n      }\n    }\n  }\n}\n';
+  const { changes, left } = await migrateProject(project({ "main.tf": text }), RULES);
+  expect([changes, left.map(({ message }) => message)]).toEqual([
+    [],
+    [expect.stringContaining("spec.container.resources.limits")],
+  ]);
+});

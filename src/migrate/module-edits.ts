@@ -3,6 +3,7 @@ import type { RangeEdit } from "../engine/rule.js";
 import { positionOf, textOf } from "../files/source.js";
 import type { Block, Expression, Literal, Reference } from "../hcl/ast.js";
 import { attributeOf, expressionsIn, literalString } from "../hcl/walk.js";
+import { removedArguments, usesOf } from "../kubernetes/typed/removed-arguments.js";
 import type { TypedSchema } from "../kubernetes/typed/schema.js";
 import { groupBy } from "../support/group-by.js";
 import { addressOf } from "../terraform/instances/names.js";
@@ -80,6 +81,13 @@ export function movesIn(
     if ([...own, ...references].some(({ file }) => file.path.endsWith(".json"))) {
       throw new Obstacle("it is declared or used in a JSON file, which is usually generated: change the generator");
     }
+    const outdated = removedArguments(mode, type).find((removed) =>
+      own.some((block) => !usesOf(block, removed).next().done),
+    );
+    if (outdated)
+      throw new Obstacle(
+        `it has ${outdated.path} in a form that provider ${outdated.removedIn} dropped: correct that first`,
+      );
     const isIngress = to.kind === "Ingress";
     const stray = isIngress && strayBackendRead(module, address);
     if (stray) {

@@ -68,8 +68,13 @@ function areAlike(a: string, b: string): boolean {
 }
 
 function isWrapper(position: Position, data: Data): boolean {
-  const keys = data instanceof Dict ? [...data.keys()] : [];
-  return !position.readsEveryKey && keys.some((key) => !COMMON_KEY.test(key)) && fit(position, data) === keys.length;
+  const members = data instanceof Dict ? [...data] : [];
+  return (
+    !position.readsEveryKey &&
+    members.some(([key]) => !COMMON_KEY.test(key)) &&
+    fit(position, data) === members.length &&
+    members.every(([key, member]) => fit(position.child(key), member) >= 0)
+  );
 }
 
 export function suggestionFor(

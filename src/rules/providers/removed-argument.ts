@@ -1,5 +1,5 @@
-import { type RemovedArgument, removedArguments } from "../../kubernetes/typed/removed-arguments.js";
-import { blocksNamed, type Body, defineTerraformRule, type Place, type Range, type RuleFix } from "../api.js";
+import { type RemovedArgument, removedArguments, usesOf } from "../../kubernetes/typed/removed-arguments.js";
+import { defineTerraformRule, type Place, type RuleFix } from "../api.js";
 import { attributeReads } from "../shared/attribute-reads.js";
 import { brokenFrom } from "../shared/breaking-release.js";
 import { blockToAttribute } from "./block-syntax.js";
@@ -9,21 +9,6 @@ const REMEDIES = new Map([
   ["load_balancer_ingress", "read status[0].load_balancer[0].ingress"],
   ["self_link", "use metadata's name and namespace: Kubernetes no longer gives a link"],
 ]);
-
-/** Where a body has the argument in the form that is gone. */
-function* usesOf(
-  body: Body,
-  [name = "", ...rest]: readonly string[],
-  change: RemovedArgument["change"],
-): Generator<[Range, RuleFix?]> {
-  for (const { block, content } of blocksNamed(body, name)) {
-    if (rest.length > 0) yield* usesOf(content, rest, change);
-    else if (change === "now-attribute") yield [block.header, blockToAttribute(block, body)];
-    else if (change === "removed") yield [block.header];
-  }
-  const attribute = rest.length === 0 && change !== "now-attribute" && body.attributes.find((one) => one.name === name);
-  if (attribute) yield [attribute.nameRange];
-}
 
 export default defineTerraformRule({
   id: "removed-argument",
@@ -57,8 +42,12 @@ export default defineTerraformRule({
       for (const { block, mode, type } of blocks) {
         for (const removed of mode === "ephemeral" ? [] : removedArguments(mode, type)) {
           if (block.file.path.endsWith(".json")) continue;
-          for (const [range, fix] of usesOf(block, removed.path.split("."), removed.change))
-            gone({ range, node }, removed, fix);
+          for (const { range, asBlock, body } of usesOf(block, removed))
+            gone(
+              { range, node },
+              removed,
+              asBlock && removed.change === "now-attribute" ? blockToAttribute(asBlock, body) : undefined,
+            );
         }
       }
     }
