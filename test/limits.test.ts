@@ -253,12 +253,8 @@ test.skipIf(process.platform === "win32")("a download that never ends is stopped
     "bad.tf": release("", 'chart = "web"\n  repository = "http://127.0.0.1:1"\n  version = "1.0.0"'),
     "bin/helm": `#!${process.execPath}\nsetInterval(() => {}, 1000);\n`,
     // A second of the limit lasts a millisecond.
-    "preload.cjs": `const processes = require("node:child_process");
-      const { custom } = require("node:util").promisify;
-      const real = processes.execFile;
-      processes.execFile = Object.assign((...args) => real(...args), {
-        [custom]: (file, args, options) => real[custom](file, args, { ...options, timeout: options.timeout / 1000 }),
-      });`,
+    "preload.cjs": `const real = setTimeout;
+      globalThis.setTimeout = (run, delay, ...rest) => real(run, delay / 1000, ...rest);`,
   };
   const { stderr } = lintCapped(files, (folder) => fs.chmodSync(path.join(folder, "bin/helm"), 0o755), ["--fetch"]);
   expect(stderr).toContain(`it took longer than the limit of ${LIMITS.downloadSeconds} seconds`);

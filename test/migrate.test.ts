@@ -243,9 +243,9 @@ describe("a block that another state holds too", () => {
 test("a block in the form of provider 1 is left, since the versioned types have never taken that", async () => {
   const text =
     'resource "kubernetes_pod" "a" {\n  spec {\n    container {\n      resources {\n        limits {}\n      }\n    }\n  }\n}\n';
-  const { changes, left } = await migrateProject(project({ "main.tf": text }), RULES);
-  expect([changes, left.map(({ message }) => message)]).toEqual([
-    [],
-    [expect.stringContaining("spec.container.resources.limits")],
+  const migration = await migrated({ "main.tf": text });
+  expect([migration.text(), migration.reasons]).toEqual([
+    text,
+    expect.stringContaining("spec.container.resources.limits"),
   ]);
 });

@@ -44,6 +44,8 @@ export interface Running {
   readonly env?: NodeJS.ProcessEnv;
   /** The program is ended as soon as its output matches this. */
   readonly isEnough?: RegExp;
+  /** It may ask for a passphrase on the terminal. Then only it is ended, and not what it has started. */
+  readonly mayPrompt?: boolean;
 }
 
 /** Runs a program in a scratch folder, with no shell and within the limits of a download. Nothing if there is no such program. */
@@ -51,10 +53,10 @@ export function runProgram(
   program: string,
   args: readonly string[],
   folder: string,
-  { env, isEnough }: Running = {},
+  { env, isEnough, mayPrompt }: Running = {},
 ): Promise<Output | undefined> {
   // In a group of its own, so that the git or ssh that it starts ends with it.
-  const hasGroup = process.platform !== "win32";
+  const hasGroup = process.platform !== "win32" && !mayPrompt;
   const child = spawn(program, args, { cwd: folder, env, stdio: ["ignore", "pipe", "pipe"], detached: hasGroup });
   let isOver = false;
   const end = (): void => {
@@ -89,6 +91,8 @@ export function runProgram(
     () => {
       timers.forEach(clearTimeout);
       end();
+      // What the program has started may still hold these open.
+      for (const stream of [child.stdout, child.stderr]) stream.destroy();
     },
   );
 }

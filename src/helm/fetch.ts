@@ -21,10 +21,12 @@ function withoutQueries(message: string): string {
 
 /** Gives its output, or throws a `FetchError`. No shell reads the arguments, and none of the user's can become a flag. */
 export async function runHelm(args: readonly string[], folder: string): Promise<string> {
-  const output = await runProgram("helm", args, folder);
+  const output = await runProgram("helm", args, folder, { mayPrompt: true });
   if (!output) throw new FetchError("--fetch needs helm, which is not on the PATH", true);
   if (output.succeeded) return output.stdout;
-  throw new FetchError(withoutQueries(/^Error: (.*)/m.exec(output.stderr)?.[1] ?? "helm failed, and did not say why"));
+  const [, cause = "helm failed, and did not say why"] =
+    /^Error: (.*)/m.exec(output.stderr) ?? /(\S.*)/.exec(output.stderr) ?? [];
+  throw new FetchError(withoutQueries(cause));
 }
 
 /** Downloads a chart with the user's own Helm. It appears in `folder` whole or not at all, named by `nameFor`. */

@@ -81,7 +81,7 @@ export function movesIn(
     if ([...own, ...references].some(({ file }) => file.path.endsWith(".json"))) {
       throw new Obstacle("it is declared or used in a JSON file, which is usually generated: change the generator");
     }
-    const outdated = removedArguments(mode, type).find((removed) =>
+    const outdated = (mode === "ephemeral" ? [] : removedArguments(mode, type)).find((removed) =>
       own.some((block) => !usesOf(block, removed).next().done),
     );
     if (outdated)

@@ -6,6 +6,7 @@ import type { Configuration } from "./instances/configuration.js";
 import { LOCK_FILE } from "./load/file-names.js";
 import { modulesIn } from "./load/module-tree.js";
 import type { Module, ModuleCall } from "./load/module.js";
+import { backendsIn } from "./blocks.js";
 import { admittedRange, type ReleaseSpan, type Share, shareIn } from "./version-constraint.js";
 
 /** The releases of one provider that a configuration may run with. */
@@ -129,6 +130,7 @@ function isFragment({ tree, repository }: Configuration): boolean {
     resources.length + calls.size === 0 ||
     (directory !== repository &&
       variables.size === 0 &&
+      files.flatMap(backendsIn).length === 0 &&
       files.flatMap(expressionsIn).some((one) => referencesIn(one).some(isVariable)))
   );
 }

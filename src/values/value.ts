@@ -50,8 +50,8 @@ export interface Read {
 export interface Provenance {
   /** The outermost expression, block header or YAML node that gave it. */
   readonly at?: Range;
-  /** For a member of an object: where its name is written. */
-  readonly key?: Range;
+  /** For a member of an object: where its name is written, and if that is an expression, what it gave. */
+  readonly key?: Range & { readonly computed?: Value };
   /** The same value one reference earlier. The end of this chain is where it was written. */
   readonly from?: Value;
   readonly marks?: Marks;

@@ -297,3 +297,18 @@ test("a commit's hash is shown, though it looks like a checksum", async () => {
   const side = (digit: string) => manifest(settings({ revision: digit.repeat(40) }));
   expect(diffReport("pretty", await diffOf(side("a"), side("b")), false)).toMatch(/data.revision: "a+.* → "b+/);
 });
+
+test("a secret that is a key is masked in a field's path, and in what a function makes of it", async () => {
+  const side = (secret: string, mark: string) =>
+    `locals { a = "${secret}" }
+    resource "kubernetes_secret_v1" "b" {\n  metadata { name = "b" }\n  data = { a = local.a }\n}
+    resource "kubernetes_config_map_v1" "c" {
+      metadata { name = "c" }
+      data = { (local.a) = "${mark}", "\${local.a}.conf" = "${mark}", (upper(local.a)) = "${mark}", open = "${mark}" }
+    }\n`;
+  for (const later of ["zq7x", "pp3r"]) {
+    const shown = JSON.stringify(await diffOf(side("zq7x", "one"), side(later, "two")));
+    expect(shown).not.toMatch(/zq7x|pp3r/i);
+    expect(shown).toContain("data.open");
+  }
+});

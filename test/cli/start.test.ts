@@ -47,7 +47,12 @@ test("a folder of our own is read only by a run that uses it", () => {
 
 test("a library loads at its first use, with the code that the build compiled", () => {
   const { scripts } = loadedBy({ "main.tf": "locals {}\n", ".tfkubelint.yaml": "exclude: [old]\n" });
-  expect(scripts).toEqual({ "cli.cjs": true, "picomatch.cjs": true, "js-yaml.cjs": true });
+  expect(scripts).toEqual({
+    "cli.cjs": true,
+    "picomatch.cjs": true,
+    "js-yaml.cjs": true,
+    "src+engine+config+validator.ts.cjs": true,
+  });
 });
 
 // V8 refuses code that was compiled under other flags just as it refuses that of another release.

@@ -93,6 +93,17 @@ test.each([
   expect(shown.match(/"open":"[yz]"/g)).toHaveLength(2);
 });
 
+test("keys that differ only in a secret stay apart", async () => {
+  const text = `locals { a = ["zq7x", "kw9y"] }
+    resource "kubernetes_secret_v1" "a" {\n  metadata { name = "a" }\n  data = { a = local.a[0], b = local.a[1] }\n}
+    resource "kubernetes_config_map_v1" "b" {\n  metadata { name = "b" }\n  data = { for one in local.a : "\${upper(one)}.conf" => "x" }\n}\n`;
+  const { objects } = await render(project({ "main.tf": text }));
+  expect(objects.find(({ manifest }) => manifest.kind === "ConfigMap").manifest.data).toEqual({
+    "(sensitive).conf 1": "x",
+    "(sensitive).conf 2": "x",
+  });
+});
+
 test("a number that a Secret holds is masked in a custom resource, and shown as a Service's port", async () => {
   const text = `locals {\n  pin = 4821\n  port = 5432\n}
     resource "kubernetes_secret_v1" "a" {\n  metadata { name = "a" }\n  data = { a = local.pin, b = local.port }\n}

@@ -285,3 +285,9 @@ spec:
 `;
   expect(await found(withArgo(CHART, set))).toEqual(expected);
 });
+
+test("a named folder of YAML is linted beside a named folder of Terraform", async () => {
+  const files = { ...withArgo({ "apps/a.yaml": BAD }), "other/main.tf": "locals {}\n" };
+  const alone = await found(files, { paths: ["apps"] });
+  expect([alone.length, await found(files, { paths: ["other", "apps"] })]).toEqual([1, alone]);
+});

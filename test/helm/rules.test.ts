@@ -133,7 +133,7 @@ describe("the help for an unread value", () => {
     [yaml("replicas: 2"), "did you mean replicaCount? If not, remove it"],
     [yaml("logLevel: a"), "the chart reads server.logLevel; if that is meant, move the key there"],
     [yaml("web: {replicaCount: 2}"), "the chart reads the keys inside it at the top: take this level out"],
-    [yaml("reload: {server: {port: 1, name: a, image: b}}"), expect.stringMatching(/^remove it/)],
+    [yaml("web: {server: {port: 1, sidecar: a, image: b}}"), expect.stringMatching(/^remove it/)],
     [yaml("server.port: 1"), "these dots are part of one key; the chart reads server.port"],
     [set("annotations\\.a\\.b/c", "1"), "these dots are part of one key; the chart reads annotations.a\\.b/c"],
   ])("%s", async (body, help, fix?: string) => {

@@ -107,6 +107,7 @@ describe("annotation-target", () => {
     ["ssl-redirect", "actions.ssl-redirect", 0],
     ["weighted", "actions.wieghted", 1],
     ["rollout-root", "scheme", 0],
+    ["api-8080", "scheme", 0],
   ])("the action %s with %s", async (name, key, count) => {
     const it = annotated(ingress(name, { name: "use-annotation" }), { [ALB + key]: "{}" });
     expect(await findingsOf("annotation-target", code({ it }))).toHaveLength(count);

@@ -31,6 +31,7 @@ describe("service-address", () => {
     ["catalog.shop.svc.example.com:81", []],
     ["catalog.shop.svc.cluster.local:53 {", []],
     ["# catalog.shop.svc:81", []],
+    ["url: catalog.shop.svc:80 # was catalog.shop.svc:81", []],
   ])("%s", async (url, levels) => {
     expect(await levelsOf("service-address", spell("typed", { api, edge, it: settings(url) }))).toEqual(levels);
   });
@@ -140,7 +141,9 @@ ${more}\n`;
     ["Flux", cluster(TAINTED, 'resource "flux_bootstrap_git" "a" {}'), {}, 0],
     ["a command", cluster(TAINTED, 'resource "terraform_data" "a" {\n  provisioner "local-exec" {}\n}'), {}, 0],
     ["no command", cluster(TAINTED, 'resource "terraform_data" "a" {}'), {}, 1],
-    ["labels on others' objects", cluster(TAINTED, 'resource "kubernetes_labels" "a" {}'), {}, 0],
+    ["labels on a node", cluster(TAINTED, 'resource "kubernetes_labels" "a" { kind = "Node" }'), {}, 0],
+    ["on a storage class", cluster(TAINTED, 'resource "kubernetes_labels" "a" { kind = "StorageClass" }'), {}, 1],
+    ["InfluxDB", cluster(TAINTED, release('chart = "oci://charts.test/influxdb"')), {}, 1],
     ["a webhook", cluster(TAINTED, 'resource "kubernetes_mutating_webhook_configuration_v1" "a" {}'), {}, 0],
     ["an unknown manifest", cluster(TAINTED, 'resource "kubernetes_manifest" "a" { manifest = var.a }'), {}, 0],
     ["another cluster", cluster(TAINTED).replace(/host = .*\}/, 'host = "a" }'), {}, 0],

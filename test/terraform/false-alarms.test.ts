@@ -130,6 +130,7 @@ resource "kubernetes_cluster_role_binding_v1" "a" {
 test.each([
   ["", []],
   ['variable "name" {}\n', ["helm-set-syntax"]],
+  ['terraform {\n backend "s3" {}\n}\n', ["helm-set-syntax"]],
 ])("a folder that declares none of its variables may get its constraints elsewhere: %j", async (declared, expected) => {
   const release =
     'resource "helm_release" "a" {\n name = var.name\n chart = "oci://a.test/a"\n postrender {\n binary_path = "a"\n }\n}\n';

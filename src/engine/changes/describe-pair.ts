@@ -25,7 +25,7 @@ import { locationOf } from "../findings/locations.js";
 import type { Location, Remark } from "../result.js";
 import type { Project } from "../run/project.js";
 import { maskOf, withoutCredentials } from "../secrets/mask.js";
-import { fieldSnapshot, type Masking, maskingIn, type Plain, plainOf } from "../snapshot/fields.js";
+import { fieldSnapshot, maskedKey, type Masking, maskingIn, type Plain, plainOf } from "../snapshot/fields.js";
 import type { FieldDiff, ObjectDiff } from "./diff-result.js";
 import { masked, type RootPair } from "./root-pair.js";
 
@@ -55,10 +55,6 @@ function isOnlyBumped(release: ReleaseChange | undefined): boolean {
   return (
     differences.length > 0 && differences.every(({ path }) => path[0] === "version") && !after?.chart?.isEditable()
   );
-}
-
-function pathShown(difference: Difference): string {
-  return pathText(shownPath(difference));
 }
 
 /** A root's changes as plain data, with the secrets of both sides taken out. */
@@ -123,7 +119,7 @@ class Description {
     const oldAddress = stateAddress ? addressText(stateAddress) : before?.owner.deployer && before.owner.address;
     const wasAt =
       oldAddress && (cause === "new address" || cause === "new owner") && `${REASONS[cause]}; it was at ${oldAddress}`;
-    const forcedBy = cause === "field" && forcing && `${pathShown(forcing)} forces it`;
+    const forcedBy = cause === "field" && forcing && `${this.path(forcing)} forces it`;
     const reason = wasNamed || wasAt || forcedBy;
     return {
       action,
@@ -146,14 +142,32 @@ class Description {
     return isAbsent ? "" : marks?.sensitive ? MASK : sketch(value);
   }
 
-  private plain(field: Field, isOfRelease: boolean): Plain | undefined {
-    const { value, marks, isAbsent } = field;
+  private masking(field: Field, isOfRelease: boolean): Masking {
     const { root, before } = this.pair;
     const hide: Masking = (text, source) =>
       maskOf(before).inValue(maskOf(root.cluster).inValue(withoutCredentials(text), source), source);
+    return isOfRelease ? hide : maskingIn(field, hide);
+  }
+
+  private plain(field: Field, isOfRelease: boolean): Plain | undefined {
+    const { value, marks, isAbsent } = field;
     return isAbsent
       ? undefined
-      : plainOf(fieldSnapshot(value, isOfRelease ? hide : maskingIn(field, hide), marks?.sensitive), "text");
+      : plainOf(fieldSnapshot(value, this.masking(field, isOfRelease), marks?.sensitive), "text");
+  }
+
+  private path(difference: Difference, isOfRelease = false): string {
+    const side = difference.after.isAbsent ? difference.before : difference.after;
+    const hide = this.masking(side, isOfRelease);
+    let member: Field | undefined = side;
+    const steps = shownPath(difference)
+      .toReversed()
+      .map((step) => {
+        const value = member?.value;
+        member = member?.parent;
+        return typeof step === "string" && value ? maskedKey(step, value, hide) : step;
+      });
+    return pathText(steps.reverse());
   }
 
   /** Where a new value was first written. For a chart's own text, it is `culprit`, the change to its release. */
@@ -177,7 +191,7 @@ class Description {
   ): FieldDiff {
     const { before, after, isCertain, isOfOrder } = difference;
     const location = this.place(this.causeOf(after, thing, culprit), thing);
-    const common = { path: pathShown(difference), isCertain, location };
+    const common = { path: this.path(difference, isOfRelease), isCertain, location };
     if (isOfOrder) return { ...common, change: "reordered" };
     const [old, now] = [before, after].map((side) => this.plain(side, isOfRelease));
     if (old === undefined || now === undefined)

@@ -36,8 +36,10 @@ export function readersOfGivenFiles(project: Project): { readers: string[]; unre
   const others = files.filter((file) => !isReadByName(project, file) && !units.has(file));
   // Only evaluating tells who reads any other file.
   const { modules, yaml } = project;
+  const withoutTerraform = project.folders.filter((folder) => !modules.some((module) => isInside(folder, module)));
   const hasYaml =
-    yaml.starts.length + yaml.kustomizations.length > 0 || (modules.length === 0 && yaml.manifests.length > 0);
+    yaml.starts.length + yaml.kustomizations.length > 0 ||
+    yaml.manifests.some((file) => modules.length === 0 || withoutTerraform.some((folder) => isInside(folder, file)));
   const wanted = [...others, ...(hasYaml ? [...yaml.manifests, ...yaml.kustomizations] : [])];
   const whole = wanted.length > 0 ? wholeRepository(project) : undefined;
   const all = whole?.modules.length ? readersIn(whole) : [];

@@ -1,4 +1,5 @@
 import { groupOf, isBuiltInGroup } from "../../kubernetes/api/kinds.js";
+import { shippedKinds } from "../../kubernetes/custom/shipped.js";
 import type { Field } from "../../kubernetes/model/field.js";
 import { MASK, sketch } from "../../values/describe.js";
 import { deepMarks } from "../../values/marks.js";
@@ -21,17 +22,22 @@ export type FieldSnapshot = { readonly mayBeAbsent?: true } & (
 export type Masking = (text: string, source?: Value) => string;
 
 /**
- * For a part of an object. In a built-in kind, a number is a port or a size, even if a Secret holds it too. The API
+ * For a part of an object. In a kind that we know, a number is a port or a size, even if a Secret holds it too. The API
  * version, and a chart's own text that no value of the user's reaches, hold a short secret only by chance.
  */
 export function maskingIn(field: Field, masked: Masking): Masking {
   if (field.parent) return maskingIn(field.parent, masked);
   const apiVersion = field.get("apiVersion").value;
-  const isBuiltIn = apiVersion.kind === "string" && isBuiltInGroup(groupOf(apiVersion.value));
+  const group = apiVersion.kind === "string" ? groupOf(apiVersion.value) : undefined;
+  const isKnown = group !== undefined && (isBuiltInGroup(group) || shippedKinds(group).length > 0);
   const isGiven = (source: Value): boolean =>
     source === apiVersion || (source.at === field.owner.header && !source.from);
   return (text, source) =>
-    isBuiltIn && source?.kind === "number" ? text : masked(text, source && isGiven(source) ? undefined : source);
+    isKnown && source?.kind === "number" ? text : masked(text, source && isGiven(source) ? undefined : source);
+}
+
+export function maskedKey(name: string, { key }: Value, masked: Masking): string {
+  return masked(name, key && (key.computed ?? { kind: "string", value: name, at: key }));
 }
 
 /** Nulls in a map are left out, as the API does. */
@@ -51,8 +57,9 @@ export function fieldSnapshot(value: Value, masked: Masking, isSensitive = false
         .map(([name, member], index) => {
           // A member carries the marks of its key, and the object's shape those of all keys.
           const isMarked = value.shape?.sensitive && member.marks?.sensitive;
-          const shown = isMarked ? MASK : masked(name, member.key && { kind: "string", value: name, at: member.key });
-          const key = shown === MASK ? `${MASK} ${index + 1}` : shown;
+          const shown = isMarked ? MASK : maskedKey(name, member, masked);
+          // Two keys may differ only in what is masked.
+          const key = shown === name ? name : `${shown} ${index + 1}`;
           return [key, fieldSnapshot(member, masked, hidden)] as const;
         });
       return { kind: "map", entries, isOpen: value.extent === "open", ...common };

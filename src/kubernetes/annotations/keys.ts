@@ -11,6 +11,8 @@ export interface Facts {
   readonly options?: readonly string[];
   readonly isClosed?: boolean;
   readonly ignoresCase?: boolean;
+  /** Values that it does not know, and that still do what they say. */
+  readonly harmless?: readonly string[];
 }
 
 export interface AnnotationRow extends Facts {
@@ -28,7 +30,8 @@ export interface AnnotationData {
 const closed = (...options: string[]): Facts => ({ options, isClosed: true });
 const BOOL: Facts = { form: "bool" };
 const SCHEME = closed("internal", "internet-facing");
-const TRUE_OR_FALSE = closed("true", "false");
+/** Only "true" is looked for. */
+const TRUE_OR_FALSE: Facts = { ...closed("true", "false"), harmless: ["False", "FALSE", "no"] };
 
 /** What the generator cannot read out of the source, by the prefix of the keys. */
 const WRITTEN: Readonly<Record<string, Readonly<Record<string, Facts>>>> = {

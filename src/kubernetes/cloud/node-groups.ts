@@ -40,13 +40,19 @@ const MAY_CHANGE_NODES = [
   /^(aws_(eks_fargate_profile|autoscaling_group|instance|spot_\w+|ec2_fleet|cloudformation_stack)|(awscc|spotinst|castai|azapi)_\w+)$/,
   // They start Argo CD, Flux or Config Sync, which may install anything.
   /^((flux|argocd|google_gke_hub_feature)\w*|aws_eks_capability|azurerm_kubernetes_(cluster_extension|flux_configuration))$/,
-  // They change objects that others have made, such as nodes and namespaces.
-  /^kubernetes_(labels|annotations|node_taint)$/,
+  /^kubernetes_node_taint$/,
 ];
 
 function mayChangeNodes({ mode, type, block }: Resource): boolean {
   const runsCommand = block.blocks.some((inner) => inner.type === "provisioner");
   return mode === "resource" && (runsCommand || MAY_CHANGE_NODES.some((types) => types.test(type)));
+}
+
+/** A node may get labels, or a namespace its tolerations, after another has made it. */
+function patchesNodes(configuration: Configuration): boolean {
+  return resourcesOf(configuration, "kubernetes_labels", "kubernetes_annotations").some((patch) =>
+    [undefined, "Node", "Namespace"].includes(patch.get("kind").text),
+  );
 }
 
 /** Such a module may make only Karpenter's role and queue, and leave the chart to another state. */
@@ -114,7 +120,12 @@ export function nodesOf(configuration: Configuration): Nodes | undefined {
   const [cluster, other] = resourcesOf(configuration, ...Object.keys(GROUPS));
   const { instance } = cluster ?? {};
   if (!cluster || !instance || other || hasUnreadModules(configuration) || !configuration.isWhole) return undefined;
-  if (configuration.resourceInstances(mayChangeNodes).length > 0 || preparesKarpenter(configuration)) return undefined;
+  if (
+    configuration.resourceInstances(mayChangeNodes).length > 0 ||
+    patchesNodes(configuration) ||
+    preparesKarpenter(configuration)
+  )
+    return undefined;
   const groups = GROUPS[instance.resource.type]?.(cluster, (type) => resourcesOf(configuration, type));
   return groups && groups.length > 0 ? { cluster: instance, groups } : undefined;
 }

@@ -28,7 +28,9 @@ const ADDRESS = new RegExp(
   `(?<![\\w${HOLE}$}%*-])(${LABEL})\\.(${LABEL})\\.svc(?:\\.cluster\\.local\\.?)?(?::(\\d+))?(?![\\w.:${HOLE}$%{[*-]|\\s+\\{\\s*$)`,
   "gmu",
 );
-const COMMENT = /^\s*(#|\/\/|;|--\s)/;
+const COMMENT = /(^\s*(#|\/\/|;|--\s)|\s#).*/;
+/** Its value is sent as a Host header, and nothing connects to it. */
+const NAMES_HOST = /\/(upstream-vhost|server-alias)$/;
 
 function addressesInText(user: ServiceAddress["user"], field: Field): ServiceAddress[] {
   let next = 0;
@@ -37,7 +39,7 @@ function addressesInText(user: ServiceAddress["user"], field: Field): ServiceAdd
     .flatMap((line) => {
       const start = next;
       next += line.length + 1;
-      const matches = line.includes(".svc") && !COMMENT.test(line) ? [...line.matchAll(ADDRESS)] : [];
+      const matches = line.includes(".svc") ? [...line.replace(COMMENT, "").matchAll(ADDRESS)] : [];
       return matches.map(({ 1: name = "", 2: namespace = "", 3: port, index }) => {
         return { user, field, offset: start + index, name, namespace, port, isOfPod: line[index - 1] === "." };
       });
@@ -59,7 +61,7 @@ function addressesUnder(user: ServiceAddress["user"], place: Field): ServiceAddr
   return place.sides().flatMap((field) => {
     const members = [...field.items(), ...field.entries().map(([, member]) => member)];
     if (members.length > 0) return members.flatMap((member) => addressesUnder(user, member));
-    return field.marks?.sensitive ? [] : addressesInText(user, field);
+    return field.marks?.sensitive || NAMES_HOST.test(String(field.name)) ? [] : addressesInText(user, field);
   });
 }
 

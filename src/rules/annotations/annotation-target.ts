@@ -69,12 +69,14 @@ function traefikTargets(cluster: Cluster, { object, key, value }: Annotation): R
   });
 }
 
-function missingActions(ingress: KubeObject): Report[] {
+function missingActions(cluster: Cluster, ingress: KubeObject): Report[] {
   const annotations = ingress.get("metadata", "annotations");
   const isForAws = annotations.entries().some(([key]) => key.startsWith("alb.ingress.kubernetes.io/"));
   if (!isForAws || !annotations.isComplete || ingress.leavesToOthers("metadata", "annotations")) return [];
   // Argo Rollouts and its like write the action of a backend that is named after a Service.
-  const mayBeWrittenLater = (name: Field): boolean => !/redirect|response|\d{3}/.test(name.text ?? "");
+  const mayBeWrittenLater = (name: Field): boolean =>
+    !/redirect|response|(?<!\d)[345]\d\d(?!\d)/.test(name.text ?? "") ||
+    cluster.mayHave("Service", name, ingress.namespace);
   const actions = annotations.entries().flatMap(([key]) => /^alb\.[^/]+\/actions\.(.+)/.exec(key)?.[1] ?? []);
   return actionBackends(ingress).flatMap(({ name }): Report | [] => {
     const { text } = name;
@@ -82,7 +84,7 @@ function missingActions(ingress: KubeObject): Report[] {
     return {
       at: name,
       because: [annotations],
-      message: `${ingress} has no annotation for the action ${name}, so the controller does not build its load balancer`,
+      message: `${ingress} has no annotation for the action ${name}, so the controller answers these requests with status 503`,
       help: `add alb.ingress.kubernetes.io/actions.NAME with this name${actions.length > 0 ? `, or use one of: ${actions.join(", ")}` : ""}`,
     };
   });
@@ -94,6 +96,6 @@ export default defineRule({
   level: "warning",
   check({ cluster, report }) {
     for (const annotation of annotationsIn(cluster)) traefikTargets(cluster, annotation).forEach(report);
-    for (const ingress of cluster.objects("Ingress")) missingActions(ingress).forEach(report);
+    for (const ingress of cluster.objects("Ingress")) missingActions(cluster, ingress).forEach(report);
   },
 });

@@ -6,10 +6,10 @@ import { defineRule, slipOf, wrongValue } from "../api.js";
 import { oneOf } from "../shared/wording.js";
 
 /** What the controller takes, if it does not take this text. */
-function expectedFor(text: string, { form, options, isClosed, ignoresCase }: Facts): string | undefined {
+function expectedFor(text: string, { form, options, isClosed, ignoresCase, harmless }: Facts): string | undefined {
   if (form) return FORMS[form].fits(text) ? undefined : FORMS[form].expected;
   const word = ignoresCase ? text.trim().toLowerCase() : text.trim();
-  if (!options || options.includes(word)) return undefined;
+  if (!options || options.includes(word) || harmless?.includes(word)) return undefined;
   return isClosed || slipOf(word, options) ? oneOf(options.map((option) => `"${option}"`)) : undefined;
 }
 

@@ -4,7 +4,7 @@ import { deepMarks } from "../../values/marks.js";
 import { type Cluster, defineTerraformRule, type Field, type KubeObject, type Pods, podsOf } from "../api.js";
 
 /** Such a chart makes nodes, or installs what does, or changes pods as they are admitted. */
-const CHANGES_THE_PICTURE = /karpenter|argo-?cd|flux|kyverno|gatekeeper|virtual-kubelet|castai|ocean/;
+const CHANGES_THE_PICTURE = /karpenter|argo-?cd|(?<![a-z])flux|kyverno|gatekeeper|virtual-kubelet|castai|ocean/;
 /** The kubelet and the cloud set these. */
 const NOT_THE_USERS =
   /(kubernetes\.io|k8s\.io|amazonaws\.com|google\.com|gke\.io|azure\.com|nvidia\.com)\/|^agentpool$/;

@@ -146,6 +146,12 @@ function splat(target: Value, each: readonly Step[], scope: Scope): Value {
   });
 }
 
+/** A key that is made from other values keeps them, since one may be a secret. */
+export function keyAt(written: Expression, name: Value): Value["key"] {
+  const isMade = name.kind === "string" && (name.call ?? name.from ?? name.spans) !== undefined;
+  return isMade ? { ...written, computed: name } : written;
+}
+
 function objectLiteral(expression: ObjectLiteral, scope: Scope): Value {
   const entries = new Map<string, Value>();
   let unnamed: [Value, Value][] | undefined;
@@ -155,7 +161,7 @@ function objectLiteral(expression: ObjectLiteral, scope: Scope): Value {
       item.key.kind === "literal" && typeof item.key.value === "string"
         ? string(item.key.value)
         : evaluateAs("string", item.key, scope);
-    const value = evaluate(item.value, scope, item.key);
+    const value = evaluate(item.value, scope, keyAt(item.key, name));
     shape = joinMarks(shape, name.marks);
     if (name.kind === "string") entries.set(name.value, marked(value, name.marks));
     else {

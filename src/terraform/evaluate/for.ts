@@ -15,7 +15,7 @@ import {
   unknown,
   type Value,
 } from "../../values/value.js";
-import { evaluate, evaluateAs } from "./evaluate.js";
+import { evaluate, evaluateAs, keyAt } from "./evaluate.js";
 import { bind, type Scope } from "./scope.js";
 
 interface Round {
@@ -81,7 +81,7 @@ function over(collection: Value, expression: For, scope: Scope): Value {
       filter?.kind === "unknown" ? [conditionOn(filter) ?? unnamedCondition()] : undefined,
     );
     const key = name && under(when, () => evaluateAs("string", name, inner));
-    const value = under(when, () => evaluate(expression.value, inner, name));
+    const value = under(when, () => evaluate(expression.value, inner, key && keyAt(name, key)));
     size = checkSize(size + sizeOf(value));
     const round = { key, value, filter, when };
     rounds.push(round);
