@@ -248,13 +248,15 @@ describe.each(Object.entries(PAST))("past %s", (limit, cases) => {
   );
 });
 
+/** A second of the limit lasts a millisecond. */
+const HURRY = `const real = setTimeout;
+  globalThis.setTimeout = (then, ms, ...rest) => real(then, ms === ${LIMITS.downloadSeconds * 1000} ? ms / 1000 : ms, ...rest);`;
+
 test.skipIf(process.platform === "win32")("a download that never ends is stopped", () => {
   const files = {
     "bad.tf": release("", 'chart = "web"\n  repository = "http://127.0.0.1:1"\n  version = "1.0.0"'),
     "bin/helm": `#!${process.execPath}\nsetInterval(() => {}, 1000);\n`,
-    // A second of the limit lasts a millisecond.
-    "preload.cjs": `const real = setTimeout;
-      globalThis.setTimeout = (run, delay, ...rest) => real(run, delay / 1000, ...rest);`,
+    "preload.cjs": HURRY,
   };
   const { stderr } = lintCapped(files, (folder) => fs.chmodSync(path.join(folder, "bin/helm"), 0o755), ["--fetch"]);
   expect(stderr).toContain(`it took longer than the limit of ${LIMITS.downloadSeconds} seconds`);
@@ -267,8 +269,6 @@ describe.skipIf(process.platform === "win32")("a module's download is stopped, a
     'const fs = require("node:fs"), stub = ".terraform/modules/stub"; fs.mkdirSync(stub, { recursive: true });';
   const node = (code: string) => `#!${process.execPath}\n${STUB}\n${code}\n`;
   // A second of the limit lasts a millisecond.
-  const HURRY = `const real = setTimeout;
-    globalThis.setTimeout = (then, ms, ...rest) => real(then, ms === ${LIMITS.downloadSeconds * 1000} ? ms / 1000 : ms, ...rest);`;
   const SPARSE = `fs.writeFileSync(stub + "/a", ""); fs.truncateSync(stub + "/a", ${LIMITS.downloadBytes + 1});`;
   const MANY = `for (let n = 0; n <= ${LIMITS.downloadFiles}; n++) fs.writeFileSync(stub + "/" + n, "");
     console.log("Downloading a 1.0.0 for stub...\\n- stub in " + stub);`;
