@@ -6,9 +6,9 @@ import { codeOf, failureReport, templateOf } from "./chart-failures.js";
 const LARGEST_FILE = { bytes: 5 * 1024 * 1024, from: "3.1.0" };
 
 function oversizedFile(chart: ReleaseChart, versions: ProviderVersions): Report | undefined {
-  const broken = chart.tree && brokenFrom(versions.helm, LARGEST_FILE.from);
-  const name = broken && chart.tree.chart.fileLargerThan(LARGEST_FILE.bytes);
-  if (!name) return undefined;
+  const name = chart.tree?.chart.fileLargerThan(LARGEST_FILE.bytes);
+  const broken = name && brokenFrom(versions.helm, LARGEST_FILE.from);
+  if (!broken) return undefined;
   return {
     ...broken,
     at: chart.at,
